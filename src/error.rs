@@ -1,0 +1,50 @@
+//! The one error type, and the codes that callers match on.
+
+/// The result of anything here that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// What went wrong. The strings of [`Code::as_str`] are public API.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Code {
+    /// An argument has the wrong type.
+    InvalidType,
+    /// The result cannot fit its limit.
+    TooLarge,
+    /// The system gave no randomness, the host failed, or this library has a bug.
+    Internal,
+}
+
+impl Code {
+    /// The value of the error's `code` property.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::InvalidType => "ERR_INVALID_ARG_TYPE",
+            Self::TooLarge => "ERR_HANDOFF_TOO_LARGE",
+            Self::Internal => "ERR_HANDOFF_INTERNAL",
+        }
+    }
+}
+
+/// A failure. Its message never quotes an output, which is untrusted and can be any size.
+#[derive(Debug)]
+pub struct Error {
+    /// The kind of failure.
+    pub code: Code,
+    /// The cause and, where there is one, the way out.
+    pub message: String,
+}
+
+impl Error {
+    /// An error with this code and message.
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self { code, message: message.into() }
+    }
+}
+
+/// Makes room for `additional` items, with an error where a plain allocation would abort the host.
+pub fn reserve<T>(buffer: &mut Vec<T>, additional: usize) -> Result<()> {
+    buffer.try_reserve(additional).map_err(|_| {
+        let bytes = additional.saturating_mul(size_of::<T>());
+        Error::new(Code::TooLarge, format!("There is no memory for {bytes} more bytes. Lower the limits."))
+    })
+}

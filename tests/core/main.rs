@@ -1,0 +1,4 @@
+//! The core against naive models.
+
+mod drop_in;
+mod support;
