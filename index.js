@@ -2,7 +2,7 @@
 // Loads the addon and exports the public API. The rules are in Rust; here is only what the engine does better.
 // It is one file because each further one would add to the time that the package takes to load.
 
-/** @import { ChainStep } from "chain-handoff" */
+/** @import { CaptureOptions, ChainStep } from "chain-handoff" */
 
 const SHIPPED = "linux-x64-gnu, linux-arm64-gnu, linux-x64-musl, darwin-arm64, darwin-x64, win32-x64";
 
@@ -29,7 +29,7 @@ function load() {
   } catch (cause) {
     const message = `chain-handoff could not load its binary for ${platform}: ${cause}
 The package ships binaries for ${SHIPPED}.
-To build one, install Rust 1.90 or later and run "npm run build" in a checkout of chain-handoff, \
+To build one, install Rust 1.91 or later and run "npm run build" in a checkout of chain-handoff, \
 then copy native/${platform}.node into ${__dirname}/native. Installing the package from git builds it too.`;
     throw Object.assign(new Error(message, { cause }), { code: "ERR_HANDOFF_LOAD" });
   }
@@ -86,4 +86,102 @@ function chainStepSpec(step, previous) {
   return { ...step, task: stepTask(true, step.task, previous) };
 }
 
-module.exports = { HANDOFF_MAX_BYTES, MAX_ARG_STRLEN, PLACEHOLDER, fenceHandoff, composeStepTask, chainStepSpec };
+/**
+ * A view whose buffer is gone reads as empty. Only the engine's own methods tell the two apart.
+ * @type {(view: Uint8Array) => boolean}
+ */
+function isDetached(view) {
+  try {
+    Uint8Array.prototype.at.call(view, 0);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
+/** @type {(value: unknown) => unknown} the native handle of a Capture, or any other value as it is */
+let unwrap;
+
+/**
+ * Runs every getter of `value` now, before the addon looks at any buffer.
+ * @param {any} value
+ * @returns {unknown[] | undefined} the own keys and values of a plain object in turn; nothing for a Map or a promise
+ */
+function entriesOf(value) {
+  if (typeof value !== "object" || Object.prototype.toString.call(value) !== "[object Object]") return undefined;
+  const copy = { ...value };
+  const entries = [];
+  for (const key of Reflect.ownKeys(copy)) entries.push(key, unwrap(copy[key]));
+  return entries;
+}
+
+class Capture {
+  #handle;
+
+  static {
+    unwrap = (value) => (typeof value === "object" && value !== null && #handle in value ? value.#handle : value);
+  }
+
+  /** @param {CaptureOptions} [options] */
+  constructor(options) {
+    this.#handle = native.captureOpen(options, entriesOf(options));
+  }
+
+  /** @type {(source: AsyncIterable<string | Uint8Array> | readonly (string | Uint8Array)[], options?: CaptureOptions) => Promise<Capture>} */
+  static async from(source, options) {
+    if (
+      typeof source !== "object" ||
+      source === null ||
+      !(Symbol.asyncIterator in source || Symbol.iterator in source)
+    ) {
+      const message = `The "source" argument must be an async iterable; received ${source === null ? "null" : typeof source}.`;
+      throw Object.assign(new TypeError(message), { code: "ERR_INVALID_ARG_TYPE" });
+    }
+    const capture = new Capture(options);
+    try {
+      for await (const chunk of source) capture.write(chunk);
+    } catch (error) {
+      native.captureDiscard(capture.#handle);
+      throw error;
+    }
+    capture.end();
+    return capture;
+  }
+
+  /** @param {string | Uint8Array} chunk */
+  write(chunk) {
+    native.captureWrite(slice, inspect, isDetached, this.#handle, chunk);
+  }
+
+  end() {
+    native.captureEnd(this.#handle);
+  }
+
+  // With this, a Capture from another copy of the package is refused, not read as an object with no inputs.
+  get [Symbol.toStringTag]() {
+    return "Capture";
+  }
+}
+
+/** @type {typeof import("chain-handoff").compose} */
+function compose(template, inputs, options) {
+  const [inputEntries, optionEntries] = [entriesOf(inputs), entriesOf(options)];
+  return native.compose(slice, inspect, isDetached, template, unwrap(inputs), inputEntries, options, optionEntries);
+}
+
+/** @type {typeof import("chain-handoff").checkTemplate} */
+function checkTemplate(template, names) {
+  return native.checkTemplate(slice, inspect, template, names);
+}
+
+module.exports = {
+  compose,
+  checkTemplate,
+  Capture,
+  fenceHandoff,
+  composeStepTask,
+  chainStepSpec,
+  HANDOFF_MAX_BYTES,
+  MAX_ARG_STRLEN,
+  PLACEHOLDER,
+};

@@ -1,4 +1,14 @@
 // Each name is listed, so that `export * from "chain-handoff"` passes on these and nothing else.
 import api from "./index.js";
 
-export const { HANDOFF_MAX_BYTES, MAX_ARG_STRLEN, PLACEHOLDER, fenceHandoff, composeStepTask, chainStepSpec } = api;
+export const {
+  compose,
+  checkTemplate,
+  Capture,
+  fenceHandoff,
+  composeStepTask,
+  chainStepSpec,
+  HANDOFF_MAX_BYTES,
+  MAX_ARG_STRLEN,
+  PLACEHOLDER,
+} = api;

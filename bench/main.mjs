@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import { fail } from "../scripts/run.mjs";
 import { loadReference } from "./reference.mjs";
 
-const SECTIONS = ["fence", "load"];
+const SECTIONS = ["fence", "load", "compose", "capture", "clean"];
 
 const args = process.argv.slice(2);
 const chosen = args.filter((arg) => SECTIONS.includes(arg));

@@ -5,7 +5,7 @@ import { buildAddon } from "./cargo.mjs";
 import { HOST } from "./platforms.mjs";
 import { ROOT, fail } from "./run.mjs";
 
-if (spawnSync("cargo", ["--version"]).error) fail("Building chain-handoff needs Rust 1.90 or later: https://rustup.rs");
+if (spawnSync("cargo", ["--version"]).error) fail("Building chain-handoff needs Rust 1.91 or later: https://rustup.rs");
 
 // Rust links musl statically by default, and then cannot make a shared library.
 const RUSTFLAGS = `${process.env.RUSTFLAGS ?? ""} -Ctarget-feature=-crt-static`;

@@ -8,8 +8,24 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub enum Code {
     /// An argument has the wrong type.
     InvalidType,
-    /// The result cannot fit its limit.
+    /// An option has a value that it does not take.
+    InvalidValue,
+    /// A numeric option is outside its range.
+    OutOfRange,
+    /// There is no option of that name.
+    UnknownOption,
+    /// An input's name breaks the rule for names.
+    InvalidName,
+    /// The memory behind a byte array is gone.
+    Detached,
+    /// A placeholder has no input behind it.
+    UnknownInput,
+    /// Something cannot fit its limit.
     TooLarge,
+    /// A capture cannot do that now, or did not keep what is asked of it.
+    State,
+    /// A spill file could not be written.
+    Spill,
     /// The system gave no randomness, the host failed, or this library has a bug.
     Internal,
 }
@@ -19,7 +35,15 @@ impl Code {
     pub fn as_str(self) -> &'static str {
         match self {
             Self::InvalidType => "ERR_INVALID_ARG_TYPE",
+            Self::InvalidValue => "ERR_INVALID_ARG_VALUE",
+            Self::OutOfRange => "ERR_OUT_OF_RANGE",
+            Self::UnknownOption => "ERR_HANDOFF_UNKNOWN_OPTION",
+            Self::InvalidName => "ERR_HANDOFF_INVALID_NAME",
+            Self::Detached => "ERR_HANDOFF_DETACHED",
+            Self::UnknownInput => "ERR_HANDOFF_UNKNOWN_INPUT",
             Self::TooLarge => "ERR_HANDOFF_TOO_LARGE",
+            Self::State => "ERR_HANDOFF_STATE",
+            Self::Spill => "ERR_HANDOFF_SPILL",
             Self::Internal => "ERR_HANDOFF_INTERNAL",
         }
     }
@@ -32,12 +56,14 @@ pub struct Error {
     pub code: Code,
     /// The cause and, where there is one, the way out.
     pub message: String,
+    /// The system's own error, for [`Code::Spill`].
+    pub cause: Option<std::io::Error>,
 }
 
 impl Error {
     /// An error with this code and message.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, message: message.into() }
+        Self { code, message: message.into(), cause: None }
     }
 }
 

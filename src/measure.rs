@@ -86,6 +86,21 @@ pub fn tail_within(units: &[u16], budget: usize) -> Cut {
     cut
 }
 
+/// Where the longest run of whole code points that starts `units` and fits `budget` ends.
+pub fn head_within(units: &[u16], budget: usize) -> Cut {
+    let mut cut = Cut { at: 0, bytes: 0 };
+    while cut.at < units.len() {
+        let mut at = units.len().min(cut.at + stride(budget - cut.bytes));
+        at += usize::from(splits_pair(units, at));
+        let bytes = cut.bytes + utf8_len(&units[cut.at..at]);
+        if bytes > budget {
+            break;
+        }
+        cut = Cut { at, bytes };
+    }
+    cut
+}
+
 /// Units that can be counted in one go: a third of the room always fits, even with the other half of a pair.
 /// Near the end it is a single unit, which may not.
 fn stride(room: usize) -> usize {

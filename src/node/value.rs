@@ -32,7 +32,10 @@ pub fn type_of(value: Unknown) -> Result<ValueType> {
 
 /// The error for an argument of the wrong type. It gives the type alone, never the content.
 pub fn wrong_type(what: &str, expected: &str, value: Unknown) -> Error {
-    let received = type_of(value).map_or("unknown".into(), |kind| kind.to_string().to_lowercase());
+    let received = match type_of(value) {
+        _ if value.is_promise().unwrap_or(false) => "a promise, which needs an await".into(),
+        kind => kind.map_or("unknown".into(), |kind| kind.to_string().to_lowercase()),
+    };
     Error::new(Code::InvalidType, format!("The {what} must be {expected}; received {received}."))
 }
 
@@ -65,6 +68,40 @@ pub fn as_number(value: Unknown) -> Option<f64> {
     // SAFETY: `value` is a live handle, and the call checks its type.
     let status = unsafe { sys::napi_get_value_double(value.value().env, value.raw(), &mut number) };
     (status == sys::Status::napi_ok).then_some(number)
+}
+
+/// The value of a boolean, or `None` for any other type.
+pub fn as_bool(value: Unknown) -> Option<bool> {
+    let mut flag = false;
+    // SAFETY: `value` is a live handle, and the call checks its type.
+    let status = unsafe { sys::napi_get_value_bool(value.value().env, value.raw(), &mut flag) };
+    (status == sys::Status::napi_ok).then_some(flag)
+}
+
+/// The length of an array, or `None` for any other type.
+pub fn array_len(value: Unknown) -> Result<Option<u32>> {
+    if !value.is_array().map_err(host_error)? {
+        return Ok(None);
+    }
+    let mut len = 0;
+    // SAFETY: `value` is a live array.
+    check(unsafe { sys::napi_get_array_length(value.value().env, value.raw(), &mut len) })?;
+    Ok(Some(len))
+}
+
+/// An element of an array.
+pub fn element(array: Unknown<'_>, index: u32) -> Result<Unknown<'_>> {
+    let env = array.value().env;
+    // SAFETY: `array` is a live handle, and the call checks its type.
+    create(env, |out| unsafe { sys::napi_get_element(env, array.raw(), index, out) })
+}
+
+/// At most the first `max_units` of a string, or `None` for any other type.
+pub fn prefix(value: Unknown, max_units: usize) -> Result<Option<Vec<u16>>> {
+    let Some(units) = string_units(value) else { return Ok(None) };
+    let mut prefix = Vec::new();
+    append_units(value, units.min(max_units), &mut prefix)?;
+    Ok(Some(prefix))
 }
 
 /// The length of a string in units, or `None` for any other type.

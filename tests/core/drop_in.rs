@@ -1,13 +1,9 @@
-use crate::support::{repeated, seeded, utf16};
+use crate::guarantees::utf16;
+use crate::support::{repeated, seeded, units};
 use chain_handoff::drop_in::{HANDOFF_MAX_BYTES, Placement, fence, place};
 use chain_handoff::error::Code;
 use chain_handoff::measure::{latin1_utf8_len, tail_within, utf8_len};
 use proptest::prelude::*;
-
-fn units(len: impl Strategy<Value = usize>) -> impl Strategy<Value = Vec<u16>> {
-    let edges = &[0, 0x61, 0x7F, 0x80, 0x7FF, 0x800, 0xD7FF, 0xD800, 0xDBFF, 0xDC00, 0xDFFF, 0xE000, 0xFFFF];
-    repeated(prop::sample::select(edges), len)
-}
 
 /// The units in the longest ending that fits `budget`.
 fn naive_tail(units: &[u16], budget: usize) -> usize {

@@ -1,0 +1,24 @@
+// Generated terminal output.
+import { LINE } from "./cells.mjs";
+
+/** @type {(code: number, text: string) => string} */
+const paint = (code, text) => `\x1b[${code}m${text}\x1b[0m`;
+
+/** One stretch of each kind of log; a longer log repeats it. */
+export const LOGS = {
+  coloured: Array.from(
+    { length: 50 },
+    (_, line) =>
+      `${paint(90, `12:00:${line + 10}`)} ${paint(32, "✓")} ${paint(1, "PASS")} ${paint(36, `src/module-${line}.test.ts`)} ${paint(33, `(${line * 7} ms)`)}\n`,
+  ).join(""),
+  plain: LINE,
+  "progress bars": `${Array.from({ length: 50 }, (_, step) => `\r[${"#".repeat(step).padEnd(50)}] ${2 * step}%`).join("")}\n`,
+};
+
+export const CHUNK = 64 * 1024;
+
+/** @type {(unit: string, count: number) => Buffer[]} `unit` repeated over `count` chunks, as a pipe would give them */
+export function chunksOf(unit, count) {
+  const bytes = Buffer.alloc(count * CHUNK, unit);
+  return Array.from({ length: count }, (_, index) => bytes.subarray(index * CHUNK, (index + 1) * CHUNK));
+}
