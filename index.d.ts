@@ -30,6 +30,7 @@ export function checkTemplate(template: string, names: readonly string[]): Probl
  */
 export class Capture {
   /** Only a real Capture will do, not an object of the same shape. */
+  // oxlint-disable-next-line no-unused-private-class-members -- a declaration has no code to use it
   private readonly handle: unknown;
 
   /** An open capture, for {@link Capture.write} and then {@link Capture.end}. */

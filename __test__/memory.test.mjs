@@ -38,3 +38,51 @@ test("a result too long for the engine is refused before it is allocated", () =>
   expect([name, code]).toEqual(["RangeError", "ERR_HANDOFF_TOO_LARGE"]);
   expect(peak).toBeLessThan(200 * MB);
 });
+
+test("compose refuses a task of over 256 MiB before it builds any of it", () => {
+  const { codes, added } = isolated(({ compose }) => {
+    const [huge, template] = [Buffer.alloc(3e8), "{previous}".repeat(1e5)];
+    const many = Object.fromEntries(Array.from({ length: 1024 }, (_, at) => [at, ""]));
+    const before = process.resourceUsage().maxRSS;
+    const calls = [
+      ["", huge],
+      [template, "x".repeat(3000)],
+      [template, many],
+    ];
+    const attempts = calls.map(async (args) => compose(...args, { target: "stdin", maxInputBytes: 1e9 }));
+    return Promise.allSettled(attempts).then((results) => ({
+      codes: results.map(({ reason }) => reason?.code),
+      added: (process.resourceUsage().maxRSS - before) * 1024,
+    }));
+  });
+  expect(codes).toEqual(Array(3).fill("ERR_HANDOFF_TOO_LARGE"));
+  expect(added).toBeLessThan(30 * MB);
+});
+
+test.each([false, true])("one line of 2 GB from a real child adds under 16 MB (clean: %s)", (clean) => {
+  const { added, report, task } = isolated(
+    async ({ Capture, compose }, options) => {
+      const script = `const chunks = Array(process.argv[1] / 1e5).fill(Buffer.alloc(1e5, "x"));
+        require("node:stream").Readable.from([...chunks, "END"]).pipe(process.stdout)`;
+      let peak = 0;
+      // The pipe's own chunks are garbage for the engine to collect, and would otherwise be most of what is measured.
+      async function* output(bytes) {
+        let count = 0;
+        for await (const chunk of require("node:child_process").spawn(process.execPath, ["-e", script, bytes]).stdout) {
+          yield chunk;
+          if (++count % 32 !== 0) continue;
+          globalThis.gc({ type: "minor" });
+          peak = Math.max(peak, process.memoryUsage.rss());
+        }
+      }
+      for await (const chunk of output("2e8")) chunk.at(0);
+      const before = peak;
+      const { task: text, inputs } = compose("", await Capture.from(output("2e9"), options));
+      return { added: peak - before, report: inputs[0], task: text };
+    },
+    { argument: { clean } },
+  );
+  expect(added).toBeLessThan(16 * MB);
+  expect(report).toMatchObject({ totalBytes: 2e9 + 3, truncated: true });
+  expect(task).toContain("xxxEND\n[grants");
+});

@@ -5,18 +5,23 @@ use crate::nonce::Nonce;
 use crate::source::{Encoder, Source};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Component, PathBuf};
 
 /// The absolute path of a folder that the caller owns.
 #[derive(Clone, Debug)]
 pub struct SpillDir(PathBuf);
 
 impl SpillDir {
-    /// Resolves `path` against the working directory. The folder is not looked at until a file is needed.
+    /// Resolves `path` against the working directory. The folder need not exist until a file is written.
     pub fn new(path: &str) -> Result<Self> {
         // The path goes into the task, where a NUL would stop the spawn and a line break would split our line.
         let is_sound = |path: &PathBuf| path.to_str().is_some_and(|path| !path.contains(char::is_control));
-        std::path::absolute(path).ok().filter(is_sound).map(Self).ok_or_else(Self::invalid)
+        // Only the file system knows where `..` leads. If it cannot say, writing the file will give the reason.
+        let tidy = |path: PathBuf| {
+            let climbs = path.components().any(|part| part == Component::ParentDir);
+            if climbs { path.canonicalize().unwrap_or(path) } else { path }
+        };
+        std::path::absolute(path).ok().map(tidy).filter(is_sound).map(Self).ok_or_else(Self::invalid)
     }
 
     /// The error for a path that cannot be used.
