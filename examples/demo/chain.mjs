@@ -1,0 +1,71 @@
+// npm start -- [file ...]
+// A three-step chain of real child processes. The second step is two children, and the third joins their outputs.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Capture, compose } from "chain-handoff";
+
+const AGENT = fileURLToPath(new URL("agent.mjs", import.meta.url));
+const SOURCE = fileURLToPath(new URL("../../src", import.meta.url));
+
+/** @type {Record<string, string>[]} for each step, the name and the template of each child */
+const STEPS = [
+  { text: "Print the files." },
+  { words: "Count the words in this:\n{previous}", lines: "Measure the lines of this:\n{previous}" },
+  { summary: "Sum up.\n{outputs.lines}\n{outputs.words}" },
+];
+
+const named = process.argv.slice(2).map((file) => resolve(process.env.INIT_CWD ?? ".", file));
+const files = named.length
+  ? named
+  : readdirSync(SOURCE)
+      .filter((name) => name.endsWith(".rs"))
+      .map((name) => join(SOURCE, name));
+const missing = files.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile());
+if (missing) {
+  console.error(`${missing} is not a file. Usage: npm start -- [file ...]`);
+  process.exit(1);
+}
+
+const spillDir = mkdtempSync(join(tmpdir(), "chain-demo-"));
+process.on("exit", () => rmSync(spillDir, { recursive: true }));
+
+/** @type {(task: string) => Promise<Capture>} */
+async function runChild(task) {
+  const child = spawn(process.execPath, [AGENT, task, ...files], { stdio: ["ignore", "pipe", "inherit"] });
+  const [output, [code]] = await Promise.all([
+    Capture.from(child.stdout, { clean: true, spillDir }),
+    once(child, "close"),
+  ]);
+  if (code !== 0) throw new Error(`A step exited with ${code}`);
+  return output;
+}
+
+/** @type {(title: string, composed: import("chain-handoff").Composed) => void} */
+function show(title, { task, inputs }) {
+  console.log(`\n${title}: ${Buffer.byteLength(task)} bytes`);
+  for (const { name, keptBytes, totalBytes, truncated, path } of inputs) {
+    console.log(
+      `  ${name}: ${truncated ? `cut to ${keptBytes} of ${totalBytes} bytes, all of them in ${path}` : `whole, ${keptBytes} bytes`}`,
+    );
+  }
+  const lines = task.split("\n").filter(Boolean);
+  const shown =
+    lines.length > 10 ? [...lines.slice(0, 4), `… ${lines.length - 7} more lines …`, ...lines.slice(-3)] : lines;
+  for (const line of shown) console.log(`  │ ${line.length > 150 ? `${line.slice(0, 149).toWellFormed()}…` : line}`);
+}
+
+/** @type {Record<string, Capture>} */
+let outputs = {};
+for (const [index, step] of STEPS.entries()) {
+  const children = Object.entries(step).map(async ([name, template]) => {
+    const composed = compose(template, outputs);
+    show(`Step ${index + 1}, the task of "${name}"`, composed);
+    return [name, await runChild(composed.task)];
+  });
+  outputs = Object.fromEntries(await Promise.all(children));
+}
+show("The result", compose("{previous}", outputs));
