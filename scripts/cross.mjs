@@ -6,10 +6,9 @@ import { delimiter, join } from "node:path";
 import { buildAddon } from "./cargo.mjs";
 import { SHIPPED } from "./platforms.mjs";
 import { ROOT, fail, read, run } from "./run.mjs";
-import { foldersWith, need, tool } from "./tools.mjs";
+import { foldersWith, tool, zigFolder } from "./tools.mjs";
 
 const RUST = "1.94.0";
-const ZIG = ["ziglang==0.17.1", "cargo-zigbuild==0.24.1"];
 
 const platforms = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SHIPPED);
 const recipes = platforms.map((name) => SHIPPED[name] ?? fail(`The platforms are ${Object.keys(SHIPPED).join(", ")}.`));
@@ -32,16 +31,6 @@ function rustFolders() {
     run("micromamba", ["create", "-qy", "-p", join(into, "env"), "-c", "conda-forge", "--no-deps", ...packages]);
   });
   return [join(folder, "env/bin")];
-}
-
-/** @returns {string} the folder of zig, which links for every target, and of cargo-zigbuild */
-function zigFolder() {
-  need("python3", "apt-get install python3 python3-venv");
-  const folder = tool("zig", ZIG.join(" "), (into) => {
-    run("python3", ["-m", "venv", into]);
-    run(join(into, "bin/pip"), ["install", "--quiet", "--disable-pip-version-check", ...ZIG]);
-  });
-  return join(folder, "bin");
 }
 
 /** napi-build wants these for a GNU Windows target. Nothing is linked from them: symbols are found at load time. */

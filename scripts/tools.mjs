@@ -3,6 +3,9 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { delimiter, join } from "node:path";
 import { ROOT, fail, run } from "./run.mjs";
 
+export const NODE_24 = "24.24.0";
+const ZIG = ["ziglang==0.17.1", "cargo-zigbuild==0.24.1"];
+
 /**
  * Runs `install` in the tool's own folder, unless it has succeeded there with this `version`.
  * @param {string} name
@@ -52,4 +55,12 @@ export function nodeTool(version) {
   return join(modules, name, "bin", process.platform === "win32" ? "node.exe" : "node");
 }
 
-export const NODE_24 = "24.24.0";
+/** @returns {string} the folder of zig, which links for every target, and of cargo-zigbuild */
+export function zigFolder() {
+  need("python3", "apt-get install python3 python3-venv");
+  const folder = tool("zig", ZIG.join(" "), (into) => {
+    run("python3", ["-m", "venv", into]);
+    run(join(into, "bin/pip"), ["install", "--quiet", "--disable-pip-version-check", ...ZIG]);
+  });
+  return join(folder, "bin");
+}

@@ -1,0 +1,2 @@
+"use strict";
+require("./checks.cjs")(require("chain-handoff")).then(console.log);

@@ -1,0 +1,164 @@
+// The example extension, installed as a user would install it, in the real pi CLI.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { compose } from "chain-handoff";
+import { expect, onTestFinished, test } from "vitest";
+import { ROOT, read } from "../../scripts/run.mjs";
+import { NODE_24, nodeTool, npmTool } from "../../scripts/tools.mjs";
+import { fencesOf, outline, scratchDir } from "../support/fences.mjs";
+import { startModel } from "./model.mjs";
+
+const PI = join(
+  npmTool("pi", "@earendil-works/pi-coding-agent@1.10.0"),
+  "@earendil-works/pi-coding-agent/dist/bundle/cli.js",
+);
+// pi needs Node 22.19 or later.
+const NODE = Number.parseInt(process.versions.node) >= 24 ? process.execPath : nodeTool(NODE_24);
+
+function startPi({ port }, args) {
+  const home = scratchDir();
+  const [agent, temporary] = [join(home, "agent"), join(home, "tmp")];
+  const extension = join(agent, "extensions/chain");
+  mkdirSync(temporary);
+  cpSync(join(ROOT, "examples/pi"), extension, { recursive: true });
+  for (const file of ["package.json", "index.js", "index.mjs", "native"]) {
+    cpSync(join(ROOT, file), join(extension, "node_modules/chain-handoff", file), { recursive: true });
+  }
+  const mock = {
+    baseUrl: `http://127.0.0.1:${port}/v1`,
+    api: "openai-completions",
+    apiKey: "x",
+    models: [{ id: "m" }],
+  };
+  writeFileSync(join(agent, "models.json"), JSON.stringify({ providers: { mock } }));
+  // A 2 MiB answer would otherwise make pi ask the model for a summary.
+  writeFileSync(join(agent, "settings.json"), JSON.stringify({ compaction: { enabled: false } }));
+
+  const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temporary, PI_CODING_AGENT_DIR: agent, PI_OFFLINE: "1" };
+  const pi = spawn(NODE, [PI, "--no-session", "--model", "mock/m", ...args], {
+    cwd: home,
+    env,
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  onTestFinished(() => pi.kill());
+  return { pi, spillDirs: () => readdirSync(temporary).filter((name) => name.startsWith("pi-chain-")) };
+}
+
+async function runChain(stages, answer) {
+  const model = await startModel(stages, answer);
+  const { pi, spillDirs } = startPi(model, ["--print", "Run the chain."]);
+  pi.stdin.end();
+  pi.stdout.resume();
+  expect(await once(pi, "close")).toEqual([0, null]);
+  expect(spillDirs()).toEqual([]);
+  return model;
+}
+
+/** An answer that never comes, with promises for when it is asked for and when its asker hangs up. */
+function stalledAnswer() {
+  let onAsked;
+  const asked = new Promise((resolve) => (onAsked = resolve));
+  const answer = (response) => new Promise(() => onAsked(response));
+  return { answer, asked, hungUp: asked.then((response) => once(response, "close")) };
+}
+
+test("the extension type-checks against pi's own types", () => {
+  expect(read(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "__test__/pi"])).toBe("");
+});
+
+test("the model receives each task byte for byte, through a NUL, a 2 MiB answer and a fan-in", async () => {
+  const answers = {
+    plan: "key=a\0b $& {previous}",
+    build: `${"界 ok\n".repeat(300_000)}BUILT`,
+    review: "BLOCK, do not merge",
+    judge: "no",
+  };
+  const templates = {
+    plan: "--plan @it",
+    build: "/build {previous}",
+    review: "@review {outputs.plan}",
+    judge: "judge\n{outputs.review}\n{outputs.build}",
+  };
+  const stages = [["plan"], ["build", "review"], ["judge"]].map((names) =>
+    names.map((name) => ({ name, task: templates[name] })),
+  );
+  const received = {};
+  let spilled;
+  const { tasks, result } = await runChain(stages, (task) => {
+    const [name] = /\w+/.exec(task);
+    received[name] = task;
+    if (name === "judge") {
+      const [, path] = / in the file (.*)/.exec(task);
+      spilled = { path, text: readFileSync(path, "utf8") };
+    }
+    return answers[name];
+  });
+
+  expect(tasks).toHaveLength(4);
+  const anonymous = (task) => task.replaceAll(/[0-9a-f]{32}/g, "RANDOM");
+  const before = { plan: [], build: ["plan"], review: ["plan"], judge: ["build", "review"] };
+  const spillDir = scratchDir();
+  for (const [name, sources] of Object.entries(before)) {
+    // pi prints a line break after its answer.
+    const { task } = compose(templates[name], Object.fromEntries(sources.map((from) => [from, `${answers[from]}\n`])), {
+      spillDir,
+    });
+    expect(anonymous(received[name])).toBe(anonymous(` ${task.replace(spillDir, () => dirname(spilled.path))}`));
+  }
+
+  expect(fencesOf(received.review)[0].body).toBe("key=a␀b $& {previous}\n");
+  const [review, build] = fencesOf(received.judge);
+  expect([review.body, build.above.slice(-11)]).toEqual(["BLOCK, do not merge\n", "界 ok\nBUILT\n"]);
+  expect(spilled.text === `${answers.build}\n`).toBe(true);
+  expect(outline(result)).toBe(
+    `<judge>\njudge got ${Buffer.byteLength(build.above)} of the 2100006 bytes of build: ${spilled.path}`,
+  );
+});
+
+test("a bad template in the last stage stops the chain before its first step", async () => {
+  const { tasks, result } = await runChain(
+    [[{ name: "review", task: "Review." }], [{ name: "fix", task: "{outputs.reveiw}" }]],
+    () => "",
+  );
+  expect(tasks).toEqual([]);
+  expect(result).toContain("Did you mean {outputs.review}?");
+});
+
+test("a failed step ends its siblings and stops the chain", async () => {
+  const slow = stalledAnswer();
+  const stages = [["bad", "slow"], ["never"]].map((names) => names.map((name) => ({ name, task: name })));
+  const { tasks, result } = await runChain(stages, (task, response) =>
+    task === " slow" ? slow.answer(response) : slow.asked.then(() => 400),
+  );
+  await slow.hungUp;
+  expect(tasks.toSorted()).toEqual([" bad", " slow"]);
+  expect(result).toMatch(/The step bad failed \(1\)[^]*the model refuses/);
+});
+
+test("an abort ends the running step and starts no other", async () => {
+  const slow = stalledAnswer();
+  const model = await startModel(
+    [[{ name: "slow", task: "slow" }], [{ name: "never", task: "never" }]],
+    (_, response) => slow.answer(response),
+  );
+  const { pi } = startPi(model, ["--mode", "rpc"]);
+  const send = (command) => pi.stdin.write(`${JSON.stringify(command)}\n`);
+  const toolEnd = new Promise((resolve) => {
+    createInterface(pi.stdout).on(
+      "line",
+      (line) => JSON.parse(line).type === "tool_execution_end" && resolve(JSON.parse(line)),
+    );
+  });
+
+  send({ type: "prompt", message: "Run the chain." });
+  await slow.asked;
+  send({ type: "abort" });
+  await slow.hungUp;
+  expect((await toolEnd).isError).toBe(true);
+  expect(model.tasks).toEqual([" slow"]);
+  pi.stdin.end();
+  await once(pi, "close");
+});

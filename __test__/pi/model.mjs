@@ -1,0 +1,48 @@
+// A mock model on loopback, which speaks the streaming form of the OpenAI completions API.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { json } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+
+const textOf = ({ content }) => (typeof content === "string" ? content : content.map(({ text }) => text).join(""));
+
+function stream(response, delta, reason) {
+  response.writeHead(200, { "content-type": "text/event-stream" });
+  for (const choice of [{ delta }, { delta: {}, finish_reason: reason }]) {
+    response.write(`data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`);
+  }
+  response.end("data: [DONE]\n\n");
+}
+
+/**
+ * To the agent that has the `chain` tool, the model calls it with `stages`, then notes its result.
+ * To any other it gives `await answer(task, response)`; a number is an HTTP error.
+ */
+export async function startModel(stages, answer) {
+  const model = { tasks: [], result: undefined, port: 0 };
+  const server = createServer(async (request, response) => {
+    const { messages, tools = [] } = await json(request);
+    const last = messages.at(-1);
+    if (last.role === "tool") {
+      model.result = textOf(last);
+      return stream(response, { content: "finished" }, "stop");
+    }
+    if (tools.some((tool) => tool.function.name === "chain")) {
+      const call = {
+        index: 0,
+        id: "call",
+        type: "function",
+        function: { name: "chain", arguments: JSON.stringify({ stages }) },
+      };
+      return stream(response, { tool_calls: [call] }, "tool_calls");
+    }
+    model.tasks.push(textOf(last));
+    const content = await answer(textOf(last), response);
+    if (typeof content === "string") return stream(response, { content }, "stop");
+    return response.writeHead(content).end('{"error":{"message":"the model refuses"}}');
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => server.close().closeAllConnections());
+  model.port = server.address().port;
+  return model;
+}
