@@ -8,7 +8,8 @@ import {
   fenceHandoff,
 } from "chain-handoff";
 import { describe, expect, test } from "vitest";
-import { ROOT, echoArgument } from "./support/child.mjs";
+import { ROOT } from "../scripts/run.mjs";
+import { echoArgument } from "./support/child.mjs";
 import { expectError } from "./support/errors.mjs";
 
 const nonceOf = (task) => /<<<PRIOR-AGENT-OUTPUT ([0-9a-f]{32})>>>/.exec(task)[1];

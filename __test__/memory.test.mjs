@@ -28,15 +28,16 @@ test.each([
 });
 
 test("a result too long for the engine is refused before it is allocated", () => {
-  const { name, code, peak } = isolated(({ composeStepTask }) => {
+  const { name, code, added } = isolated(({ composeStepTask }) => {
+    const before = process.resourceUsage().maxRSS;
     try {
       return composeStepTask("{previous}".repeat(2e6), "x".repeat(40_000)).length;
     } catch (error) {
-      return { name: error.name, code: error.code, peak: process.resourceUsage().maxRSS * 1024 };
+      return { name: error.name, code: error.code, added: (process.resourceUsage().maxRSS - before) * 1024 };
     }
   });
   expect([name, code]).toEqual(["RangeError", "ERR_HANDOFF_TOO_LARGE"]);
-  expect(peak).toBeLessThan(200 * MB);
+  expect(added).toBeLessThan(100 * MB);
 });
 
 test("compose refuses a task of over 256 MiB before it builds any of it", () => {

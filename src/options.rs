@@ -58,7 +58,7 @@ impl Options {
 /// Checks the size that the option `name` was given.
 pub fn byte_count(name: &str, value: f64, least: usize) -> Result<usize> {
     if value.fract() != 0.0 || !(least as f64..=MAX_SAFE_INTEGER).contains(&value) {
-        let message = format!("The \"{name}\" option must be a safe integer of {least} or more; received {value}.");
+        let message = format!("The \"{name}\" option must be a safe integer of {least} or more.");
         return Err(Error::new(Code::OutOfRange, message));
     }
     // All limits beyond the largest task act alike, and a small number keeps the sums from overflowing.

@@ -1,9 +1,7 @@
 // Real child processes.
 import { spawnSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { expect } from "vitest";
-
-export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+import { ROOT } from "../../scripts/run.mjs";
 
 function output(child) {
   if (child.error) throw child.error;

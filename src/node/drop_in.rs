@@ -6,7 +6,7 @@ use super::value::{self, type_of, wrong_type};
 use crate::drop_in::{self, Fenced, Placement};
 use crate::error::Result;
 use crate::source::Text;
-use napi::{Env, JsValue, Unknown, ValueType, sys};
+use napi::{Env, JsValue, Unknown, ValueType};
 use napi_derive::napi;
 
 /// See [`drop_in::HANDOFF_MAX_BYTES`].
@@ -24,9 +24,8 @@ pub const PLACEHOLDER: &str = crate::template::PLACEHOLDER;
 /// Up to this length, copying a body out and back costs less than a call into the engine to join it.
 const SHORT_UNITS: usize = 1024;
 
-fn fence_pieces(env: &Env, output: &EngineString, fenced: Fenced) -> Result<[sys::napi_value; 3]> {
-    Ok([value::ascii(env, &fenced.before)?, output.slice(fenced.kept)?, value::ascii(env, &fenced.after)?]
-        .map(|piece| piece.raw()))
+fn fence_pieces<'env>(env: &'env Env, output: &EngineString<'env>, fenced: Fenced) -> Result<[Unknown<'env>; 3]> {
+    Ok([value::ascii(env, &fenced.before)?, output.slice(fenced.kept)?, value::ascii(env, &fenced.after)?])
 }
 
 /// Cuts and fences `output`.
@@ -42,7 +41,7 @@ pub fn fence_handoff<'env>(
         let output = Engine { env, slice, inspect }.string(output, "\"output\" argument")?;
         let fenced = drop_in::fence(&output)?;
         if fenced.kept.len() > SHORT_UNITS {
-            return value::call(join, &fence_pieces(env, &output, fenced)?);
+            return value::call(join, &fence_pieces(env, &output, fenced)?.map(|piece| piece.raw()));
         }
         let mut units = Vec::with_capacity(fenced.units());
         units.extend(fenced.before.bytes().map(u16::from));
@@ -81,20 +80,20 @@ pub fn compose_step_task<'env>(
         let mut pieces = Vec::new();
         match placement {
             Placement::Append(gap) => {
-                pieces.extend([template.raw(), value::ascii(env, gap)?.raw()]);
+                pieces.extend([template, value::ascii(env, gap)?]);
                 pieces.extend(fence);
             }
             Placement::Between(parts) => {
                 for part in parts {
                     let is_last = part.end == text.units();
-                    pieces.push(text.slice(part)?.raw());
+                    pieces.push(text.slice(part)?);
                     if !is_last {
                         pieces.extend(fence);
                     }
                 }
             }
         }
-        join_all(join, &pieces)
+        join_all(env, join, &pieces)
     })
 }
 

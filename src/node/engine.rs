@@ -6,7 +6,8 @@ use super::value::{self, Unit, type_of, wrong_type};
 use crate::error::Result;
 use crate::measure;
 use crate::source::{PIECE, Text};
-use napi::{Env, JsValue, Unknown, ValueType, sys};
+use napi::bindgen_prelude::{Function, JsObjectValue};
+use napi::{Env, JsValue, Unknown, ValueType};
 use std::ops::Range;
 
 /// The most arguments to pass in one call; each takes room on the engine's stack.
@@ -88,11 +89,16 @@ impl Text for EngineString<'_> {
     }
 }
 
-/// Joins any number of strings with `join`, which is `(...pieces) => string`.
-pub fn join_all<'env>(join: Unknown<'env>, pieces: &[sys::napi_value]) -> Result<Unknown<'env>> {
+/// Joins any number of strings. `join` is `(...pieces) => string`, which is the faster way for a few.
+pub fn join_all<'env>(env: &'env Env, join: Unknown<'env>, pieces: &[Unknown<'env>]) -> Result<Unknown<'env>> {
     if pieces.len() <= MAX_ARGUMENTS {
-        return value::call(join, pieces);
+        return value::call(join, &pieces.iter().map(JsValue::raw).collect::<Vec<_>>());
     }
-    let batches = pieces.chunks(MAX_ARGUMENTS).map(|batch| Ok(value::call(join, batch)?.raw()));
-    join_all(join, &batches.collect::<Result<Vec<_>>>()?)
+    let through_array = || {
+        let mut array = env.create_array(pieces.len() as u32)?;
+        (0..).zip(pieces).try_for_each(|(index, &piece)| array.set(index, piece))?;
+        let join: Function<&str, Unknown> = array.get_named_property("join")?;
+        join.apply(array, "")
+    };
+    through_array().map_err(value::host_error)
 }

@@ -65,7 +65,7 @@ impl Row {
         if let Some(at) = *column {
             let width = self.width();
             if at >= width && self.cells.is_empty() {
-                self.text.extend(std::iter::repeat_n(' ', at - width));
+                self.text.push_str(&" ".repeat(at - width));
                 *column = None;
             } else if self.cells.is_empty() && at + text.len() <= MAX_WIDTH && is_narrow(text) {
                 // A redrawn bar usually comes this way, and needs no cells.

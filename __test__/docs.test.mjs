@@ -1,0 +1,43 @@
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { ROOT, read } from "../scripts/run.mjs";
+import { scratchDir } from "./support/fences.mjs";
+
+const textOf = (file) => readFileSync(join(ROOT, file), "utf8");
+const anonymous = (text) => text.replaceAll(/[0-9a-f]{32}/g, "NONCE");
+const run = (code) => read(process.execPath, ["--input-type=module", "-e", code]);
+
+// A `js` block is a whole program, and a `text` block right after it is its output.
+const examples = ["README.md", ...readdirSync(join(ROOT, "docs")).map((page) => `docs/${page}`)].flatMap((page) =>
+  Array.from(
+    textOf(page).matchAll(/^```js\n([^]*?)^```\n(?:\n```text\n([^]*?)^```)?/gm),
+    ([, code, output = ""], at) => [page, at + 1, code, output],
+  ),
+);
+
+test("the README has its examples", () => {
+  expect(examples.filter(([page]) => page === "README.md")).toHaveLength(2);
+});
+
+test.each(examples)("%s: example %i prints what it says", (_page, _number, code, output) => {
+  expect(anonymous(run(code))).toBe(anonymous(output));
+});
+
+test("the API page lists every code and option", () => {
+  const codes = ["src/error.rs", "src/template/mod.rs", "index.js"].flatMap((file) =>
+    textOf(file).match(/(?<=")(ERR|WARN)_\w+/g),
+  );
+  const options = textOf("src/node/arguments.rs").match(/(?<=^ +")\w+(?=" =>)/gm);
+  expect(options).toHaveLength(7);
+  for (const name of [...codes, ...options]) expect(textOf("docs/api.md")).toContain(`| \`${name}\` |`);
+});
+
+test("the demo cuts one output and fans in, on the project's files or on a named one", () => {
+  const file = join(scratchDir(), "my notes.txt");
+  writeFileSync(file, "zebra crossing zebra\n".repeat(9000));
+  const [own, named] = [[], [file]].map((args) => read(process.execPath, ["examples/demo/chain.mjs", ...args]));
+  for (const shown of [own, named])
+    expect(shown).toMatch(/text: cut to[^]*Step 3.*\n {2}words: whole.*\n {2}lines: whole/);
+  expect(named).toContain("Commonest long words: zebra");
+});
