@@ -55,7 +55,7 @@ describe.each(models)("equal to %s", (_, model) => {
   });
 
   test("with a placeholder at each offset around the edge of a piece", () => {
-    for (let offset = 32_768 - 11; offset <= 32_768; offset++) {
+    for (let offset = 8000 - 11; offset <= 8000; offset++) {
       expect(same("composeStepTask", `${"x".repeat(offset)}{previous}{previous}`, "out"), `${offset}`).toBe(true);
     }
   });

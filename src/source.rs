@@ -5,8 +5,10 @@ use crate::measure::{self, is_high, is_low};
 use std::borrow::Cow;
 use std::ops::Range;
 
-/// Units read at a time: few enough to stay in the processor's cache.
-pub const PIECE: usize = 8 * 1024;
+/// Units read at a time: few enough to stay in the processor's cache. It is no multiple of a page, because
+/// some processors copy several times slower at certain distances between source and destination, and then
+/// every piece would be at that same distance.
+pub const PIECE: usize = 8000;
 
 /// Bytes read at a time, which bounds the copy made of shared memory.
 const BYTE_PIECE: usize = 256 * 1024;
