@@ -23,8 +23,8 @@ function load() {
   const platform = `${process.platform}-${process.arch}${libc}`;
   try {
     // `require` would do, but spends as long on finding the file as on loading it.
-    const [addon, path] = [{ exports: {} }, require("node:path")];
-    process.dlopen(addon, path.toNamespacedPath(path.join(__dirname, "native", `${platform}.node`)));
+    const [addon, file] = [{ exports: {} }, `${__dirname}/native/${platform}.node`];
+    process.dlopen(addon, process.platform === "win32" ? require("node:path").toNamespacedPath(file) : file);
     return addon.exports;
   } catch (cause) {
     const message = `chain-handoff could not load its binary for ${platform}: ${cause}

@@ -15,28 +15,28 @@ pub const HANDOFF_MAX_BYTES: usize = 32 * 1024;
 /// Linux's limit on one argument, with its terminator.
 pub const MAX_ARG_STRLEN: usize = 128 * 1024;
 
-/// A fenced output: `before`, the `kept` units of the output, then `after`.
+/// A fenced output: `frame`, with the `kept` units of the output put in at `body_at`.
 pub struct Fenced {
-    /// The label and the opening marker.
-    pub before: String,
+    /// The label, the markers and any notice, in ASCII.
+    pub frame: String,
+    /// Where the body goes in `frame`.
+    pub body_at: usize,
     /// The part of the output that crosses.
     pub kept: Range<usize>,
-    /// Any notice, and the closing marker.
-    pub after: String,
 }
 
 impl Fenced {
     /// The length of the whole fence in units.
     pub fn units(&self) -> usize {
-        self.before.len() + self.kept.len() + self.after.len()
+        self.frame.len() + self.kept.len()
     }
 }
 
 /// Cuts `output` to its last [`HANDOFF_MAX_BYTES`] and frames it.
 pub fn fence(output: &dyn Text) -> Result<Fenced> {
     let (start, held) = cut(output)?;
-    let (before, after) = fence::drop_in_frame(held)?;
-    Ok(Fenced { before, kept: start..output.units(), after })
+    let (frame, body_at) = fence::drop_in_frame(held)?;
+    Ok(Fenced { frame, body_at, kept: start..output.units() })
 }
 
 fn cut(output: &dyn Text) -> Result<(usize, Held)> {

@@ -15,6 +15,9 @@ const MARKER_END: &str = ">>>";
 const TAG: &str = "[grants ";
 const NO_OUTPUT: &str = "(the previous step produced no output)";
 
+/// Room for any drop-in frame and a typical body.
+const DROP_IN_CAPACITY: usize = 1000;
+
 /// What a drop-in fence holds.
 #[derive(Clone, Copy)]
 pub enum Held {
@@ -27,21 +30,25 @@ pub enum Held {
     Tail { cap: usize, total: usize },
 }
 
-/// The ASCII text before and after the body of a drop-in fence, under a new nonce.
-pub fn drop_in_frame(held: Held) -> Result<(String, String)> {
+/// The ASCII text around the body of a drop-in fence, under a new nonce, and the offset at which the body goes.
+pub fn drop_in_frame(held: Held) -> Result<(String, usize)> {
     // Minted only now, so the step that wrote the body cannot have seen it.
     let nonce = Nonce::mint()?;
     let nonce = nonce.as_str();
-    let before = [LABEL, OPEN, nonce, MARKER_END, "\n"].concat();
-    let remark = match held {
-        Held::Nothing => NO_OUTPUT,
-        Held::Whole => "",
-        Held::Tail { cap, total } => &format!(
-            "\n{TAG}{nonce}] the previous step's output was truncated to the last {cap} bytes of {total}; \
-             what is above is its ending, not its whole answer."
-        ),
-    };
-    Ok((before, [remark, CLOSE, nonce, MARKER_END].concat()))
+    let mut frame = String::with_capacity(DROP_IN_CAPACITY);
+    frame = frame + LABEL + OPEN + nonce + MARKER_END + "\n";
+    let body_at = frame.len();
+    match held {
+        Held::Nothing => frame += NO_OUTPUT,
+        Held::Whole => {}
+        Held::Tail { cap, total } => {
+            frame += &format!(
+                "\n{TAG}{nonce}] the previous step's output was truncated to the last {cap} bytes of {total}; \
+                 what is above is its ending, not its whole answer."
+            );
+        }
+    }
+    Ok((frame + CLOSE + nonce + MARKER_END, body_at))
 }
 
 /// The text around the body of one of `compose`'s fences.

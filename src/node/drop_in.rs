@@ -25,7 +25,25 @@ pub const PLACEHOLDER: &str = crate::template::PLACEHOLDER;
 const SHORT_UNITS: usize = 1024;
 
 fn fence_pieces<'env>(env: &'env Env, output: &EngineString<'env>, fenced: Fenced) -> Result<[Unknown<'env>; 3]> {
-    Ok([value::ascii(env, &fenced.before)?, output.slice(fenced.kept)?, value::ascii(env, &fenced.after)?])
+    let (before, after) = fenced.frame.as_bytes().split_at(fenced.body_at);
+    Ok([value::latin1(env, before)?, output.slice(fenced.kept)?, value::latin1(env, after)?])
+}
+
+fn short_fence<'env>(env: &'env Env, output: &EngineString, fenced: Fenced) -> Result<Unknown<'env>> {
+    let (Fenced { frame, body_at, kept }, mut units) = (fenced, Vec::new());
+    output.append::<u16>(kept, &mut units)?;
+    let mut frame = frame.into_bytes();
+    // The engine would narrow Latin-1 text itself, but more slowly.
+    if units.iter().fold(0, |bits, &unit| bits | unit) <= 0xFF {
+        frame.extend(units.iter().map(|&unit| unit as u8));
+        frame[body_at..].rotate_right(units.len());
+        return value::latin1(env, &frame);
+    }
+    let mut fence = Vec::with_capacity(frame.len() + units.len());
+    fence.extend(frame[..body_at].iter().map(|&byte| u16::from(byte)));
+    fence.extend(&units);
+    fence.extend(frame[body_at..].iter().map(|&byte| u16::from(byte)));
+    value::utf16(env, &fence)
 }
 
 /// Cuts and fences `output`.
@@ -43,11 +61,7 @@ pub fn fence_handoff<'env>(
         if fenced.kept.len() > SHORT_UNITS {
             return value::call(join, &fence_pieces(env, &output, fenced)?.map(|piece| piece.raw()));
         }
-        let mut units = Vec::with_capacity(fenced.units());
-        units.extend(fenced.before.bytes().map(u16::from));
-        output.append(fenced.kept, &mut units)?;
-        units.extend(fenced.after.bytes().map(u16::from));
-        value::utf16(env, &units)
+        short_fence(env, &output, fenced)
     })
 }
 
@@ -80,7 +94,7 @@ pub fn compose_step_task<'env>(
         let mut pieces = Vec::new();
         match placement {
             Placement::Append(gap) => {
-                pieces.extend([template, value::ascii(env, gap)?]);
+                pieces.extend([template, value::latin1(env, gap.as_bytes())?]);
                 pieces.extend(fence);
             }
             Placement::Between(parts) => {

@@ -39,9 +39,8 @@ pub fn wrong_type(what: &str, expected: &str, value: Unknown) -> Error {
     Error::new(Code::InvalidType, format!("The {what} must be {expected}; received {received}."))
 }
 
-/// A new string of ASCII `text`.
-pub fn ascii<'env>(env: &'env Env, text: &str) -> Result<Unknown<'env>> {
-    debug_assert!(text.is_ascii());
+/// A new string of Latin-1 `text`.
+pub fn latin1<'env>(env: &'env Env, text: &[u8]) -> Result<Unknown<'env>> {
     // SAFETY: the pointer and length describe `text`, which the engine copies.
     create(env.raw(), |out| unsafe {
         sys::napi_create_string_latin1(env.raw(), text.as_ptr().cast(), text.len() as isize, out)

@@ -41,7 +41,7 @@ proptest! {
         let fenced = fence(&units).expect("a fence");
         let total = String::from_utf16_lossy(&units).len();
         prop_assert_eq!(fenced.kept, units.len() - naive_tail(&units, HANDOFF_MAX_BYTES)..units.len());
-        prop_assert_eq!(fenced.after.contains(&format!("bytes of {total};")), total > HANDOFF_MAX_BYTES);
+        prop_assert_eq!(fenced.frame.contains(&format!("bytes of {total};")), total > HANDOFF_MAX_BYTES);
     }
 
     #[test]
