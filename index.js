@@ -58,7 +58,9 @@ const join = (...pieces) => pieces.join("");
  * @returns {number | "latin1" | undefined} its UTF-8 size, or else whether it is Latin-1
  */
 function inspect(text) {
-  if (!BEYOND_LATIN1.test(text)) return text.length > 1e6 ? Buffer.byteLength(text) : "latin1";
+  // The end comes first, to spare a search through a long log for the one ✓ in its last line.
+  const isLatin1 = !BEYOND_LATIN1.test(text.slice(-256)) && !BEYOND_LATIN1.test(text);
+  if (isLatin1) return text.length > 1e6 ? Buffer.byteLength(text) : "latin1";
   // The engine keeps the subject of its last match alive. Give it another.
   ANYTHING.test("");
   return undefined;
