@@ -1,7 +1,7 @@
 //! Carries one sub-agent's output into the next one's task.
 //!
 //! Data goes one way: output → [`terminal`] → [`excerpt`] → [`budget`] → [`cut`] → [`fence`] → task.
-//! [`compose`] drives those steps, [`capture`] feeds them from a stream, and [`drop_in`] is the older, simpler
+//! [`compose`] drives those steps, [`capture`] feeds them from a stream, and [`drop_in`] is the simpler
 //! API on the same [`measure`], [`nonce`] and [`fence`] code. Only `node` knows Node.
 
 pub mod budget;
