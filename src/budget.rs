@@ -17,6 +17,8 @@ pub struct Budget<'a> {
     options: &'a Options,
     /// The bytes of the task that are not in a section.
     fixed_bytes: usize,
+    /// The same text in units once quoted, if the target counts those.
+    fixed_units: Option<usize>,
 }
 
 /// A limit that a task would pass.
@@ -28,8 +30,11 @@ enum Excess {
 impl<'a> Budget<'a> {
     /// The room that `options` leave beside `template`.
     pub fn new(template: &'a Template, options: &'a Options) -> Self {
-        let fixed_bytes = utf8_len(&template.literal).saturating_add(template.gaps.saturating_mul(APPEND_GAP.len()));
-        Self { template, options, fixed_bytes }
+        let gaps = template.gaps.saturating_mul(APPEND_GAP.len());
+        let fixed_bytes = utf8_len(&template.literal).saturating_add(gaps);
+        let fixed_units = (options.target == Target::Windows)
+            .then(|| quoted_units(&template.literal, !template.slots.is_empty()).saturating_add(gaps));
+        Self { template, options, fixed_bytes, fixed_units }
     }
 
     fn sum(&self, start: usize, sizes: impl Iterator<Item = usize>) -> usize {
@@ -72,9 +77,7 @@ impl<'a> Budget<'a> {
         if bytes > self.options.byte_limit() {
             return Some(Excess::Bytes(bytes));
         }
-        if self.options.target != Target::Windows {
-            return None;
-        }
+        let fixed_units = self.fixed_units?;
         // Quoting depends on the very text that is kept, so each section is written out and measured.
         let mut scratch = Vec::new();
         let sizes = sections.iter().map(|section| {
@@ -82,8 +85,7 @@ impl<'a> Budget<'a> {
             section.write(share, &mut scratch);
             escaped_units(&scratch)
         });
-        let fixed = quoted_units(&self.template.literal, !sections.is_empty()) + self.template.gaps * APPEND_GAP.len();
-        let units = self.sum(fixed, sizes);
+        let units = self.sum(fixed_units, sizes);
         (units > WINDOWS_UNITS).then_some(Excess::QuotedUnits(units))
     }
 

@@ -50,12 +50,14 @@ pub fn word(value: Unknown, what: &str) -> Result<String> {
     Ok(String::from_utf16_lossy(&units))
 }
 
+/// A key and its value.
+type Entry<'env> = (Unknown<'env>, Unknown<'env>);
+
 /// The keys and values in an array that `index.js` made of an object, where they alternate.
-pub fn entries<'env>(
-    array: Unknown<'env>,
-) -> Result<impl ExactSizeIterator<Item = Result<(Unknown<'env>, Unknown<'env>)>>> {
-    let pairs = value::array_len(array)?.unwrap_or(0) / 2;
-    Ok((0..pairs).map(move |pair| Ok((value::element(array, 2 * pair)?, value::element(array, 2 * pair + 1)?))))
+/// `None` if it made no array, because the argument was not a plain object.
+pub fn entries<'env>(array: Unknown<'env>) -> Result<Option<impl ExactSizeIterator<Item = Result<Entry<'env>>>>> {
+    let entry = move |pair: u32| Ok((value::element(array, 2 * pair)?, value::element(array, 2 * pair + 1)?));
+    Ok(value::array_len(array)?.map(|len| (0..len / 2).map(entry)))
 }
 
 /// The options of `compose`, from the argument and its [`entries`].
@@ -104,10 +106,8 @@ fn each_option(argument: Unknown, array: Unknown, mut take: impl FnMut(&Given) -
     if type_of(argument)? == ValueType::Undefined {
         return Ok(());
     }
-    if value::array_len(array)?.is_none() {
-        return Err(wrong_type("\"options\" argument", "a plain object", argument));
-    }
-    entries(array)?.try_for_each(|entry| {
+    let mut entries = entries(array)?.ok_or_else(|| wrong_type("\"options\" argument", "a plain object", argument))?;
+    entries.try_for_each(|entry| {
         let (key, value) = entry?;
         take(&Given { key: &word(key, "name of an option")?, value })
     })

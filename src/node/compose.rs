@@ -96,8 +96,7 @@ pub fn compose<'env>(
         let options = compose_options(options, option_entries)?;
 
         let (mut names, mut held) = (Vec::new(), Vec::new());
-        if value::array_len(input_entries)?.is_some() {
-            let entries = entries(input_entries)?;
+        if let Some(entries) = entries(input_entries)? {
             check_count(entries.len())?;
             for entry in entries {
                 let (key, value) = entry?;
