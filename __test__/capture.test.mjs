@@ -4,18 +4,14 @@ import { Capture, compose } from "chain-handoff";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { check, output } from "./support/arbitrary.mjs";
+import { captureOf } from "./support/capture.mjs";
 import { expectError } from "./support/errors.mjs";
 import { bodyOf, withoutNonces } from "./support/fences.mjs";
 
 const LONG = "x".repeat(40_000);
 const stateError = (work) => expectError(work, Error, "ERR_HANDOFF_STATE").message;
 
-function captureOf(chunks, options) {
-  const capture = new Capture(options);
-  for (const chunk of chunks) capture.write(chunk);
-  capture.end();
-  return capture;
-}
+const comparable = (result) => ({ ...result, task: withoutNonces(result.task) });
 
 test("however a stream is chunked, it composes as the whole does", () => {
   const escapes = fc.constantFrom("", "\x1b[31mred\x1b[0m", "50%\r99%\x1b[K\n\x1b[A\x1b]0;t\x07");
@@ -30,8 +26,8 @@ test("however a stream is chunked, it composes as the whole does", () => {
       for (let at = 0, turn = 0; at < whole.length; turn++) {
         chunks.push(whole.slice(at, (at += sizes[turn % (sizes.length + 1)] ?? 7)));
       }
-      expect(withoutNonces(compose("", captureOf(chunks, own), more))).toEqual(
-        withoutNonces(compose("", whole, { ...own, ...more })),
+      expect(comparable(compose("", captureOf(chunks, own), more))).toEqual(
+        comparable(compose("", whole, { ...own, ...more })),
       );
     },
     150,

@@ -1,5 +1,6 @@
-import { Capture, compose } from "chain-handoff";
+import { compose } from "chain-handoff";
 import { describe, expect, test } from "vitest";
+import { captureOf } from "./support/capture.mjs";
 import { bodyOf } from "./support/fences.mjs";
 
 const OPTIONS = { clean: true, maxInputBytes: 1e7 };
@@ -10,10 +11,8 @@ const cases = (rows) =>
   test.each(rows)("%s", (_, written, expected) => {
     const text = written.replaceAll("^", "\x1b");
     expect(cleaned(text)).toBe(expected);
-    const capture = new Capture(OPTIONS);
-    for (const byte of Buffer.from(text)) capture.write(Uint8Array.of(byte));
-    capture.end();
-    expect(bodyOf(capture)).toBe(expected);
+    const bytes = Array.from(Buffer.from(text), (byte) => Uint8Array.of(byte));
+    expect(bodyOf(captureOf(bytes, OPTIONS))).toBe(expected);
   });
 
 describe("what is not text goes:", () => {

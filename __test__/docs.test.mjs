@@ -2,10 +2,10 @@ import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT, read } from "../scripts/run.mjs";
-import { scratchDir } from "./support/fences.mjs";
+import { withoutNonces } from "./support/fences.mjs";
+import { scratchDir } from "./support/scratch.mjs";
 
 const textOf = (file) => readFileSync(join(ROOT, file), "utf8");
-const anonymous = (text) => text.replaceAll(/[0-9a-f]{32}/g, "NONCE");
 const run = (code) => read(process.execPath, ["--input-type=module", "-e", code]);
 
 // A `js` block is a whole program, and a `text` block right after it is its output.
@@ -21,7 +21,7 @@ test("the README has its examples", () => {
 });
 
 test.each(examples)("%s: example %i prints what it says", (_page, _number, code, output) => {
-  expect(anonymous(run(code))).toBe(anonymous(output));
+  expect(withoutNonces(run(code))).toBe(withoutNonces(output));
 });
 
 test("the API page lists every code and option", () => {

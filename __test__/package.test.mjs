@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { HOST, SHIPPED } from "../scripts/platforms.mjs";
 import { ROOT, read } from "../scripts/run.mjs";
-import { scratchDir } from "./support/fences.mjs";
+import { scratchDir } from "./support/scratch.mjs";
 
 const declarations = readFileSync(join(ROOT, "index.d.ts"), "utf8");
 const inNode = (...args) => JSON.parse(read(process.execPath, args));

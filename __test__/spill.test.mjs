@@ -4,7 +4,8 @@ import { Capture, compose } from "chain-handoff";
 import { describe, expect, test } from "vitest";
 import { isolated } from "./support/child.mjs";
 import { expectError } from "./support/errors.mjs";
-import { fencesOf, scratchDir } from "./support/fences.mjs";
+import { fencesOf } from "./support/fences.mjs";
+import { scratchDir } from "./support/scratch.mjs";
 
 const RAW = Buffer.concat([Buffer.from("\ufeff"), Buffer.alloc(100_000, "\x1b[1mline\0\r\n"), Buffer.of(0xff)]);
 const isPosix = process.platform !== "win32";

@@ -8,7 +8,8 @@ import { compose } from "chain-handoff";
 import { expect, onTestFinished, test } from "vitest";
 import { ROOT, read } from "../../scripts/run.mjs";
 import { NODE_24, nodeTool, npmTool } from "../../scripts/tools.mjs";
-import { fencesOf, outline, scratchDir } from "../support/fences.mjs";
+import { fencesOf, outline, withoutNonces } from "../support/fences.mjs";
+import { scratchDir } from "../support/scratch.mjs";
 import { startModel } from "./model.mjs";
 
 const PI = join(
@@ -98,7 +99,6 @@ test("the model receives each task byte for byte, through a NUL, a 2 MiB answer 
   });
 
   expect(tasks).toHaveLength(4);
-  const anonymous = (task) => task.replaceAll(/[0-9a-f]{32}/g, "RANDOM");
   const before = { plan: [], build: ["plan"], review: ["plan"], judge: ["build", "review"] };
   const spillDir = scratchDir();
   for (const [name, sources] of Object.entries(before)) {
@@ -106,7 +106,9 @@ test("the model receives each task byte for byte, through a NUL, a 2 MiB answer 
     const { task } = compose(templates[name], Object.fromEntries(sources.map((from) => [from, `${answers[from]}\n`])), {
       spillDir,
     });
-    expect(anonymous(received[name])).toBe(anonymous(` ${task.replace(spillDir, () => dirname(spilled.path))}`));
+    expect(withoutNonces(received[name])).toBe(
+      withoutNonces(` ${task.replace(spillDir, () => dirname(spilled.path))}`),
+    );
   }
 
   expect(fencesOf(received.review)[0].body).toBe("key=a␀b $& {previous}\n");

@@ -1,10 +1,10 @@
 //! What `compose` and `Capture` promise, checked the slow and obvious way. The fuzz targets use this too.
 
 use chain_handoff::capture::Capture;
-use chain_handoff::compose::{Composed, Report, compose};
+use chain_handoff::compose::{Report, compose};
 use chain_handoff::error::Code;
 use chain_handoff::input::Output;
-use chain_handoff::options::{InputOptions, Keep, Options};
+use chain_handoff::options::{Keep, Options};
 use chain_handoff::source::Source;
 use chain_handoff::target::Target;
 use chain_handoff::template::Template;
@@ -73,20 +73,20 @@ fn assert_body(text: &str, (nonce, body): (&str, &str), report: &Report, keep: K
     assert_clean_cut(text, text.len() - tail.len());
 }
 
-/// Composes up to six `outputs`, and checks the result. Returns it unless the call was rightly refused.
-pub fn check_compose(template: &str, outputs: &[Vec<u8>], options: &Options) -> Option<Composed> {
+/// Composes up to six `outputs`, and checks the result, or that the call was rightly refused.
+pub fn check_compose(template: &str, outputs: &[Vec<u8>], options: &Options) {
     let (names, units) = (&NAMES[..outputs.len()], utf16(template));
     let parsed = Template::parse(&units, names).expect("valid names");
     let fences: usize = parsed.copies.iter().sum();
     let sources: Vec<_> = outputs.iter().map(|bytes| Output::Whole(Source::Bytes(bytes))).collect();
     let composed = match compose(&units, names, &sources, options) {
         Ok(composed) => composed,
-        Err(error) if error.code == Code::UnknownInput && !parsed.errors.is_empty() => return None,
+        Err(error) if error.code == Code::UnknownInput && !parsed.errors.is_empty() => return,
         Err(error) => {
             assert_eq!(error.code, Code::TooLarge);
             let most = 3 * template.len() + 1024 * fences + 2;
             assert!(most > options.byte_limit() || (options.target == Target::Windows && 2 * most > 30_000));
-            return None;
+            return;
         }
     };
 
@@ -112,7 +112,6 @@ pub fn check_compose(template: &str, outputs: &[Vec<u8>], options: &Options) -> 
             assert!(is_at_limit || unused < 1024 * fences, "{unused} unused");
         }
     }
-    Some(composed)
 }
 
 /// The task with its nonce blanked, and the report.
@@ -135,10 +134,7 @@ pub fn check_capture<'a>(whole: Source, chunks: impl Iterator<Item = Source<'a>>
 /// Checks that cleaning leaves no control, changes no plain text, and has nothing to do the second time.
 pub fn check_clean(bytes: &Vec<u8>) {
     let clean = |source: Source| {
-        let options = InputOptions { max_input_bytes: Some(1 << 28), clean: Some(true), spill_dir: None };
-        let mut capture = Capture::new(&options).expect("a capture");
-        capture.write(source).and_then(|()| capture.end()).expect("an open capture");
-        String::from_utf8(capture.captured().expect("an ended capture").ends.clone()).expect("valid UTF-8")
+        String::from_utf8(Capture::clean(source, 1 << 28).expect("a capture").ends).expect("valid UTF-8")
     };
     let is_plain = |text: &str| !text.contains(|point: char| point.is_control() && !"\n\t\0".contains(point));
     let cleaned = clean(Source::Bytes(bytes));
