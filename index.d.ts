@@ -11,22 +11,34 @@
  * @throws {Error} `ERR_HANDOFF_UNKNOWN_INPUT` if a placeholder has no input behind it.
  * @throws {RangeError} `ERR_HANDOFF_TOO_LARGE` if the task cannot fit even with each input cut to 256 bytes.
  * @throws {Error} `ERR_HANDOFF_STATE` if a {@link Capture} is still open, or did not keep what `options` ask for.
- * @throws {Error} `ERR_HANDOFF_SPILL` if a file cannot be written.
+ * @throws {Error} `ERR_HANDOFF_CHECKPOINT` if a {@link SavedCapture} is damaged, or is from a later release.
+ * @throws {Error} `ERR_HANDOFF_SPILL` if a file cannot be written, or is gone.
  * @throws {TypeError | RangeError} for a bad argument; docs/api.md lists the codes.
  */
 export function compose(template: string, inputs?: Output | Record<string, Output>, options?: ComposeOptions): Composed;
 
 /**
  * The errors that {@link compose} would throw for `template` with inputs of these `names`, then its warnings.
- * Use `[]` for a first step and `["previous"]` for a single output. Sizes are not checked.
+ * Use `[]` for a first step and `["previous"]` for a single output. `earlier` has the names in the option of that name.
+ * Sizes are not checked.
  *
  * @throws {TypeError | RangeError} for a bad argument, as {@link compose} does.
  */
-export function checkTemplate(template: string, names: readonly string[]): Problem[];
+export function checkTemplate(template: string, names: readonly string[], earlier?: readonly string[]): Problem[];
 
 /**
- * An output taken from a stream, in bounded memory: both ends, exact counts and, with `spillDir`, a file of all of it.
- * How the stream is chunked makes no difference. {@link compose} follows the options given here unless told otherwise.
+ * A template that composes to `text`, for a name or a reason that goes into a template of yours.
+ * Put a space or a line break between it and a placeholder, since a last `\` or `$` would make that text too.
+ *
+ * @example
+ * compose(`# ${escapeTemplate(agent.name)}\n{previous}`, output);
+ */
+export function escapeTemplate(text: string): string;
+
+/**
+ * An output taken from a stream, in bounded memory: what `keep` needs, exact counts and, with `spillDir`, a file of
+ * all of it. How the stream is chunked makes no difference. {@link compose} follows the options given here unless
+ * told otherwise. Once it has ended, a copy made by `structuredClone` or through JSON is a {@link SavedCapture}.
  */
 export class Capture {
   /** Only a real Capture will do, not an object of the same shape. */
@@ -37,43 +49,106 @@ export class Capture {
   constructor(options?: CaptureOptions);
 
   /**
-   * Reads `source` to its end. If the source fails, any partial file is removed and the promise rejects with its error.
+   * Reads a stream, an array of chunks, or several streams at once, whose lines it interleaves.
+   * If a stream fails or the signal fires, it releases them all. Without `salvage` it then removes any partial file,
+   * and rejects with that error or the signal's reason.
    *
    * @example
-   * const build = await Capture.from(child.stdout, { clean: true });
+   * const signal = AbortSignal.timeout(60_000);
+   * const build = await Capture.from([child.stdout, child.stderr], { clean: true, salvage: true, signal });
    */
   static from(
-    source: AsyncIterable<string | Uint8Array> | readonly (string | Uint8Array)[],
-    options?: CaptureOptions,
+    source: ChunkStream | readonly ChunkStream[] | readonly (string | Uint8Array)[],
+    options?: CaptureFromOptions,
   ): Promise<Capture>;
+
+  /** The bytes received so far. */
+  readonly totalBytes: number;
+
+  /** What stopped {@link Capture.from} early, if `salvage` let it resolve all the same. */
+  readonly error: unknown;
+
+  /** Its file, if it has ended and was long enough to have been streamed to one. */
+  readonly path: string | undefined;
 
   /**
    * Takes the next chunk, which the caller may reuse afterwards.
    *
-   * @throws {Error} `ERR_HANDOFF_STATE` after {@link Capture.end}.
-   * @throws {Error} `ERR_HANDOFF_SPILL` if the file cannot be written. The capture is then of no more use.
+   * @throws {Error} `ERR_HANDOFF_STATE` after {@link Capture.end} or {@link Capture.discard}.
+   * @throws {Error} `ERR_HANDOFF_SPILL` if the file cannot be written, without `salvage`. The capture is then of no more use.
    */
   write(chunk: string | Uint8Array): void;
 
   /**
    * Ends the stream, so that the capture can be composed. Ending it again does nothing.
+   * With `incomplete`, the fence says that the output stopped early.
    *
    * @throws {Error} `ERR_HANDOFF_SPILL` as {@link Capture.write} does.
+   * @throws {Error} `ERR_HANDOFF_STATE` for `incomplete` on a capture that has ended already.
    */
-  end(): void;
+  end(options?: { incomplete?: boolean | undefined }): void;
+
+  /** The start of the text so far: at most `maxBytes` and `maxInputBytes` of it. It is not fenced. */
+  head(maxBytes?: number): string;
+
+  /** The end of the text so far, with the line that is still being drawn. See {@link Capture.head}. */
+  tail(maxBytes?: number): string;
+
+  /** Closes an open capture, and removes its partial file. An ended one stays as it is, with its file. */
+  discard(): void;
+
+  /** {@link Capture.discard}, for `using`. */
+  [Symbol.dispose](): void;
 }
 
-/** What a step produced. Bytes are decoded as `TextDecoder` decodes them. */
-export type Output = string | Uint8Array | Capture;
+declare global {
+  interface SymbolConstructor {
+    /** Declared here too, so that these types need no particular `lib`. */
+    readonly dispose: unique symbol;
+  }
+}
+
+/** A Node stream, a web stream or any other async iterable of chunks. */
+export type ChunkStream = AsyncIterable<string | Uint8Array>;
+
+/** A {@link Capture} as plain data, in the format of docs/checkpoints.md. */
+export interface SavedCapture {
+  readonly "chain-handoff/capture": { readonly version: number };
+}
+
+/** What a step produced. Bytes are UTF-8, or UTF-16 if they start with its byte order mark. */
+export type Output = string | Uint8Array | Capture | SavedCapture;
 
 /** The options of a {@link Capture}, which {@link compose} takes too. */
 export interface CaptureOptions {
   /** The most UTF-8 bytes of one input that cross: 256 or more. Default: 32,768. */
   maxInputBytes?: number | undefined;
+  /**
+   * What is kept of a long input. Default: `"tail"`.
+   * - `"tail"`, `"head"`: its end, or its start.
+   * - `"ends"`: a quarter from its start, and the rest from its end.
+   */
+  keep?: "tail" | "head" | "ends" | undefined;
   /** Keep only what a person would have read in a terminal: no colours, and the last frame of a bar. Default: false. */
   clean?: boolean | undefined;
   /** An existing folder, yours to remove, where a truncated input is written whole and raw. Default: no files. */
   spillDir?: string | undefined;
+  /** Keep what arrived if the source fails or the signal fires, and go on without a file that fails. Default: false. */
+  salvage?: boolean | undefined;
+}
+
+/** The options of {@link Capture.from}. */
+export interface CaptureFromOptions extends CaptureOptions {
+  /** An `AbortSignal` that stops the reading at once. It does not stop the child. */
+  signal?: Signal | undefined;
+}
+
+/** What is used of an `AbortSignal`, spelt out so that these types need neither the DOM's nor Node's. */
+interface Signal {
+  readonly aborted: boolean;
+  readonly reason: unknown;
+  addEventListener(type: "abort", listener: () => void): void;
+  removeEventListener(type: "abort", listener: () => void): void;
 }
 
 /** The options of {@link compose}. */
@@ -87,19 +162,23 @@ export interface ComposeOptions extends CaptureOptions {
   target?: "posix" | "windows" | "stdin" | undefined;
   /** A further limit on the UTF-8 size of the whole task: template, frames and repeats. Default: none. */
   maxBytes?: number | undefined;
-  /** What is kept of a long input: its end, or a quarter from its start and the rest from its end. Default: `"tail"`. */
-  keep?: "tail" | "ends" | undefined;
+  /** A limit on the whole task, as `countTokens` counts it. Default: none. */
+  maxTokens?: number | undefined;
+  /** Your own synchronous count of the tokens in a task. It runs at most 16 times. Needs `maxTokens`. */
+  countTokens?: ((text: string) => number) | undefined;
   /** Put every input in a file, and only its name, size and path in the task. Needs `spillDir`. Default: false. */
   quarantine?: boolean | undefined;
+  /** Outputs that cross only where `{outputs.NAME}` places them. No name may be that of an input too. */
+  earlier?: Record<string, Output> | undefined;
 }
 
 /** What {@link compose} returns. */
 export interface Composed {
   /** The next step's task. */
   task: string;
-  /** What crossed of each input, in order. */
+  /** What crossed of each input, in order, and then of each earlier output that was placed. */
   inputs: InputReport[];
-  /** Text in the template that looks like a misspelt placeholder. */
+  /** Misspelt placeholders, inputs that may have been misread, and files that failed. */
   warnings: Problem[];
 }
 
@@ -115,16 +194,27 @@ export interface InputReport {
   truncated: boolean;
   /** The absolute path of the file that holds all of it, if the task names one. */
   path?: string;
+  /** Present if its step stopped early. */
+  incomplete?: true;
 }
 
-/** An error or a warning about a template. */
+/** A warning, or an error in a template. */
 export interface Problem {
-  /** {@link compose} throws for the `ERR_` code, and returns the `WARN_` one among its warnings. */
-  code: "ERR_HANDOFF_UNKNOWN_INPUT" | "WARN_HANDOFF_NEAR_MISS";
+  /** {@link compose} throws for the `ERR_` code, and returns the `WARN_` ones among its warnings. */
+  code:
+    | "ERR_HANDOFF_UNKNOWN_INPUT"
+    | "WARN_HANDOFF_NEAR_MISS"
+    | "WARN_HANDOFF_SPILL"
+    | "WARN_HANDOFF_ENCODING"
+    | "WARN_HANDOFF_REDRAW";
   /** What is wrong, in words. */
   message: string;
   /** The placeholder that was probably meant. */
   suggestion?: string;
+  /** The name of the input that it is about. */
+  input?: string;
+  /** The system's error, for a file that failed. Its `code` is such as `ENOSPC`. */
+  cause?: { code: string; message: string };
 }
 
 // The drop-in API: an exact replacement for pi-daddy's `chain.ts`, known faults included.

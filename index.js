@@ -1,8 +1,8 @@
 "use strict";
 // Loads the addon and exports the public API. The rules are in Rust; here is only what the engine does better.
-// It is one file because each further one would add to the time that the package takes to load.
+// What every import needs is in this one file, since each further one adds to the time that the package takes to load.
 
-/** @import { CaptureOptions, ChainStep } from "chain-handoff" */
+/** @import { CaptureOptions, ChainStep, InputReport, Problem } from "chain-handoff" */
 
 const SHIPPED = "linux-x64-gnu, linux-arm64-gnu, linux-x64-musl, darwin-arm64, darwin-x64, win32-x64";
 
@@ -40,126 +40,263 @@ const native = load();
 const { HANDOFF_MAX_BYTES, MAX_ARG_STRLEN, PLACEHOLDER } = native;
 const BEYOND_LATIN1 = /[\u0100-\uffff]/;
 const ANYTHING = /^/;
-let maxStringLength = 0;
+const ERROR_CLASSES = { Error, RangeError, TypeError };
 
-/** @type {(text: string, start: number, end: number) => string} */
-const slice = (text, start, end) => text.slice(start, end);
+/** @type {(code: string, message: string) => Error & { code: string }} */
+const systemError = (code, message) => Object.assign(new Error(message), { code });
 
-/**
- * Unlike `+`, this copies, so the result does not keep a huge output alive through a slice of it.
- * @type {(...pieces: string[]) => string}
- */
-const join = (...pieces) => pieces.join("");
-
-/**
- * Tells the addon the fastest way to size `text`. The search returns at once on a string that is stored as
- * one byte for each character, and Node counts such a string in place once it is large enough to live off the heap.
- * @param {string} text
- * @returns {number | "latin1" | undefined} its UTF-8 size, or else whether it is Latin-1
- */
-function inspect(text) {
-  // The end comes first, to spare a search through a long log for the one ✓ in its last line.
-  const isLatin1 = !BEYOND_LATIN1.test(text.slice(-256)) && !BEYOND_LATIN1.test(text);
-  if (isLatin1) return text.length > 1e6 ? Buffer.byteLength(text) : "latin1";
-  // The engine keeps the subject of its last match alive. Give it another.
-  ANYTHING.test("");
-  return undefined;
-}
-
-/** @type {(inStep: boolean, template: string, previous: string | undefined) => string} */
-function stepTask(inStep, template, previous) {
-  maxStringLength ||= require("node:buffer").constants.MAX_STRING_LENGTH;
-  return native.composeStepTask(slice, inspect, join, maxStringLength, inStep, template, previous);
-}
-
-/** @type {typeof import("chain-handoff").fenceHandoff} */
-function fenceHandoff(output) {
-  return native.fenceHandoff(slice, inspect, join, output);
-}
-
-/** @type {typeof import("chain-handoff").composeStepTask} */
-function composeStepTask(template, previous) {
-  return stepTask(false, template, previous);
-}
-
-/** @type {(step: ChainStep, previous: string | undefined) => ChainStep} */
-function chainStepSpec(step, previous) {
-  native.checkStep(step);
-  return { ...step, task: stepTask(true, step.task, previous) };
+/** @type {(kind: keyof ERROR_CLASSES, code: string, message: string, causeCode?: string, cause?: string) => never} */
+function fail(kind, code, message, causeCode, cause = "") {
+  const error = Object.assign(new ERROR_CLASSES[kind](message), { code });
+  throw causeCode ? Object.assign(error, { cause: systemError(causeCode, cause) }) : error;
 }
 
 /**
- * A view whose buffer is gone reads as empty. Only the engine's own methods tell the two apart.
- * @type {(view: Uint8Array) => boolean}
+ * The addon returns `null` only if it could not call back into JavaScript, because its thread is being stopped. The
+ * engine acts on that at the next turn of a loop, so this gives it one before the caller can see a wrong result.
+ * @type {(value: any) => any}
  */
-function isDetached(view) {
+function result(value) {
+  if (value !== null) return value;
+  for (const deadline = Date.now() + 1000; Date.now() < deadline;);
+  return fail("Error", "ERR_HANDOFF_INTERNAL", "chain-handoff could not call back into JavaScript.");
+}
+
+// The helpers that src/node/host.rs calls. It passes `null` for a value that is absent.
+native.setup({
+  isWindows: process.platform === "win32",
+  fail,
+
+  /** @type {(text: string, start: number, end: number) => string} */
+  slice: (text, start, end) => text.slice(start, end),
+
+  /**
+   * Unlike `+`, a join copies, so the result does not keep a huge output alive through a slice of it.
+   * @type {(frame: string, at: number, text: string, start: number) => string}
+   */
+  insert: (frame, at, text, start) => [frame.slice(0, at), text.slice(start), frame.slice(at)].join(""),
+
+  /**
+   * The engine counts a string fastest if it stores it as one byte for each character, and on such a string the
+   * search returns at once. The addon counts any other string faster itself.
+   * @type {(text: string) => number | undefined} its UTF-8 size
+   */
+  quickSize(text) {
+    // The end comes first, to spare a search through a long log for the one ✓ in its last line.
+    if (!BEYOND_LATIN1.test(text.slice(-256)) && !BEYOND_LATIN1.test(text)) return Buffer.byteLength(text);
+    // The engine keeps the subject of its last match alive. Give it another.
+    ANYTHING.test("");
+    return undefined;
+  },
+
+  /**
+   * A view whose buffer is gone reads as empty. Only the engine's own methods tell the two apart.
+   * @type {(view: Uint8Array) => boolean}
+   */
+  isDetached(view) {
+    try {
+      Uint8Array.prototype.at.call(view, 0);
+      return false;
+    } catch {
+      return true;
+    }
+  },
+
+  /** @type {(path: string) => boolean} */
+  mayWrite: (path) => process.permission?.has("fs.write", path) ?? true,
+
+  maxStringLength: () => require("node:buffer").constants.MAX_STRING_LENGTH,
+
+  /** @type {(list: InputReport[], name: string, totalBytes: number, keptBytes: number, truncated: boolean, path: string | null, incomplete: boolean) => void} */
+  addReport(list, name, totalBytes, keptBytes, truncated, path, incomplete) {
+    /** @type {InputReport} */
+    const report = { name, totalBytes, keptBytes, truncated };
+    if (path) report.path = path;
+    if (incomplete) report.incomplete = true;
+    list.push(report);
+  },
+
+  /** @type {(list: Problem[], code: Problem["code"], message: string, suggestion: string | null, input: string | null, causeCode: string | null, cause: string) => void} */
+  addProblem(list, code, message, suggestion, input, causeCode, cause) {
+    /** @type {Problem} */
+    const problem = { code, message };
+    if (suggestion) problem.suggestion = suggestion;
+    if (input) problem.input = input;
+    if (causeCode) problem.cause = { code: causeCode, message: cause };
+    list.push(problem);
+  },
+});
+
+// Arguments. The addon gets an object as an array of its entries, so every getter has run before it starts. It gets
+// any other value as it is, and refuses it if it has to.
+
+/** The one property of a saved Capture. No input can have this name. */
+const SAVED = "chain-handoff/capture";
+
+/** @type {string[]} */
+const CAPTURE_NAMES = native.CAPTURE_OPTIONS.split(", ");
+const COMPOSE_NAMES = [...CAPTURE_NAMES, ...native.COMPOSE_OPTIONS.split(", ")];
+
+/** @type {(value: unknown) => value is Record<PropertyKey, any>} false for an array, a Map or a promise */
+const isRecord = (value) => typeof value === "object" && Object.prototype.toString.call(value) === "[object Object]";
+
+/** @type {(value: unknown) => unknown} the caller's own array must not be taken for entries */
+const refused = (value) => (Array.isArray(value) ? {} : value);
+
+/** @type {(value: object) => Uint8Array | undefined} the saved form that an ended Capture of ours holds */
+let heldForm;
+
+/** @type {(value: any) => string | Uint8Array | undefined} the JSON of a Capture or of a copy of one */
+function savedForm(value) {
+  if (typeof value !== "object" || value === null) return undefined;
+  const held = heldForm(value);
+  if (held || !Object.hasOwn(value, SAVED)) return held;
+  // A copy with further keys was spread into other inputs. Taking it for the Capture alone would drop those.
+  if (isRecord(value) && Object.keys(value).length > 1) return undefined;
   try {
-    Uint8Array.prototype.at.call(view, 0);
-    return false;
+    return JSON.stringify(value[SAVED]) ?? "";
   } catch {
-    return true;
+    return "";
   }
 }
 
-/** @type {(value: unknown) => unknown} the native handle of a Capture, or any other value as it is */
-let unwrap;
-
-/**
- * Runs every getter of `value` now, before the addon looks at any buffer.
- * @param {any} value
- * @returns {unknown[] | undefined} the own keys and values of a plain object in turn; nothing for a Map or a promise
- */
-function entriesOf(value) {
-  if (typeof value !== "object" || Object.prototype.toString.call(value) !== "[object Object]") return undefined;
-  const copy = { ...value };
+/** @type {(outputs: unknown) => unknown} for each named output: its key, whether it is a Capture, and its content */
+function outputEntries(outputs) {
+  if (!isRecord(outputs)) return refused(outputs);
+  const copy = { ...outputs };
   const entries = [];
-  for (const key of Reflect.ownKeys(copy)) entries.push(key, unwrap(copy[key]));
+  for (const key of Reflect.ownKeys(copy)) {
+    const saved = savedForm(copy[key]);
+    entries.push(key, saved !== undefined, saved ?? copy[key]);
+  }
+  return entries.length > 0 || isEmptyOnPurpose(outputs) ? entries : outputs;
+}
+
+/** @type {(object: object) => boolean} false if it has getters, methods or inherited keys in place of its own */
+function isEmptyOnPurpose(object) {
+  const prototype = Object.getPrototypeOf(object);
+  const isPlain = prototype === null || (Object.getPrototypeOf(prototype) === null && !Object.keys(prototype).length);
+  return (isPlain || prototype === Object.prototype) && Object.getOwnPropertyNames(object).length === 0;
+}
+
+/** @type {(options: Record<string, any>, known: string[]) => Record<PropertyKey, any>} */
+function withInherited(options, known) {
+  const copy = { ...options };
+  for (const name of known) {
+    // `in` is true for what the copy gets from Object.prototype, so a polluted prototype sets no option.
+    if (!(name in copy) && name in options) copy[name] = options[name];
+  }
+  return copy;
+}
+
+/** @type {(options: unknown, known: string[]) => unknown} each key and value in turn */
+function optionEntries(options, known) {
+  if (!isRecord(options)) return refused(options);
+  const copy = withInherited(options, known);
+  const entries = [];
+  for (const key of Reflect.ownKeys(copy)) {
+    entries.push(key, key === "earlier" ? outputEntries(copy[key]) : copy[key]);
+  }
   return entries;
 }
 
 class Capture {
   #handle;
+  /** @type {[saved: Uint8Array, head: Uint8Array, tail: Uint8Array, path: string | null] | null} */
+  #ended = null;
+  /** @type {unknown} */
+  #error;
+
+  /** @type {PropertyDescriptor} an own, enumerable getter is all that `structuredClone` and `JSON.stringify` see */
+  static #savedProperty = {
+    enumerable: true,
+    /** @this {Capture} */
+    get() {
+      return JSON.parse(
+        this.#ended ? new TextDecoder().decode(this.#ended[0]) : result(native.captureSaveUnended(this.#handle)),
+      );
+    },
+  };
 
   static {
-    unwrap = (value) => (typeof value === "object" && value !== null && #handle in value ? value.#handle : value);
+    heldForm = (value) => (#ended in value ? value.#ended?.[0] : undefined);
   }
 
   /** @param {CaptureOptions} [options] */
   constructor(options) {
-    this.#handle = native.captureOpen(options, entriesOf(options));
+    this.#handle = result(native.captureOpen(optionEntries(options, CAPTURE_NAMES)));
+    Object.defineProperty(this, SAVED, Capture.#savedProperty);
   }
 
-  /** @type {(source: AsyncIterable<string | Uint8Array> | readonly (string | Uint8Array)[], options?: CaptureOptions) => Promise<Capture>} */
+  /** @type {(...args: Parameters<typeof import("chain-handoff").Capture.from>) => Promise<Capture>} */
   static async from(source, options) {
-    if (
-      typeof source !== "object" ||
-      source === null ||
-      !(Symbol.asyncIterator in source || Symbol.iterator in source)
-    ) {
-      const message = `The "source" argument must be an async iterable; received ${source === null ? "null" : typeof source}.`;
-      throw Object.assign(new TypeError(message), { code: "ERR_INVALID_ARG_TYPE" });
-    }
-    const capture = new Capture(options);
+    const { checkSignal, read, streamsOf } = require("./lib/streams.js");
+    const streams = streamsOf(source, fail);
+    const signal = checkSignal(isRecord(options) ? options.signal : undefined, fail);
+    const own = isRecord(options) ? withInherited(options, CAPTURE_NAMES) : options;
+    delete own?.signal;
+    const capture = new Capture(own);
+    const handle = capture.#handle;
     try {
-      for await (const chunk of source) capture.write(chunk);
+      await read(streams, signal, (index, isDone, chunk) => {
+        if (streams.length > 1) result(native.captureMerge(handle, index, isDone, chunk));
+        else if (!isDone) capture.write(chunk);
+      });
     } catch (error) {
-      native.captureDiscard(capture.#handle);
-      throw error;
+      if (!own?.salvage) {
+        capture.discard();
+        throw error;
+      }
+      capture.#error = error;
+      capture.end({ incomplete: true });
     }
     capture.end();
     return capture;
   }
 
-  /** @param {string | Uint8Array} chunk */
+  /** @param {any} chunk */
   write(chunk) {
-    native.captureWrite(slice, inspect, isDetached, this.#handle, chunk);
+    result(native.captureWrite(this.#handle, chunk));
   }
 
-  end() {
-    native.captureEnd(this.#handle);
+  /** @param {{ incomplete?: boolean }} [options] */
+  end(options) {
+    // An event, such as "close", passes its own arguments to a listener. Only an object holds options.
+    const entries = isRecord(options) ? optionEntries(options, ["incomplete"]) : undefined;
+    this.#ended = result(native.captureEnd(this.#handle, entries)) ?? this.#ended;
   }
 
-  // With this, a Capture from another copy of the package is refused, not read as an object with no inputs.
+  discard() {
+    result(native.captureDiscard(this.#handle));
+  }
+
+  [Symbol.dispose ?? Symbol.for("Symbol.dispose")]() {
+    this.discard();
+  }
+
+  /** @type {(maxBytes?: number) => string} */
+  head(maxBytes) {
+    return result(native.capturePeek(this.#handle, true, this.#ended?.[1], maxBytes));
+  }
+
+  /** @type {(maxBytes?: number) => string} */
+  tail(maxBytes) {
+    return result(native.capturePeek(this.#handle, false, this.#ended?.[2], maxBytes));
+  }
+
+  /** @returns {number} */
+  get totalBytes() {
+    return result(native.captureTotalBytes(this.#handle));
+  }
+
+  get path() {
+    return this.#ended?.[3] ?? undefined;
+  }
+
+  get error() {
+    return this.#error;
+  }
+
   get [Symbol.toStringTag]() {
     return "Capture";
   }
@@ -167,18 +304,53 @@ class Capture {
 
 /** @type {typeof import("chain-handoff").compose} */
 function compose(template, inputs, options) {
-  const [inputEntries, optionEntries] = [entriesOf(inputs), entriesOf(options)];
-  return native.compose(slice, inspect, isDetached, template, unwrap(inputs), inputEntries, options, optionEntries);
+  const saved = savedForm(inputs);
+  const given = saved === undefined ? outputEntries(inputs) : ["previous", true, saved];
+  if (given === inputs && isRecord(inputs) && !Object.hasOwn(Object.getPrototypeOf(inputs) ?? {}, "constructor")) {
+    // Outputs that are only inherited are refused below. A template that asks for one is the clearer fault to name.
+    const [problem] = checkTemplate(template, []);
+    if (problem?.code === "ERR_HANDOFF_UNKNOWN_INPUT") fail("Error", problem.code, problem.message);
+  }
+  /** @type {import("chain-handoff").Composed} */
+  const composed = { task: "", inputs: [], warnings: [] };
+  const entries = optionEntries(options, COMPOSE_NAMES);
+  composed.task = result(native.compose(template, given, entries, composed.inputs, composed.warnings));
+  return composed;
 }
 
 /** @type {typeof import("chain-handoff").checkTemplate} */
-function checkTemplate(template, names) {
-  return native.checkTemplate(slice, inspect, template, names);
+function checkTemplate(template, names, earlier) {
+  /** @type {Problem[]} */
+  const problems = [];
+  result(native.checkTemplate(template, names, earlier === undefined ? [] : earlier, problems));
+  return problems;
+}
+
+/** @type {typeof import("chain-handoff").escapeTemplate} */
+function escapeTemplate(text) {
+  return result(native.escapeTemplate(text));
+}
+
+/** @type {typeof import("chain-handoff").fenceHandoff} */
+function fenceHandoff(output) {
+  return result(native.fenceHandoff(output));
+}
+
+/** @type {typeof import("chain-handoff").composeStepTask} */
+function composeStepTask(template, previous) {
+  return result(native.stepTaskParts(false, template, previous)).join("");
+}
+
+/** @type {(step: ChainStep, previous: string | undefined) => ChainStep} */
+function chainStepSpec(step, previous) {
+  result(native.checkStep(step));
+  return { ...step, task: result(native.stepTaskParts(true, step.task, previous)).join("") };
 }
 
 module.exports = {
   compose,
   checkTemplate,
+  escapeTemplate,
   Capture,
   fenceHandoff,
   composeStepTask,

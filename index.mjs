@@ -4,6 +4,7 @@ import api from "./index.js";
 export const {
   compose,
   checkTemplate,
+  escapeTemplate,
   Capture,
   fenceHandoff,
   composeStepTask,

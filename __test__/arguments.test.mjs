@@ -3,6 +3,7 @@ import { Capture, checkTemplate, compose } from "chain-handoff";
 import { describe, expect, test } from "vitest";
 import { expectError } from "./support/errors.mjs";
 import { bodyOf } from "./support/fences.mjs";
+import { scratchDir } from "./support/scratch.mjs";
 
 const TYPE = [TypeError, "ERR_INVALID_ARG_TYPE"];
 const VALUE = [TypeError, "ERR_INVALID_ARG_VALUE"];
@@ -51,7 +52,7 @@ test.each([
   [{ nonce: undefined }, OPTION],
   [{ target: "linux" }, VALUE],
   [{ target: 1 }, TYPE],
-  [{ keep: "head" }, VALUE],
+  [{ keep: "middle" }, VALUE],
   [{ maxBytes: "1000" }, TYPE],
   [{ maxBytes: null }, TYPE],
   [{ maxBytes: 0 }, RANGE],
@@ -80,12 +81,53 @@ test("the other arguments are checked too", async () => {
   expectError(() => compose(Buffer.from("t")), ...TYPE);
   expectError(() => checkTemplate(null, []), ...TYPE);
   for (const names of [undefined, "a", [1]]) expectError(() => checkTemplate("", names), ...TYPE);
-  expectError(() => new Capture({ keep: "ends" }), ...OPTION);
+  expectError(() => new Capture({ target: "stdin" }), ...OPTION);
   expectError(() => new Capture({ maxInputBytes: 1 }), ...RANGE);
   const sources = [null, "text", {}, [7]];
   await Promise.all(
     sources.map((source) => expect(Capture.from(source)).rejects.toMatchObject({ name: "TypeError", code: TYPE[1] })),
   );
+});
+
+describe("an object that is no output", () => {
+  class Result {
+    get text() {
+      return "lost";
+    }
+  }
+
+  test.each([
+    ["a class with only a getter", new Result()],
+    ["inherited outputs", Object.create({ review: "lost" })],
+    ["hidden outputs", Object.defineProperty({}, "review", { value: "lost" })],
+  ])("is not taken for no inputs: %s", (_, inputs) => {
+    expectError(() => compose("Review", inputs), ...TYPE);
+    expectError(() => compose("Review", "x", { earlier: inputs }), ...TYPE);
+  });
+
+  test("is told from an instance with its own fields, and from empty plain objects", () => {
+    expect(bodyOf(Object.assign(new Result(), { review: "kept" }))).toBe("kept");
+    for (const none of [{}, Object.create(null), runInNewContext("({})")]) expect(compose("Go", none).task).toBe("Go");
+  });
+});
+
+test("inherited options are honoured, and other inherited keys are not options", () => {
+  class Options {
+    get quarantine() {
+      return true;
+    }
+    helper() {}
+  }
+  for (const options of [Object.create({ quarantine: true, other: 1 }), new Options()]) {
+    expect(compose("", "SECRET", Object.assign(options, { spillDir: scratchDir() })).task).not.toContain("SECRET");
+  }
+  expectError(() => new Capture(Object.create({ maxInputBytes: 1 })), ...RANGE);
+});
+
+test("a BigInt is named", () => {
+  for (const call of [() => compose(1n), () => compose("", 1n), () => compose("", "", { maxBytes: 1n })]) {
+    expect(expectError(call, ...TYPE).message).toContain("received bigint");
+  }
 });
 
 test("objects and bytes from another realm are taken", () => {

@@ -125,7 +125,8 @@ test("every guarantee holds on generated calls", () => {
       const [head, tail] = keep === "ends" ? [above, below] : [below, above];
       expect(whole.startsWith(head) && whole.endsWith(tail)).toBe(true);
       expect(keptBytes).toBe(size(head + tail));
-      expect(notice).toContain(` ${keptBytes} bytes of ${totalBytes};`);
+      const total = notice.includes("Those sizes are of its text") ? size(whole) : totalBytes;
+      expect([notice.includes(` ${keptBytes} bytes of ${total};`), keptBytes < total]).toEqual([true, true]);
       expect(mostKept - keptBytes).toBeLessThanOrEqual(1024);
       expect(maxInputBytes - keptBytes < 1024 || unused < 1024 * fences.length).toBe(true);
     });

@@ -54,6 +54,18 @@ test("a notice gives the exact counts", () => {
   expect(cut("你".repeat(20_000)).notice).toContain("the last 32766 bytes of 60000;");
 });
 
+test.each([Buffer.alloc(20_000, 0xe9), "\0".repeat(20_000)])("a notice never keeps more than all (%#)", (output) => {
+  for (const clean of [false, true]) {
+    expect(cut(output, { clean }).notice).toMatch(/the last 32766 bytes of 60000;.* came as 20000 bytes\.$/);
+  }
+});
+
+test('keep: "head" keeps the start, up to the edge of a line', () => {
+  const { above, notice, below } = cut(`first\n${"later line\n".repeat(9000)}`, { keep: "head", maxInputBytes: 300 });
+  expect([above, below]).toEqual([`first\n${"later line\n".repeat(26)}`, ""]);
+  expect(notice).toMatch(/^this output was truncated to the first 292 bytes of 99006; what is above is its beginning/);
+});
+
 test("an output of exactly the limit is whole, and one byte more is not", () => {
   expect(cut("x".repeat(32_768)).notice).toBeUndefined();
   expect(cut("x".repeat(32_769)).notice).toContain("32768 bytes of 32769;");

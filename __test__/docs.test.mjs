@@ -1,7 +1,9 @@
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { compose } from "chain-handoff";
 import { expect, test } from "vitest";
 import { ROOT, read } from "../scripts/run.mjs";
+import { expectError } from "./support/errors.mjs";
 import { withoutNonces } from "./support/fences.mjs";
 import { scratchDir } from "./support/scratch.mjs";
 
@@ -24,12 +26,14 @@ test.each(examples)("%s: example %i prints what it says", (_page, _number, code,
   expect(withoutNonces(run(code))).toBe(withoutNonces(output));
 });
 
-test("the API page lists every code and option", () => {
-  const codes = ["src/error.rs", "src/template/mod.rs", "index.js"].flatMap((file) =>
-    textOf(file).match(/(?<=")(ERR|WARN)_\w+/g),
+test("the API page lists every option that compose takes, and every code that a test expects", () => {
+  const { message } = expectError(() => compose("", "", { other: 1 }), TypeError, "ERR_HANDOFF_UNKNOWN_OPTION");
+  const options = /The options are: (.*)\.$/.exec(message)[1].split(", ");
+  const tests = readdirSync(join(ROOT, "__test__")).filter((file) => file.endsWith(".test.mjs"));
+  const codes = tests.flatMap(
+    (file) => textOf(`__test__/${file}`).match(/(?<=")(ERR|WARN)_(HANDOFF|INVALID|OUT)\w+/g) ?? [],
   );
-  const options = textOf("src/node/arguments.rs").match(/(?<=^ +")\w+(?=" =>)/gm);
-  expect(options).toHaveLength(7);
+  expect([options.includes("quarantine"), codes.includes("ERR_HANDOFF_SPILL")]).toEqual([true, true]);
   for (const name of [...codes, ...options]) expect(textOf("docs/api.md")).toContain(`| \`${name}\` |`);
 });
 

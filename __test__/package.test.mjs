@@ -27,7 +27,7 @@ describe("index.d.ts", () => {
     const methods = Array.from(body.matchAll(/^ {2}(?:static )?(\w+)\(/gm), ([, name]) => name);
     const real = `const { Capture } = require("chain-handoff");
       JSON.stringify([Capture, Capture.prototype].flatMap((owner) =>
-        Object.getOwnPropertyNames(owner).filter((name) => typeof owner[name] === "function")))`;
+        Object.getOwnPropertyNames(owner).filter((name) => typeof Object.getOwnPropertyDescriptor(owner, name).value === "function")))`;
     expect(inNode("-p", real).toSorted()).toEqual(methods.toSorted());
   });
 

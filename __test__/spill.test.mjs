@@ -1,4 +1,4 @@
-import { readFileSync, readdirSync, statSync } from "node:fs";
+import { readFileSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { Capture, compose } from "chain-handoff";
 import { describe, expect, test } from "vitest";
@@ -83,6 +83,29 @@ describe("a failed write", () => {
     }
     expectError(() => capture.end(), Error, "ERR_HANDOFF_STATE");
     expectError(() => compose("", capture), Error, "ERR_HANDOFF_STATE");
+  });
+
+  test.runIf(isPosix)("through a looping link, or with no descriptor free, gives the system's code", () => {
+    const spillDir = join(scratchDir(), "loop");
+    symlinkSync(spillDir, spillDir);
+    expect(expectError(() => compose("", RAW, { spillDir }), Error, "ERR_HANDOFF_SPILL").cause.code).toBe("ELOOP");
+    const code = isolated(
+      ({ compose: build }, folder) => {
+        const [fs, open] = [require("node:fs"), []];
+        try {
+          for (;;) open.push(fs.openSync("/dev/null"));
+        } catch {}
+        try {
+          return build("", "x".repeat(40_000), { spillDir: folder });
+        } catch (error) {
+          return error.cause.code;
+        } finally {
+          open.forEach((descriptor) => fs.closeSync(descriptor));
+        }
+      },
+      { argument: scratchDir(), shell: "ulimit -n 64" },
+    );
+    expect(code).toBe("EMFILE");
   });
 
   test.runIf(isPosix)("part of the way through leaves no file", () => {

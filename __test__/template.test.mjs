@@ -1,5 +1,7 @@
-import { checkTemplate, compose } from "chain-handoff";
+import { checkTemplate, compose, escapeTemplate } from "chain-handoff";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { check, join } from "./support/arbitrary.mjs";
 import { expectError } from "./support/errors.mjs";
 import { bodyOf, fencesOf, outline } from "./support/fences.mjs";
 
@@ -12,7 +14,8 @@ test.each([
   ["Go on.", "Go on.\n\n<review>\n\n<debug>"],
   ["{outputs.debug}", "<debug>\n\n<review>"],
   ["a {outputs.debug}{outputs.review}, b", "a <debug>\n<review>\n, b"],
-  ["{previous}\r\n{outputs.debug}", "<review>\n\n<debug>\n\r\n<debug>"],
+  ["{previous}\r\n{outputs.debug}", "<review>\n\n<debug>\r\n<debug>"],
+  ["{outputs.debug}\r{outputs.review}", "<debug>\n\r<review>"],
   ["\\{previous} \\{outputs.x} {previous}", "{previous} {outputs.x} <review>\n\n<debug>"],
   ["$\\{previous} \\n \\{x} {previous}", "${previous} \\n \\{x} <review>\n\n<debug>"],
   ['{"a":{outputs.review}}', '{"a":<review>\n}\n\n<debug>'],
@@ -74,9 +77,9 @@ describe("a placeholder with no input behind it", () => {
 describe("a near miss", () => {
   const meant = {
     "{previous}":
-      "{Previous} {PREVIOUS} {_previous_} {pre_vious} {previuos} {prevous} {privius} {{previous}} ${previous} {{_previous_}} {{{previous}}}",
+      "{Previous} {PREVIOUS} {_previous_} {pre_vious} {previuos} {prevous} {privius} {{previous}} ${previous} {{_previous_}} {{{previous}}} {previous.text} {{_Previous.output_}}",
     "{outputs.review}":
-      "{Outputs.review} {output.review} {ouputs.Review} {_outputs_._review_} {{outputs.review}} ${outputs.review} ${{_outputs.reveiw_}} {outputs-review}",
+      "{Outputs.review} {output.review} {ouputs.Review} {_outputs_._review_} {{outputs.review}} ${outputs.review} ${{_outputs.reveiw_}} {outputs-review} {outputs.review.text} ${{_outputs.reveiw.a.b_}}",
   };
   const cases = Object.entries(meant).flatMap(([right, all]) =>
     all.split(" ").map((miss) => [miss.replaceAll("_", " "), right]),
@@ -90,11 +93,22 @@ describe("a near miss", () => {
     expect(outline(task)).toBe(`Use ${miss} and ${miss}\n\n<review>\n\n<debug>`);
   });
 
+  test.each(["{output_dir}", "{output_dir#}", "${outputs.x#}"])("is still seen after 300 of %s", (code) => {
+    const template = Array.from({ length: 300 }, (_, at) => code.replace("#", at)).join(" ");
+    expect(checkTemplate(`${template} {output.review}`, names)).toMatchObject([{ suggestion: "{outputs.review}" }]);
+  });
+
+  test("is found among 1,024 long names", () => {
+    const long = Array.from({ length: 1024 }, (_, at) => `${(at * 7919).toString(36)}-`.repeat(32).slice(0, 64));
+    const template = long.map((name) => `{ outputs.${name.slice(0, 30)}QQ${name.slice(32)} }`).join("");
+    expect(checkTemplate(template, long)[77].suggestion).toBe(`{outputs.${long[77]}}`);
+  });
+
   test.each([
     '{"previous": 1, "outputs": {"review": 2}}',
     "function f() { return previous; } {} {{}} { }",
     "const { previous, next } = page; ({ previous: 1 })",
-    "${output.stdout} ${outputs.length} ${HOME} {output_dir} {outputs}",
+    "${output.stdout} ${outputs.length} ${outputs.list.length} {outputs.list.length} ${HOME} {output_dir} {outputs}",
     "<A b={previousId} c={preview} d={devious} e={review} f={previous.id} />",
     "{\n  previous\n}",
   ])("is not seen in %j", (code) => {
@@ -120,5 +134,46 @@ describe("checkTemplate", () => {
   test("stops at a hundred of each kind", () => {
     const template = Array.from({ length: 500 }, (_, at) => `{ outputs.n${at} }{outputs.n${at}}`).join("");
     expect(checkTemplate(template, names)).toHaveLength(200);
+  });
+});
+
+describe("earlier outputs", () => {
+  const earlier = { plan: "the plan", draft: "a draft" };
+
+  test("cross only where they are named", () => {
+    const { task, inputs: report } = compose("{outputs.plan}\n{previous}", inputs, { earlier });
+    expect(outline(task)).toBe("<plan>\n<review>\n\n<debug>");
+    expect(report.map(({ name }) => name)).toEqual(["review", "debug", "plan"]);
+    expect(compose("Go on.", undefined, { earlier })).toEqual({ task: "Go on.", inputs: [], warnings: [] });
+  });
+
+  test("do not stand in for a previous one", () => {
+    const { message } = expectError(() => compose("{previous}", {}, { earlier }), Error, "ERR_HANDOFF_UNKNOWN_INPUT");
+    expect(message).toContain("plan, draft");
+    expect(checkTemplate("{outputs.plan} {previous}", [], ["plan"]).map(({ code }) => code)).toEqual([
+      "ERR_HANDOFF_UNKNOWN_INPUT",
+    ]);
+  });
+
+  test("cannot share a name with an input, and must be outputs even if they are not placed", () => {
+    expectError(() => compose("", { plan: "x" }, { earlier }), TypeError, "ERR_INVALID_ARG_VALUE");
+    expectError(() => checkTemplate("", ["plan"], ["plan"]), TypeError, "ERR_INVALID_ARG_VALUE");
+    for (const wrong of ["text", ["a", false, "b"], null, { plan: 7 }]) {
+      expectError(() => compose("", "x", { earlier: wrong }), TypeError, "ERR_INVALID_ARG_TYPE");
+    }
+  });
+});
+
+describe("escapeTemplate", () => {
+  test("gives a template that composes to the text, beside a real placeholder", () => {
+    const piece = fc.constantFrom("{previous}", "{outputs.review}", "{outputs.x}", "{", "}", "\\", "$", "é😀", " ");
+    check([join(piece, 8)], (text) => {
+      const { task, warnings } = compose(`${escapeTemplate(text)}\n{outputs.review}`, { review: "fine" });
+      expect([outline(task), warnings]).toEqual([`${text}\n<review>`, []]);
+    });
+  });
+
+  test("takes only a string", () => {
+    expectError(() => escapeTemplate(7), TypeError, "ERR_INVALID_ARG_TYPE");
   });
 });

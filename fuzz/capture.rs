@@ -1,22 +1,26 @@
 //! Fuzzes the cleaner and `Capture`.
 #![no_main]
 
+#[allow(dead_code, reason = "the other targets use the rest")]
 mod case;
-#[allow(dead_code, reason = "the other target uses the rest")]
-#[path = "../tests/core/guarantees.rs"]
-mod guarantees;
+#[allow(dead_code, reason = "the other targets use the rest")]
+#[path = "../tests/core/oracle/mod.rs"]
+mod oracle;
 
 use case::{Limits, Runs};
-use chain_handoff::source::Source;
+use chain_handoff::Source;
 
 libfuzzer_sys::fuzz_target!(|case: (Limits, bool, [u8; 3], Runs)| {
     let (limits, clean, lengths, output) = case;
     let whole = output.bytes();
-    let chunks = guarantees::split(&whole, &lengths.map(|length| usize::from(length).pow(2)));
-    guarantees::check_capture(
-        Source::Bytes(&whole),
-        chunks.iter().map(|chunk| Source::Bytes(chunk)),
-        &limits.options(clean),
-    );
-    guarantees::check_clean(&whole);
+    let (mut rest, mut chunks) = (&whole[..], Vec::new());
+    for length in lengths.map(|length| usize::from(length).pow(2)).into_iter().chain([1]).cycle() {
+        if rest.is_empty() {
+            break;
+        }
+        chunks.extend(rest.split_off(..length.min(rest.len())).map(<[u8]>::to_vec));
+    }
+    let chunks = chunks.iter().map(|chunk| Source::Bytes(chunk));
+    oracle::capture::check_capture(Source::Bytes(&whole), chunks, &limits.case(clean));
+    oracle::capture::check_clean(&whole);
 });

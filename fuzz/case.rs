@@ -1,8 +1,8 @@
-//! The parts of a case that both targets use.
+//! The parts of a case that the targets use.
 
+use crate::oracle::Case;
 use arbitrary::Arbitrary;
-use chain_handoff::options::{InputOptions, Keep, Options};
-use chain_handoff::target::Target;
+use chain_handoff::{CaptureOptions, ComposeOptions, Keep, Target};
 
 /// Runs of repeated bytes, so that a short case can be a long output.
 #[derive(Arbitrary, Debug)]
@@ -18,20 +18,28 @@ impl Runs<'_> {
 #[derive(Arbitrary, Debug)]
 pub struct Limits {
     target: u8,
-    keep_ends: bool,
+    keep: u8,
+    files: u8,
     max_bytes: Option<u16>,
     max_input_bytes: Option<u16>,
 }
 
 impl Limits {
-    pub fn options(&self, clean: bool) -> Options {
-        let max_input_bytes = self.max_input_bytes.map(|bytes| 256 + usize::from(bytes));
-        Options {
-            input: InputOptions { max_input_bytes, clean: Some(clean), spill_dir: None },
+    pub fn case(&self, clean: bool) -> Case {
+        let keeps = [Keep::Tail, Keep::Head, Keep::Ends];
+        let each = CaptureOptions {
+            max_input_bytes: self.max_input_bytes.map(|bytes| 256 + usize::from(bytes)),
+            keep: Some(keeps[usize::from(self.keep) % keeps.len()]),
+            clean: Some(clean),
+            ..Default::default()
+        };
+        let options = ComposeOptions {
+            each,
             target: [Target::Posix, Target::Windows, Target::Stdin][usize::from(self.target % 3)],
             max_bytes: self.max_bytes.map(|bytes| 1 + usize::from(bytes)),
-            keep: if self.keep_ends { Keep::Ends } else { Keep::Tail },
-            quarantine: false,
-        }
+            quarantine: self.files % 16 == 1,
+            tokens: None,
+        };
+        Case { options, spills: self.files % 8 == 1 }
     }
 }

@@ -1,4 +1,4 @@
-//! The one error type, and the codes that callers match on.
+//! The one error type, warnings, and the codes that callers match on.
 
 /// The result of anything here that can fail.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -10,6 +10,8 @@ pub enum Code {
     InvalidType,
     /// An option has a value that it does not take.
     InvalidValue,
+    /// The caller's token counter returned something that is no count.
+    InvalidReturn,
     /// A numeric option is outside its range.
     OutOfRange,
     /// There is no option of that name.
@@ -24,10 +26,15 @@ pub enum Code {
     TooLarge,
     /// A capture cannot do that now, or did not keep what is asked of it.
     State,
-    /// A spill file could not be written.
+    /// A saved capture is damaged, or is from a later release.
+    Checkpoint,
+    /// A spill file could not be written, or is gone.
     Spill,
     /// The system gave no randomness, the host failed, or this library has a bug.
     Internal,
+    /// A call into the host ended early: the caller's function threw, or the script is being stopped.
+    /// The host already knows why, so callers never see this code.
+    Interrupted,
 }
 
 impl Code {
@@ -36,6 +43,7 @@ impl Code {
         match self {
             Self::InvalidType => "ERR_INVALID_ARG_TYPE",
             Self::InvalidValue => "ERR_INVALID_ARG_VALUE",
+            Self::InvalidReturn => "ERR_INVALID_RETURN_VALUE",
             Self::OutOfRange => "ERR_OUT_OF_RANGE",
             Self::UnknownOption => "ERR_HANDOFF_UNKNOWN_OPTION",
             Self::InvalidName => "ERR_HANDOFF_INVALID_NAME",
@@ -43,27 +51,58 @@ impl Code {
             Self::UnknownInput => "ERR_HANDOFF_UNKNOWN_INPUT",
             Self::TooLarge => "ERR_HANDOFF_TOO_LARGE",
             Self::State => "ERR_HANDOFF_STATE",
+            Self::Checkpoint => "ERR_HANDOFF_CHECKPOINT",
             Self::Spill => "ERR_HANDOFF_SPILL",
-            Self::Internal => "ERR_HANDOFF_INTERNAL",
+            Self::Internal | Self::Interrupted => "ERR_HANDOFF_INTERNAL",
         }
     }
 }
 
 /// A failure. Its message never quotes an output, which is untrusted and can be any size.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error {
     /// The kind of failure.
     pub code: Code,
     /// The cause and, where there is one, the way out.
     pub message: String,
     /// The system's own error, for [`Code::Spill`].
-    pub cause: Option<std::io::Error>,
+    pub cause: Option<Cause>,
 }
 
 impl Error {
     /// An error with this code and message.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), cause: None }
+    }
+}
+
+/// A failure of the file system.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cause {
+    /// The code that Node's `fs` gives the same failure, such as `ENOSPC`.
+    pub code: String,
+    /// The system's own words.
+    pub message: String,
+}
+
+/// Something that is reported and not thrown: a warning, or an error that `check_template` found.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Problem {
+    /// A `WARN_` code, or that of [`Code::UnknownInput`].
+    pub code: &'static str,
+    /// What is wrong, in words.
+    pub message: String,
+    /// The placeholder that was probably meant.
+    pub suggestion: Option<String>,
+    /// The name of the input that it is about.
+    pub input: Option<String>,
+    /// The system's own error, if a file failed.
+    pub cause: Option<Cause>,
+}
+
+impl Problem {
+    pub(crate) fn new(code: &'static str, message: String) -> Self {
+        Self { code, message, suggestion: None, input: None, cause: None }
     }
 }
 

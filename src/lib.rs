@@ -1,30 +1,51 @@
-//! Carries one sub-agent's output into the next one's task.
+//! Carries one sub-agent's output into the next one's task: cut to a budget, fenced with a nonce that its author
+//! never saw, and placed in a template.
 //!
-//! Data goes one way: output → [`terminal`] → [`excerpt`] → [`budget`] → [`cut`] → [`fence`] → task.
-//! [`compose`] drives those steps, [`capture`] feeds them from a stream, and [`drop_in`] is the simpler
-//! API on the same [`measure`], [`nonce`] and [`fence`] code. Only `node` knows Node.
+//! ```
+//! use chain_handoff::{Capture, CaptureOptions, ComposeOptions, Input, Output, Source, compose};
+//!
+//! let mut capture = Capture::new(&CaptureOptions { clean: Some(true), ..Default::default() })?;
+//! capture.write(Source::Bytes(&b"\x1b[31m1 failed\x1b[0m".to_vec()))?;
+//! let log = Input { name: "log", output: Output::Captured(capture.end(false)?), is_earlier: false };
+//!
+//! let template: Vec<u16> = "Fix the build.\n{outputs.log}".encode_utf16().collect();
+//! let composed = compose(&template, vec![log], &ComposeOptions::default())?;
+//! assert!(String::from_utf16_lossy(&composed.task).contains(">>>\n1 failed\n<<<END "));
+//! # Ok::<(), chain_handoff::Error>(())
+//! ```
+//!
+//! Data goes one way: source → [`Excerpt`] → select → fence → measure → task. docs/architecture.md follows it.
 
-pub mod budget;
-pub mod capture;
-pub mod compose;
-pub mod cut;
-pub mod drop_in;
-pub mod ends;
-pub mod error;
-pub mod excerpt;
-pub mod fence;
-pub mod input;
-pub mod measure;
-pub mod mend;
-pub mod nonce;
-pub mod options;
-pub mod section;
-pub mod source;
-pub mod spill;
-pub mod target;
-pub mod template;
-pub mod terminal;
+// Each module imports only from those above it.
+mod error;
+
+mod limits;
+
+mod marks;
+
+mod text;
+
+mod output;
+
+mod template;
+
+mod task;
+
+#[cfg(feature = "node")]
+mod drop_in;
 
 #[cfg(feature = "node")]
 #[allow(unsafe_code, reason = "Node-API is a C interface")]
-pub mod node;
+#[cfg_attr(test, allow(dead_code, reason = "napi-rs registers no exports in a test build"))]
+mod node;
+
+#[cfg(test)]
+#[path = "../tests/core/generators.rs"]
+#[allow(dead_code, reason = "the tests of the public API use the rest")]
+mod generators;
+
+pub use error::{Cause, Code, Error, Problem, Result};
+pub use output::{Capture, CaptureOptions, Disk, Excerpt, Keep, Output, SpillDir};
+pub use task::{ComposeOptions, Composed, Input, Report, Target, TokenLimit, compose};
+pub use template::{Name, check_template, escape_template};
+pub use text::{Bytes, Side, Source, Text};

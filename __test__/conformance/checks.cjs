@@ -60,6 +60,10 @@ const CHECKS = {
     );
   },
 
+  escapeTemplate({ compose, escapeTemplate }) {
+    assert.equal(compose(escapeTemplate("\\{outputs.a}")).task, "\\{outputs.a}");
+  },
+
   async compose({ compose }, spillDir) {
     assert.equal(bodyOf(compose("{previous}", "a\0b\ud83d").task), "a␀b\ufffd");
     assert.equal(bodyOf(compose("", new Uint8Array(new SharedArrayBuffer(4)).fill(97).subarray(1)).task), "aaa");

@@ -34,6 +34,6 @@ export function refused(): void {
   api.compose("t", { a: undefined });
   // @ts-expect-error the await is missing
   api.compose("t", api.Capture.from([]));
-  // @ts-expect-error only compose cuts
-  api.compose("t", new api.Capture({ keep: "ends" }));
+  // @ts-expect-error only compose has a target
+  api.compose("t", new api.Capture({ target: "stdin" }));
 }

@@ -25,7 +25,7 @@ function startPi({ port }, args) {
   const extension = join(agent, "extensions/chain");
   mkdirSync(temporary);
   cpSync(join(ROOT, "examples/pi"), extension, { recursive: true });
-  for (const file of ["package.json", "index.js", "index.mjs", "native"]) {
+  for (const file of ["package.json", "index.js", "index.mjs", "lib", "native"]) {
     cpSync(join(ROOT, file), join(extension, "node_modules/chain-handoff", file), { recursive: true });
   }
   const mock = {

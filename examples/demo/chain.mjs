@@ -21,7 +21,7 @@ const STEPS = [
 const named = process.argv.slice(2).map((file) => resolve(process.env.INIT_CWD ?? ".", file));
 const files = named.length
   ? named
-  : readdirSync(SOURCE)
+  : readdirSync(SOURCE, { recursive: true, encoding: "utf8" })
       .filter((name) => name.endsWith(".rs"))
       .map((name) => join(SOURCE, name));
 const missing = files.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile());

@@ -1,83 +1,84 @@
-//! Reading a `Uint8Array` in place.
+//! Byte arrays that stay in the engine, and are copied out a piece at a time.
 
-use super::value::{self, check};
+use super::host::Host;
+use super::string::EngineString;
+use super::value::{Value, api_error};
 use crate::error::{Code, Error, Result, reserve};
-use crate::source::Bytes;
-use napi::{JsValue, Unknown, sys};
-use std::borrow::Cow;
-use std::ops::Range;
+use crate::text::{Bytes, Source};
+use napi::{JsValue, check_status, sys};
 use std::ptr::null_mut;
 
-/// A `Uint8Array` that stays in the engine.
-pub struct EngineBytes<'env> {
-    value: Unknown<'env>,
-    size: usize,
+/// A string or a `Uint8Array`.
+pub enum Chunk<'a> {
+    Text(EngineString<'a>),
+    Bytes(EngineBytes<'a>),
 }
 
-struct View {
-    data: *const u8,
-    size: usize,
-    is_shared: bool,
+impl<'a> Chunk<'a> {
+    /// `value` as a chunk, or `None` for any other type. Errors call it `what`.
+    pub fn new(host: &'a Host, value: Value<'a>, what: impl Fn() -> String) -> Result<Option<Self>> {
+        if let Some(text) = EngineString::new(host, value) {
+            return Ok(Some(Self::Text(text)));
+        }
+        let Some((_, size)) = view(value)? else { return Ok(None) };
+        if size == 0 && host.is_detached(value.0)? {
+            return Err(detached(&what()));
+        }
+        Ok(Some(Self::Bytes(EngineBytes { value, size })))
+    }
+
+    pub fn source(&self) -> Source<'_> {
+        match self {
+            Self::Text(text) => Source::Text(text),
+            Self::Bytes(bytes) => Source::Bytes(bytes),
+        }
+    }
 }
 
-fn view(value: Unknown) -> Result<Option<View>> {
-    let (env, mut is_typed) = (value.value().env, false);
-    // SAFETY: `value` is a live handle of `env`.
-    check(unsafe { sys::napi_is_typedarray(env, value.raw(), &mut is_typed) })?;
-    if !is_typed {
+pub struct EngineBytes<'a> {
+    value: Value<'a>,
+    size: u64,
+}
+
+/// Where the bytes of a `Uint8Array` are at this moment, and how many, or `None` for any other type.
+/// napi-rs would make a slice of them, which is unsound if another thread shares them.
+fn view(Value(value): Value) -> Result<Option<(*const u8, u64)>> {
+    if !value.is_typedarray().map_err(api_error)? {
         return Ok(None);
     }
     let (mut kind, mut size, mut data, mut buffer, mut offset) = (-1, 0, null_mut(), null_mut(), 0);
-    // SAFETY: as above, and it is a typed array.
-    check(unsafe {
-        sys::napi_get_typedarray_info(env, value.raw(), &mut kind, &mut size, &mut data, &mut buffer, &mut offset)
-    })?;
-    let mut is_unshared = false;
-    // SAFETY: the call above made `buffer`.
-    check(unsafe { sys::napi_is_arraybuffer(env, buffer, &mut is_unshared) })?;
-    Ok((kind == sys::TypedarrayType::uint8_array).then_some(View { data: data.cast(), size, is_shared: !is_unshared }))
+    let (env, array) = (value.value().env, value.raw());
+    // SAFETY: `array` is a live typed array of `env`.
+    let status =
+        unsafe { sys::napi_get_typedarray_info(env, array, &mut kind, &mut size, &mut data, &mut buffer, &mut offset) };
+    check_status!(status).map_err(api_error)?;
+    Ok((kind == sys::TypedarrayType::uint8_array).then_some((data.cast_const().cast(), size as u64)))
 }
 
 fn detached(what: &str) -> Error {
     Error::new(Code::Detached, format!("The {what} has lost its bytes: its buffer was transferred or has shrunk."))
 }
 
-impl<'env> EngineBytes<'env> {
-    /// `value` as bytes, or `None` for any other type. `is_detached` is `(view) => boolean`.
-    pub fn new(value: Unknown<'env>, is_detached: Unknown<'env>, what: impl Fn() -> String) -> Result<Option<Self>> {
-        let Some(View { size, .. }) = view(value)? else { return Ok(None) };
-        if size == 0 && value::as_bool(value::call(is_detached, &[value.raw()])?) == Some(true) {
-            return Err(detached(&what()));
-        }
-        Ok(Some(Self { value, size }))
-    }
-}
-
 impl Bytes for EngineBytes<'_> {
-    fn size(&self) -> usize {
+    fn size(&self) -> u64 {
         self.size
     }
 
-    fn read(&self, range: Range<usize>) -> Result<Cow<'_, [u8]>> {
-        if range.is_empty() {
-            return Ok(Cow::Borrowed(&[]));
+    fn read(&self, start: u64, len: usize, into: &mut Vec<u8>) -> Result<()> {
+        into.clear();
+        if len == 0 {
+            return Ok(());
         }
-        // The pointer is fetched for each read, so none is held across a call into the engine.
-        let view = view(self.value)?.filter(|view| range.end <= view.size).ok_or_else(|| detached("output"))?;
-        let start = view.data.wrapping_add(range.start);
-        if !view.is_shared {
-            // SAFETY: `range` is within the view. Only this thread can change it, and the trait's contract has
-            // the slice used before any more JavaScript runs.
-            return Ok(Cow::Borrowed(unsafe { std::slice::from_raw_parts(start, range.len()) }));
-        }
-        let mut copy = Vec::new();
-        reserve(&mut copy, range.len())?;
-        // SAFETY: `range` is within the view, which as shared memory never shrinks, and `copy` has room.
-        // Another thread may be writing to it, so only this copy is ever looked at.
+        reserve(into, len)?;
+        // JavaScript may have run since the last read, so the array is looked at afresh.
+        let view = view(self.value)?.filter(|&(_, size)| start + len as u64 <= size);
+        let (data, _) = view.ok_or_else(|| detached("output"))?;
+        // SAFETY: the range is within the array, no JavaScript has run on this thread since that was checked, and
+        // shared memory never shrinks. `into` has room, and the copy initialises it.
         unsafe {
-            start.copy_to_nonoverlapping(copy.as_mut_ptr(), range.len());
-            copy.set_len(range.len());
+            data.add(start as usize).copy_to_nonoverlapping(into.as_mut_ptr(), len);
+            into.set_len(len);
         }
-        Ok(Cow::Owned(copy))
+        Ok(())
     }
 }

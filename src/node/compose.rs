@@ -1,154 +1,158 @@
-//! The exports behind `compose` and `checkTemplate`.
+//! The exports behind `compose`, `checkTemplate` and `escapeTemplate`.
 
-use super::arguments::{Chunk, compose_options, entries, word};
-use super::capture;
-use super::engine::Engine;
+use super::bytes::Chunk;
 use super::guard::guard;
-use super::value::{self, type_of, wrong_type};
-use crate::capture::Capture;
-use crate::error::{Code, Error, Result};
-use crate::input::Output;
-use crate::template::{self, DEFAULT_NAME, Template, check_count};
-use napi::{Env, Unknown, ValueType};
+use super::host::Host;
+use super::options::{compose_options, word};
+use super::string::EngineString;
+use super::value::Value;
+use crate::error::{Code, Error, Result, reserve};
+use crate::output::{Excerpt, Output};
+use crate::task::{self, ComposeOptions, Input, TokenLimit};
+use crate::template::{self, DEFAULT_NAME, Name, check_count};
+use crate::text::source::Encoder;
+use napi::{Env, Unknown};
 use napi_derive::napi;
-use std::cell::Ref;
 
 const TEMPLATE: &str = "\"template\" argument";
 
-#[napi(object, object_from_js = false)]
-#[allow(missing_docs, reason = "index.d.ts documents it")]
-pub struct Composed<'env> {
-    pub task: Unknown<'env>,
-    pub inputs: Vec<InputReport>,
-    pub warnings: Vec<Problem>,
+/// An output that has been checked, and is held for the length of the call.
+struct Held<'a> {
+    name: String,
+    is_earlier: bool,
+    chunk: Chunk<'a>,
+    /// Whether `chunk` is the saved form of a capture.
+    is_saved: bool,
 }
 
-#[napi(object, object_from_js = false)]
-#[allow(missing_docs, reason = "index.d.ts documents it")]
-pub struct InputReport {
-    pub name: String,
-    pub total_bytes: f64,
-    pub kept_bytes: u32,
-    pub truncated: bool,
-    pub path: Option<String>,
-}
-
-#[napi(object, object_from_js = false)]
-#[allow(missing_docs, reason = "index.d.ts documents it")]
-pub struct Problem {
-    pub code: &'static str,
-    pub message: String,
-    pub suggestion: Option<String>,
-}
-
-impl From<template::Problem> for Problem {
-    fn from(template::Problem { code, message, suggestion }: template::Problem) -> Self {
-        Self { code, message, suggestion }
-    }
-}
-
-/// An output, held for the length of the call.
-enum Held<'env> {
-    Chunk(Chunk<'env>),
-    Capture(Ref<'env, Capture>),
-}
-
-impl<'env> Held<'env> {
-    fn new(
-        engine: Engine<'env>,
-        is_detached: Unknown<'env>,
-        value: Unknown<'env>,
-        what: impl Fn() -> String,
-        expected: &str,
-    ) -> Result<Self> {
-        if let Some(chunk) = Chunk::new(engine, is_detached, value, &what)? {
-            return Ok(Self::Chunk(chunk));
+impl<'a> Held<'a> {
+    /// `index.js` gives an object's entries in an array, each as its key, whether it is a capture, and its value.
+    /// Returns whether `entries` is such an array.
+    fn push_all(host: &'a Host, entries: Value<'a>, is_earlier: bool, into: &mut Vec<Self>) -> Result<bool> {
+        let Some(mut entries) = entries.elements()? else { return Ok(false) };
+        check_count(into.len() + entries.len() / 3)?;
+        while let (Some(key), Some(is_saved), Some(value)) = (entries.next(), entries.next(), entries.next()) {
+            let (is_saved, value) = (is_saved?.flag() == Some(true), value?);
+            let name =
+                word(host, key?, "").map_err(|_| Error::new(Code::InvalidName, "A symbol cannot name an input."))?;
+            let what = || format!("input {name:?}");
+            let chunk = Chunk::new(host, value, what)?;
+            let chunk = chunk.ok_or_else(|| value.wrong_type(&what(), "a string, a Uint8Array or a Capture"))?;
+            into.push(Self { name, is_earlier, chunk, is_saved });
         }
-        let capture = capture::from_handle(value).ok_or_else(|| wrong_type(&what(), expected, value))?;
-        Ok(Self::Capture(capture.borrow()))
+        Ok(true)
     }
 
-    fn output(&self) -> Result<Output<'_>> {
-        Ok(match self {
-            Self::Chunk(chunk) => Output::Whole(chunk.source()),
-            Self::Capture(capture) => Output::Captured(capture.captured()?),
-        })
+    fn input(&self, host: &Host) -> Result<Input<'_>> {
+        let output =
+            if self.is_saved { Output::Captured(self.load(host)?) } else { Output::Whole(self.chunk.source()) };
+        Ok(Input { name: &self.name, output, is_earlier: self.is_earlier })
+    }
+
+    fn load(&self, host: &Host) -> Result<Excerpt> {
+        let mut json = Vec::new();
+        Encoder::default().write(self.chunk.source(), &mut |bytes| {
+            reserve(&mut json, bytes.len())?;
+            json.extend(bytes);
+            Ok(())
+        })?;
+        let mut excerpt = Excerpt::load(&json, &self.name)?;
+        if let Some(disk) = excerpt.path().map(|path| host.disk(path)) {
+            excerpt.use_disk(disk?);
+        }
+        Ok(excerpt)
     }
 }
 
-/// `input_entries` and `option_entries` are the [`entries`] of the arguments before them, if those are plain objects.
+/// Runs the caller's `countTokens` on `task`.
+fn count_tokens(host: &Host, function: Value, task: &[u16]) -> Result<f64> {
+    let result = function.call(EngineString::create(host, task)?.0)?;
+    result.number().filter(|count| *count >= 0.0 && count.is_finite()).ok_or_else(|| {
+        let received = result.number().map_or_else(|| result.describe(), |number| number.to_string());
+        let received = received.trim_end_matches(", which needs an await");
+        let message = format!(
+            "The \"countTokens\" function must be synchronous and return a number of 0 or more; received {received}."
+        );
+        Error::new(Code::InvalidReturn, message)
+    })
+}
+
+/// Returns the task, and appends to `reports` and `warnings`. `inputs` is an array of entries, or else one output.
 #[napi]
-#[allow(clippy::too_many_arguments, reason = "an object of helpers would cost a lookup for each")]
 pub fn compose<'env>(
     env: &'env Env,
-    slice: Unknown<'env>,
-    inspect: Unknown<'env>,
-    is_detached: Unknown<'env>,
-    template: Unknown<'env>,
-    inputs: Unknown<'env>,
-    input_entries: Unknown<'env>,
-    options: Unknown<'env>,
-    option_entries: Unknown<'env>,
-) -> napi::Result<Composed<'env>> {
-    guard(env, || {
-        let engine = Engine { env, slice, inspect };
-        let template = engine.string(template, TEMPLATE)?;
-        let options = compose_options(options, option_entries)?;
+    template: Unknown,
+    inputs: Unknown,
+    options: Unknown,
+    reports: Unknown,
+    warnings: Unknown,
+) -> napi::Result<Option<Unknown<'env>>> {
+    guard(env, |host| {
+        let template = EngineString::expect(host, Value(template), TEMPLATE)?;
+        let (options, borrowed) = compose_options(host, Value(options))?;
 
-        let (mut names, mut held) = (Vec::new(), Vec::new());
-        if let Some(entries) = entries(input_entries)? {
-            check_count(entries.len())?;
-            for entry in entries {
-                let (key, value) = entry?;
-                let name =
-                    word(key, "").map_err(|_| Error::new(Code::InvalidName, "A symbol cannot name an input."))?;
-                let what = || format!("input {name:?}");
-                held.push(Held::new(engine, is_detached, value, what, "a string, a Uint8Array or a Capture")?);
-                names.push(name);
+        let mut held = Vec::new();
+        if let Some(inputs) = Value(inputs).defined() {
+            const WHAT: &str = "\"inputs\" argument";
+            if let Some(chunk) = Chunk::new(host, inputs, || WHAT.into())? {
+                held.push(Held { name: DEFAULT_NAME.into(), is_earlier: false, chunk, is_saved: false });
+            } else if !Held::push_all(host, inputs, false, &mut held)? {
+                return Err(inputs.wrong_type(WHAT, "a string, a Uint8Array, a Capture or a plain object of them"));
             }
-        } else if type_of(inputs)? != ValueType::Undefined {
-            let expected = "a string, a Uint8Array, a Capture or a plain object of them";
-            held.push(Held::new(engine, is_detached, inputs, || "\"inputs\" argument".into(), expected)?);
-            names.push(DEFAULT_NAME.into());
+        }
+        if let Some(earlier) = borrowed.earlier
+            && !Held::push_all(host, earlier, true, &mut held)?
+        {
+            return Err(earlier.wrong_type("\"earlier\" option", "a plain object of outputs"));
         }
 
-        let outputs = held.iter().map(Held::output).collect::<Result<Vec<_>>>()?;
-        let composed = crate::compose::compose(&template, &borrowed(&names), &outputs, &options)?;
-        let reports = names.into_iter().zip(composed.inputs).map(|(name, report)| InputReport {
-            name,
-            total_bytes: report.total_bytes as f64,
-            kept_bytes: report.kept_bytes as u32,
-            truncated: report.truncated,
-            path: report.path,
-        });
-        Ok(Composed {
-            task: value::utf16(env, &composed.task)?,
-            inputs: reports.collect(),
-            warnings: composed.warnings.into_iter().map(Problem::from).collect(),
-        })
+        let counter =
+            borrowed.tokens.map(|(max, function)| (max, move |task: &[u16]| count_tokens(host, function, task)));
+        let tokens = counter.as_ref().map(|(max, count)| TokenLimit { max: *max, count });
+        let mut inputs = Vec::with_capacity(held.len());
+        for held in &held {
+            inputs.push(held.input(host)?);
+        }
+        let composed = task::compose(&template, inputs, &ComposeOptions { tokens, ..options })?;
+
+        composed.inputs.into_iter().try_for_each(|report| host.add_report(reports, report))?;
+        composed.warnings.into_iter().try_for_each(|warning| host.add_problem(warnings, warning))?;
+        Ok(EngineString::create(host, &composed.task)?.0)
     })
 }
 
-/// The errors of `template`, then its warnings.
+/// Appends the errors of `template` to `problems`, and then its warnings.
 #[napi]
-pub fn check_template<'env>(
-    env: &'env Env,
-    slice: Unknown<'env>,
-    inspect: Unknown<'env>,
-    template: Unknown<'env>,
-    names: Unknown<'env>,
-) -> napi::Result<Vec<Problem>> {
-    guard(env, || {
-        let template = Engine { env, slice, inspect }.string(template, TEMPLATE)?;
-        let count = value::array_len(names)?.ok_or_else(|| wrong_type("\"names\" argument", "an array", names))?;
-        check_count(count as usize)?;
-        let names = (0..count).map(|at| word(value::element(names, at)?, &format!("\"names[{at}]\" element")));
-        let Template { errors, warnings, .. } =
-            Template::parse(&template, &borrowed(&names.collect::<Result<Vec<_>>>()?))?;
-        Ok(errors.into_iter().chain(warnings).map(Problem::from).collect())
+pub fn check_template(
+    env: &Env,
+    template: Unknown,
+    names: Unknown,
+    earlier: Unknown,
+    problems: Unknown,
+) -> napi::Result<Option<()>> {
+    guard(env, |host| {
+        let template = EngineString::expect(host, Value(template), TEMPLATE)?;
+        let mut all = Vec::new();
+        for (argument, array, is_earlier) in [("names", Value(names), false), ("earlier", Value(earlier), true)] {
+            let elements =
+                array.elements()?.ok_or_else(|| array.wrong_type(&format!("\"{argument}\" argument"), "an array"))?;
+            check_count(all.len() + elements.len())?;
+            for (at, element) in elements.enumerate() {
+                all.push((word(host, element?, &format!("\"{argument}[{at}]\" element"))?, is_earlier));
+            }
+        }
+        let names: Vec<_> = all.iter().map(|(text, is_earlier)| Name { text, is_earlier: *is_earlier }).collect();
+        template::check_template(&template, &names)?
+            .into_iter()
+            .try_for_each(|problem| host.add_problem(problems, problem))
     })
 }
 
-fn borrowed(names: &[String]) -> Vec<&str> {
-    names.iter().map(String::as_str).collect()
+/// See [`template::escape_template`].
+#[napi]
+pub fn escape_template<'env>(env: &'env Env, text: Unknown) -> napi::Result<Option<Unknown<'env>>> {
+    guard(env, |host| {
+        let text = EngineString::expect(host, Value(text), "\"text\" argument")?;
+        Ok(EngineString::create(host, &template::escape_template(&text)?)?.0)
+    })
 }

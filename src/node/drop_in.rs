@@ -1,121 +1,85 @@
 //! The exports behind `fenceHandoff`, `composeStepTask` and `chainStepSpec`.
 
-use super::engine::{Engine, EngineString, join_all};
 use super::guard::guard;
-use super::value::{self, type_of, wrong_type};
+use super::host::Host;
+use super::string::EngineString;
+use super::value::{Value, api_error};
 use crate::drop_in::{self, Fenced, Placement};
 use crate::error::Result;
-use crate::source::Text;
+use crate::{limits, marks};
+use napi::bindgen_prelude::Array;
 use napi::{Env, JsValue, Unknown, ValueType};
 use napi_derive::napi;
 
-/// See [`drop_in::HANDOFF_MAX_BYTES`].
+/// See [`limits::HANDOFF_MAX_BYTES`].
 #[napi]
-pub const HANDOFF_MAX_BYTES: u32 = drop_in::HANDOFF_MAX_BYTES as u32;
+pub const HANDOFF_MAX_BYTES: u32 = limits::HANDOFF_MAX_BYTES as u32;
 
-/// See [`drop_in::MAX_ARG_STRLEN`].
+/// See [`limits::MAX_ARG_STRLEN`].
 #[napi]
-pub const MAX_ARG_STRLEN: u32 = drop_in::MAX_ARG_STRLEN as u32;
+pub const MAX_ARG_STRLEN: u32 = limits::MAX_ARG_STRLEN as u32;
 
-/// See [`crate::template::PLACEHOLDER`].
+/// See [`marks::PLACEHOLDER`].
 #[napi]
-pub const PLACEHOLDER: &str = crate::template::PLACEHOLDER;
+pub const PLACEHOLDER: &str = marks::PLACEHOLDER;
 
-/// Up to this length, copying a body out and back costs less than a call into the engine to join it.
-const SHORT_UNITS: usize = 1024;
-
-fn fence_pieces<'env>(env: &'env Env, output: &EngineString<'env>, fenced: Fenced) -> Result<[Unknown<'env>; 3]> {
-    let (before, after) = fenced.frame.as_bytes().split_at(fenced.body_at);
-    Ok([value::latin1(env, before)?, output.slice(fenced.kept)?, value::latin1(env, after)?])
+fn ascii<'env>(host: &Host<'env>, text: &str) -> Result<Unknown<'env>> {
+    host.env.create_string_latin1(text).map(|text| text.to_unknown()).map_err(api_error)
 }
 
-fn short_fence<'env>(env: &'env Env, output: &EngineString, fenced: Fenced) -> Result<Unknown<'env>> {
-    let (Fenced { frame, body_at, kept }, mut units) = (fenced, Vec::new());
-    output.append::<u16>(kept, &mut units)?;
-    let mut frame = frame.into_bytes();
-    // The engine would narrow Latin-1 text itself, but more slowly.
-    if units.iter().fold(0, |bits, &unit| bits | unit) <= 0xFF {
-        frame.extend(units.iter().map(|&unit| unit as u8));
-        frame[body_at..].rotate_right(units.len());
-        return value::latin1(env, &frame);
-    }
-    let mut fence = Vec::with_capacity(frame.len() + units.len());
-    fence.extend(frame[..body_at].iter().map(|&byte| u16::from(byte)));
-    fence.extend(&units);
-    fence.extend(frame[body_at..].iter().map(|&byte| u16::from(byte)));
-    value::utf16(env, &fence)
+fn build<'env>(host: &Host<'env>, output: &EngineString, fenced: &Fenced) -> Result<Unknown<'env>> {
+    Ok(host.insert(ascii(host, &fenced.frame)?, fenced.body_at, output.value.0, fenced.kept.start)?.0)
 }
 
 /// Cuts and fences `output`.
 #[napi]
-pub fn fence_handoff<'env>(
-    env: &'env Env,
-    slice: Unknown<'env>,
-    inspect: Unknown<'env>,
-    join: Unknown<'env>,
-    output: Unknown<'env>,
-) -> napi::Result<Unknown<'env>> {
-    guard(env, || {
-        let output = Engine { env, slice, inspect }.string(output, "\"output\" argument")?;
-        let fenced = drop_in::fence(&output)?;
-        if fenced.kept.len() > SHORT_UNITS {
-            return value::call(join, &fence_pieces(env, &output, fenced)?.map(|piece| piece.raw()));
-        }
-        short_fence(env, &output, fenced)
+pub fn fence_handoff<'env>(env: &'env Env, output: Unknown) -> napi::Result<Option<Unknown<'env>>> {
+    guard(env, |host| {
+        let output = EngineString::expect(host, Value(output), "\"output\" argument")?;
+        build(host, &output, &drop_in::fence(&output)?)
     })
 }
 
-/// Places the fenced `previous` in `template`, which errors call "step.task" if `in_step`.
+/// The strings that make `template` with the fenced `previous` in it. Errors call the template "step.task" if `in_step`.
 #[napi]
-#[allow(clippy::too_many_arguments, reason = "an object of helpers would cost a lookup for each")]
-pub fn compose_step_task<'env>(
+pub fn step_task_parts<'env>(
     env: &'env Env,
-    slice: Unknown<'env>,
-    inspect: Unknown<'env>,
-    join: Unknown<'env>,
-    max_units: u32,
     in_step: bool,
-    template: Unknown<'env>,
-    previous: Unknown<'env>,
-) -> napi::Result<Unknown<'env>> {
-    guard(env, || {
-        let engine = Engine { env, slice, inspect };
-        let text = engine.string(template, if in_step { "\"step.task\" property" } else { "\"template\" argument" })?;
-        let Some(output) = engine.try_string(previous) else {
-            return match type_of(previous)? {
-                ValueType::Undefined => Ok(template),
-                _ => Err(wrong_type("\"previous\" argument", "a string or undefined", previous)),
-            };
-        };
-        let fenced = drop_in::fence(&output)?;
-        let placement = drop_in::place(&text, fenced.units(), max_units as usize)?;
-        let fence = fence_pieces(env, &output, fenced)?;
-
-        let mut pieces = Vec::new();
-        match placement {
-            Placement::Append(gap) => {
-                pieces.extend([template, value::latin1(env, gap.as_bytes())?]);
-                pieces.extend(fence);
-            }
-            Placement::Between(parts) => {
-                for part in parts {
-                    let is_last = part.end == text.units();
-                    pieces.push(text.slice(part)?);
-                    if !is_last {
-                        pieces.extend(fence);
+    template: Unknown,
+    previous: Unknown,
+) -> napi::Result<Option<Array<'env>>> {
+    guard(env, |host| {
+        let what = if in_step { "\"step.task\" property" } else { "\"template\" argument" };
+        let text = EngineString::expect(host, Value(template), what)?;
+        let mut parts = vec![template];
+        if let Some(previous) = Value(previous).defined() {
+            let output = EngineString::new(host, previous)
+                .ok_or_else(|| previous.wrong_type("\"previous\" argument", "a string or undefined"))?;
+            let fenced = drop_in::fence(&output)?;
+            let placement = drop_in::place(&text, fenced.units(), host.max_string_length()?)?;
+            let fence = build(host, &output, &fenced)?;
+            match placement {
+                Placement::Append(between) => parts.extend([ascii(host, between)?, fence]),
+                Placement::Between(ranges) => {
+                    parts.clear();
+                    for range in ranges {
+                        parts.extend([text.slice(range)?.0, fence]);
                     }
+                    parts.pop();
                 }
             }
         }
-        join_all(env, join, &pieces)
+        let mut array = env.create_array(parts.len() as u32).map_err(api_error)?;
+        (0..).zip(parts).try_for_each(|(index, part)| array.set(index, part)).map_err(api_error)?;
+        Ok(array)
     })
 }
 
 /// Throws unless `step` is an object.
 #[napi]
-pub fn check_step(env: &Env, step: Unknown) -> napi::Result<()> {
-    guard(env, || match type_of(step)? {
+pub fn check_step(env: &Env, step: Unknown) -> napi::Result<Option<()>> {
+    guard(env, |_| match Value(step).kind() {
         ValueType::Object | ValueType::Function => Ok(()),
-        _ => Err(wrong_type("\"step\" argument", "an object", step)),
+        _ => Err(Value(step).wrong_type("\"step\" argument", "an object")),
     })
 }

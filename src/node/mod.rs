@@ -1,13 +1,15 @@
 //! The binding: the only part that knows Node. It converts values and errors, and holds no rule of the format.
 //!
-//! `index.js` spreads each object of the caller's before it calls in, so none of the caller's code (a getter,
-//! a proxy) runs while this part holds a buffer.
+//! Nothing here lends the engine's memory to the core: text and bytes are copied out, a piece at a time. So any
+//! JavaScript may run in the middle of a call, as the caller's token counter does.
 
-mod arguments;
 mod bytes;
-pub mod capture;
-pub mod compose;
-pub mod drop_in;
-mod engine;
+mod capture;
+mod compose;
+mod disk;
+mod drop_in;
 mod guard;
+mod host;
+mod options;
+mod string;
 mod value;

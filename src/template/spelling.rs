@@ -1,63 +1,24 @@
 //! Telling a misspelt placeholder from the ordinary braces of code and JSON.
 
-use super::{DEFAULT_NAME, MAX_NAME, PLACEHOLDER, is_name, named_placeholder};
-use std::ops::Range;
+use super::braces::{Braces, DEFAULT_NAME, NAMED_PREFIX, SEPARATORS, is_name, named_placeholder};
+use crate::marks::PLACEHOLDER;
+use std::collections::BTreeMap;
 
-/// The longest text between braces that could be meant as a placeholder.
-const MAX_INNER: usize = MAX_NAME + 32;
-
-/// The most searches for a similar name in one template. The bound keeps the time linear.
+/// The most different names for which one template searches a similar one. The bound keeps the time linear.
 const MAX_SEARCHES: usize = 256;
-
-const SEPARATORS: [char; 4] = ['.', '_', '-', '/'];
-
-/// A pair of braces around nothing but name characters, separators and blanks.
-pub struct Braces {
-    /// The braces, with any further pairs and any `$` around them.
-    pub span: Range<usize>,
-    /// The text between them.
-    pub inner: String,
-    /// Whether there are further pairs or a `$`.
-    pub is_wrapped: bool,
-    /// Whether a backslash comes before `span`.
-    pub is_escaped: bool,
-    has_dollar: bool,
-}
-
-impl Braces {
-    /// The braces that open at `open`, if they are of this kind.
-    pub fn at(units: &[u16], open: usize) -> Option<Self> {
-        let is = |at: Option<usize>, byte: u8| at.and_then(|at| units.get(at)) == Some(&u16::from(byte));
-        let characters = units[open + 1..].iter().take(MAX_INNER).map_while(|&unit| {
-            let character = char::from(u8::try_from(unit).ok()?);
-            let is_blank = matches!(character, ' ' | '\t');
-            (character.is_ascii_alphanumeric() || is_blank || SEPARATORS.contains(&character)).then_some(character)
-        });
-        let close = open + 1 + characters.clone().count();
-        if !is(Some(close), b'}') {
-            return None;
-        }
-
-        let mut span = open..close + 1;
-        while is(span.start.checked_sub(1), b'{') && is(Some(span.end), b'}') && span.len() < MAX_INNER {
-            span = span.start - 1..span.end + 1;
-        }
-        let has_dollar = is(span.start.checked_sub(1), b'$');
-        span.start -= usize::from(has_dollar);
-        let (is_wrapped, is_escaped) = (span.start < open, is(span.start.checked_sub(1), b'\\'));
-        Some(Self { span, inner: characters.collect(), is_wrapped, is_escaped, has_dollar })
-    }
-}
 
 /// Finds what a misspelling was meant to be.
 pub struct Speller<'a> {
-    names: &'a [&'a str],
-    searches: usize,
+    /// The names of the inputs, under their lower-case spelling.
+    names: BTreeMap<String, Vec<&'a str>>,
+    searched: BTreeMap<String, Option<&'a str>>,
 }
 
 impl<'a> Speller<'a> {
-    pub fn new(names: &'a [&'a str]) -> Self {
-        Self { names, searches: 0 }
+    pub fn new(names: impl Iterator<Item = &'a str>) -> Self {
+        let mut speller = Self { names: BTreeMap::new(), searched: BTreeMap::new() };
+        names.for_each(|name| speller.names.entry(name.to_ascii_lowercase()).or_default().push(name));
+        speller
     }
 
     /// The placeholder that `braces` come close to, if any.
@@ -66,33 +27,61 @@ impl<'a> Speller<'a> {
         if resembles(&compact, DEFAULT_NAME) {
             return Some(PLACEHOLDER.into());
         }
-        let (word, name) = compact.split_once(SEPARATORS)?;
+        let (word, rest) = compact.split_once(SEPARATORS)?;
+        let is_dotted = compact[word.len()..].starts_with('.');
+        // An output has no fields, so `{previous.text}` is a mistake, unless it is the value of a JSX attribute.
+        if is_dotted && word.eq_ignore_ascii_case(DEFAULT_NAME) && !braces.is_assigned {
+            return Some(PLACEHOLDER.into());
+        }
+        let (name, has_field) = rest.split_once('.').map_or((rest, false), |(name, _)| (name, true));
         if !resembles(word, "outputs") || !is_name(name) {
             return None;
         }
-        let closest = self.closest(name);
-        // `${output.text}` and `{output_dir}` are everyday code, unless they name an input.
-        let has_right_prefix = compact[..=word.len()].eq_ignore_ascii_case(super::NAMED_PREFIX);
-        let meant = match closest {
-            Some(known) if has_right_prefix || known.eq_ignore_ascii_case(name) => known,
-            None if has_right_prefix && !braces.has_dollar => name,
-            _ => return None,
+        // `${output.text}`, `{output_dir}` and `{outputs.list.length}` are everyday code, unless they name an input.
+        let meant = if compact[..=word.len()].eq_ignore_ascii_case(NAMED_PREFIX) {
+            self.closest(name).or((!braces.has_dollar && !has_field).then_some(name))
+        } else {
+            self.same_but_for_case(name)
         };
-        Some(named_placeholder(meant))
+        meant.map(named_placeholder)
+    }
+
+    fn same_but_for_case(&self, name: &str) -> Option<&'a str> {
+        self.names.get(&name.to_ascii_lowercase())?.iter().copied().min_by_key(|&known| (known != name, known))
     }
 
     /// The input whose name is nearest to `name`, if one is near.
     pub fn closest(&mut self, name: &str) -> Option<&'a str> {
-        self.searches += 1;
-        if self.searches > MAX_SEARCHES {
+        if let Some(known) = self.same_but_for_case(name).or_else(|| self.searched.get(name).copied().flatten()) {
+            return Some(known);
+        }
+        if self.searched.len() == MAX_SEARCHES || self.searched.contains_key(name) {
             return None;
         }
         let (lower, allowed) = (name.to_ascii_lowercase(), ((name.len() + 1) / 3).min(3));
-        let similar = self.names.iter().filter(|known| known.len().abs_diff(name.len()) <= allowed);
-        let ranked =
-            similar.map(|&known| (strsim::osa_distance(&known.to_ascii_lowercase(), &lower), known != name, known));
-        ranked.min().filter(|&(distance, ..)| distance <= allowed).map(|(.., known)| known)
+        let found = (1..=allowed).find_map(|slips| {
+            let near = self.names.iter().filter(|(known, _)| is_within(known.as_bytes(), lower.as_bytes(), slips));
+            near.flat_map(|(_, spellings)| spellings).copied().min()
+        });
+        self.searched.insert(name.into(), found);
+        found
     }
+}
+
+/// Whether `a` is `b` but for so many `slips`: a letter added, dropped or changed, or two neighbours swapped.
+/// Working out the full distance, as the crates for it do, would take 64 × 64 steps for each pair of long names.
+fn is_within(a: &[u8], b: &[u8], slips: usize) -> bool {
+    if a.len().abs_diff(b.len()) > slips {
+        return false;
+    }
+    let same = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    let (a, b) = (&a[same..], &b[same..]);
+    if a.is_empty() || b.is_empty() {
+        return true;
+    }
+    let is_swap = a.get(1) == b.first() && b.get(1) == a.first();
+    let mut skips = [(1, 1), (1, 0), (0, 1)].into_iter().chain(is_swap.then_some((2, 2)));
+    slips > 0 && skips.any(|(of_a, of_b)| is_within(&a[of_a..], &b[of_b..], slips - 1))
 }
 
 /// Whether `written` is `word` but for letter case and a slip or two.
@@ -101,10 +90,23 @@ fn resembles(written: &str, word: &str) -> bool {
         return false;
     }
     let written = written.to_ascii_lowercase();
-    match strsim::osa_distance(&written, word) {
-        0 | 1 => true,
-        // `devious` and `previousId` are other words.
-        2 => written[..1] == word[..1] && !written.starts_with(word),
-        _ => false,
+    // `devious` and `previousId` are other words.
+    let may_have_two = written[..1] == word[..1] && !written.starts_with(word);
+    is_within(written.as_bytes(), word.as_bytes(), if may_have_two { 2 } else { 1 })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_within;
+    use crate::generators::seeded;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(seeded(3000))]
+
+        #[test]
+        fn slips_are_those_of_the_edit_distance(a in "[abc]{0,7}", b in "[abc]{0,7}", slips in 0..4usize) {
+            prop_assert_eq!(is_within(a.as_bytes(), b.as_bytes(), slips), strsim::osa_distance(&a, &b) <= slips);
+        }
     }
 }

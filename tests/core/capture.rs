@@ -1,7 +1,7 @@
-use crate::guarantees::{check_capture, check_clean, split};
-use crate::support::{bytes, options, seeded, units};
-use chain_handoff::ends::Ends;
-use chain_handoff::source::Source;
+use crate::cases::cases;
+use crate::generators::{bytes, seeded, split, units};
+use crate::oracle::capture::{check_capture, check_clean};
+use chain_handoff::Source;
 use proptest::prelude::*;
 
 const CONTROLS: &[&str] = &[
@@ -38,41 +38,30 @@ proptest! {
 
     #[test]
     fn chunked_bytes_compose_as_the_whole_does(
+        mark in prop::sample::select(vec![&b""[..], b"", b"", b"\xFF\xFE", b"\xFE\xFF"]),
         whole in bytes(CONTROLS, prop_oneof![0..50usize, 0..30_000usize]),
         lengths in lengths(),
-        mut options in options(),
+        mut case in cases(),
         clean in any::<bool>(),
     ) {
-        options.input.clean = Some(clean);
-        check_capture(Source::Bytes(&whole), split(&whole, &lengths).iter().map(|chunk| Source::Bytes(chunk)), &options);
+        case.options.each.clean = Some(clean);
+        let whole = [mark, &whole].concat();
+        check_capture(Source::Bytes(&whole), split(&whole, &lengths).iter().map(|chunk| Source::Bytes(chunk)), &case);
     }
 
     #[test]
     fn chunked_strings_do_too(
         whole in units(prop_oneof![0..50usize, 0..50_000usize]),
         lengths in lengths(),
-        mut options in options(),
+        mut case in cases(),
         clean in any::<bool>(),
     ) {
-        options.input.clean = Some(clean);
-        check_capture(Source::Text(&whole), split(&whole, &lengths).iter().map(|chunk| Source::Text(chunk)), &options);
+        case.options.each.clean = Some(clean);
+        check_capture(Source::Text(&whole), split(&whole, &lengths).iter().map(|chunk| Source::Text(chunk)), &case);
     }
 
     #[test]
     fn cleaning_gives_plain_text(bytes in prop_oneof![bytes(CONTROLS, 0..5_000usize), bytes(&["\t"], 0..20_000usize)]) {
         check_clean(&bytes);
-    }
-
-    #[test]
-    fn the_ends_are_the_first_and_last_bytes(len in 0..400usize, lengths in prop::collection::vec(0..90usize, 0..5)) {
-        let mut stream: Vec<u8> = (0..len).map(|at| at as u8).collect();
-        let mut ends = Ends::new((10, 30));
-        for chunk in split(&stream, &lengths) {
-            ends.push(&chunk).expect("memory");
-        }
-        if len > 40 {
-            stream.drain(10..len - 30);
-        }
-        prop_assert_eq!(ends.finish(), stream);
     }
 }

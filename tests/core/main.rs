@@ -1,7 +1,7 @@
-//! The core against naive models.
+//! The public API against naive models.
 
 mod capture;
+mod cases;
 mod compose;
-mod drop_in;
-mod guarantees;
-mod support;
+mod generators;
+mod oracle;

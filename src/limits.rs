@@ -1,0 +1,26 @@
+//! The sizes that callers can run into. docs/api.md lists them.
+
+/// The most UTF-8 bytes of one output that cross by default.
+pub const HANDOFF_MAX_BYTES: usize = 32 * 1024;
+
+/// Linux's limit on one argument, with its terminator.
+pub const MAX_ARG_STRLEN: usize = 128 * 1024;
+
+/// The most UTF-16 units of a quoted task on Windows. That leaves 2,767 for the rest of the command line.
+pub const WINDOWS_UNITS: usize = 30_000;
+
+/// The least room in which a cut output is still of use.
+pub const MIN_SHARE: usize = 256;
+
+/// The largest task that is ever built.
+pub const MAX_TASK_BYTES: usize = 256 << 20;
+
+/// All limits beyond the largest task act alike, so a larger one is lowered to this. Sums then cannot overflow.
+pub const MAX_LIMIT: usize = 2 * MAX_TASK_BYTES;
+
+pub const MAX_TEMPLATE_BYTES: usize = 16 << 20;
+
+pub const MAX_INPUTS: usize = 1024;
+
+/// The longest name of an input.
+pub const MAX_NAME: usize = 64;

@@ -1,0 +1,171 @@
+//! Reading the options of `compose` and `Capture`.
+
+use super::host::Host;
+use super::string::EngineString;
+use super::value::Value;
+use crate::error::{Code, Error, Result};
+use crate::limits::{MAX_LIMIT, MAX_NAME, MIN_SHARE};
+use crate::output::{CaptureOptions, Keep, SpillDir};
+use crate::task::{ComposeOptions, Target};
+use napi::ValueType;
+use napi_derive::napi;
+
+/// The options of a `Capture`, which `compose` takes too.
+#[napi]
+pub const CAPTURE_OPTIONS: &str = "maxInputBytes, keep, clean, spillDir, salvage";
+
+/// The options that only `compose` takes.
+#[napi]
+pub const COMPOSE_OPTIONS: &str = "target, maxBytes, maxTokens, countTokens, quarantine, earlier";
+
+const MAX_SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
+
+/// Longer than any path that an operating system takes.
+const MAX_PATH: usize = 32 * 1024;
+
+/// A string that should be short, such as a name. One that is too long to be valid is cut, and stays invalid.
+pub fn word(host: &Host, value: Value, what: &str) -> Result<String> {
+    Ok(String::from_utf16_lossy(&EngineString::expect(host, value, what)?.prefix(MAX_NAME + 1)?))
+}
+
+/// Calls `take` with each option. `index.js` gives an object's keys and values in turn, in an array.
+/// It passes any other argument on as it is, or as `{}` if it is an array itself.
+fn each_option<'a>(host: &'a Host, entries: Value<'a>, mut take: impl FnMut(&Given<'a>) -> Result<()>) -> Result<()> {
+    let Some(entries) = entries.defined() else { return Ok(()) };
+    let mut entries =
+        entries.elements()?.ok_or_else(|| entries.wrong_type("\"options\" argument", "a plain object"))?;
+    while let (Some(key), Some(value)) = (entries.next(), entries.next()) {
+        take(&Given { host, key: word(host, key?, "name of an option")?, value: value? })?;
+    }
+    Ok(())
+}
+
+/// The options of `compose` that hold JavaScript values.
+#[derive(Default)]
+pub struct Borrowed<'a> {
+    /// `maxTokens` and `countTokens`.
+    pub tokens: Option<(u64, Value<'a>)>,
+    pub earlier: Option<Value<'a>>,
+}
+
+pub fn compose_options<'a>(host: &'a Host, entries: Value<'a>) -> Result<(ComposeOptions<'static>, Borrowed<'a>)> {
+    let mut options = ComposeOptions { target: host.default_target(), ..Default::default() };
+    let (mut max_tokens, mut count_tokens, mut earlier) = (None, None, None);
+    each_option(host, entries, |option| {
+        match &option.key[..] {
+            "target" => {
+                let targets = [("posix", Target::Posix), ("windows", Target::Windows), ("stdin", Target::Stdin)];
+                options.target = option.read(|option| option.choice(&targets))?.unwrap_or(options.target);
+            }
+            "maxBytes" => options.max_bytes = option.read(|option| option.bytes(1))?,
+            "maxTokens" => max_tokens = option.read(|option| option.integer(1))?,
+            "countTokens" => count_tokens = option.read(Given::function)?,
+            "quarantine" => options.quarantine = option.read(Given::flag)?.unwrap_or_default(),
+            "earlier" => earlier = option.value.defined(),
+            _ => capture_option(&mut options.each, option, &[COMPOSE_OPTIONS, CAPTURE_OPTIONS])?,
+        }
+        Ok(())
+    })?;
+    if max_tokens.is_some() != count_tokens.is_some() {
+        let message = "The \"maxTokens\" and \"countTokens\" options need each other. Give both, or neither.";
+        return Err(Error::new(Code::InvalidValue, message));
+    }
+    Ok((options, Borrowed { tokens: max_tokens.zip(count_tokens), earlier }))
+}
+
+pub fn capture_options(host: &Host, entries: Value) -> Result<CaptureOptions> {
+    let mut options = CaptureOptions::default();
+    each_option(host, entries, |option| capture_option(&mut options, option, &[CAPTURE_OPTIONS]))?;
+    Ok(options)
+}
+
+/// The one option of `end`: whether the output is incomplete.
+pub fn end_options(host: &Host, entries: Value) -> Result<bool> {
+    let mut is_incomplete = None;
+    each_option(host, entries, |option| match &option.key[..] {
+        "incomplete" => option.read(Given::flag).map(|flag| is_incomplete = flag),
+        _ => Err(option.unknown(&["incomplete"])),
+    })?;
+    Ok(is_incomplete.unwrap_or_default())
+}
+
+fn capture_option(options: &mut CaptureOptions, option: &Given, known: &[&str]) -> Result<()> {
+    match &option.key[..] {
+        "maxInputBytes" => options.max_input_bytes = option.read(|option| option.bytes(MIN_SHARE))?,
+        "keep" => {
+            let keeps = [("tail", Keep::Tail), ("head", Keep::Head), ("ends", Keep::Ends)];
+            options.keep = option.read(|option| option.choice(&keeps))?;
+        }
+        "clean" => options.clean = option.read(Given::flag)?,
+        "spillDir" => options.spill_dir = option.read(Given::folder)?,
+        "salvage" => options.salvage = option.read(Given::flag)?,
+        _ => return Err(option.unknown(known)),
+    }
+    Ok(())
+}
+
+/// `value` as a safe integer of `least` or more. Errors call it `what`.
+pub fn integer(value: Value, what: &str, least: usize) -> Result<u64> {
+    let number = value.number().ok_or_else(|| value.wrong_type(what, "a number"))?;
+    if number.fract() != 0.0 || !(least as f64..=MAX_SAFE_INTEGER).contains(&number) {
+        return Err(Error::new(Code::OutOfRange, format!("The {what} must be a safe integer of {least} or more.")));
+    }
+    Ok(number as u64)
+}
+
+/// One option as the caller gave it.
+struct Given<'a> {
+    host: &'a Host<'a>,
+    key: String,
+    value: Value<'a>,
+}
+
+impl<'a> Given<'a> {
+    /// `undefined` is the same as leaving the option out.
+    fn read<T>(&self, convert: impl FnOnce(&Self) -> Result<T>) -> Result<Option<T>> {
+        self.value.defined().map(|_| convert(self)).transpose()
+    }
+
+    fn what(&self) -> String {
+        format!("\"{}\" option", self.key)
+    }
+
+    fn unknown(&self, known: &[&str]) -> Error {
+        let message = format!("There is no option {:?} here. The options are: {}.", self.key, known.join(", "));
+        Error::new(Code::UnknownOption, message)
+    }
+
+    fn flag(&self) -> Result<bool> {
+        self.value.flag().ok_or_else(|| self.value.wrong_type(&self.what(), "a boolean"))
+    }
+
+    fn function(&self) -> Result<Value<'a>> {
+        let is_function = self.value.kind() == ValueType::Function;
+        is_function.then_some(self.value).ok_or_else(|| self.value.wrong_type(&self.what(), "a function"))
+    }
+
+    fn integer(&self, least: usize) -> Result<u64> {
+        integer(self.value, &self.what(), least)
+    }
+
+    fn bytes(&self, least: usize) -> Result<usize> {
+        Ok(self.integer(least)?.min(MAX_LIMIT as u64) as usize)
+    }
+
+    fn choice<T: Copy>(&self, choices: &[(&str, T)]) -> Result<T> {
+        let given = word(self.host, self.value, &self.what())?;
+        choices.iter().find(|(name, _)| *name == given).map(|&(_, choice)| choice).ok_or_else(|| {
+            let names: Vec<_> = choices.iter().map(|(name, _)| format!("{name:?}")).collect();
+            let message = format!("The {} must be one of {}; received {given:?}.", self.what(), names.join(", "));
+            Error::new(Code::InvalidValue, message)
+        })
+    }
+
+    fn folder(&self) -> Result<SpillDir> {
+        let units = EngineString::expect(self.host, self.value, &self.what())?.prefix(MAX_PATH)?;
+        let path = String::from_utf16(&units).ok().filter(|_| units.len() < MAX_PATH).ok_or_else(SpillDir::invalid)?;
+        let mut folder = SpillDir::on(super::disk::allowed(), &path)?;
+        folder.disk = self.host.disk(&folder.path)?;
+        Ok(folder)
+    }
+}

@@ -1,0 +1,72 @@
+//! Signs that an output was not read as its author meant it. Each becomes a warning.
+
+use crate::error::Problem;
+use crate::text::convert::{without_torn_end, without_torn_start};
+use serde::{Deserialize, Serialize};
+
+/// How many bytes at the start of a stream are searched for the pattern of UTF-16.
+pub const SAMPLE: usize = 256;
+
+/// One such sign. The names are part of the saved form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Doubt {
+    NotUtf8,
+    Utf16WithoutMark,
+    OnlyCarriageReturns,
+}
+
+impl Doubt {
+    /// What is in doubt about bytes with no UTF-16 mark, whose first [`SAMPLE`] bytes are `start`.
+    pub fn of_encoding(start: &[u8], is_valid_utf8: bool) -> Option<Self> {
+        if looks_like_utf16(start, is_valid_utf8) {
+            Some(Self::Utf16WithoutMark)
+        } else {
+            (!is_valid_utf8).then_some(Self::NotUtf8)
+        }
+    }
+
+    pub fn warning(self, name: &str) -> Problem {
+        const ENCODING: &str = "WARN_HANDOFF_ENCODING";
+        let (code, detail) = match self {
+            Self::NotUtf8 => (
+                ENCODING,
+                "is not valid UTF-8, so some of its bytes became U+FFFD. It is probably in a legacy code page, such as \
+                 Windows-1252 or CP866, or is binary, or was cut off inside a character. Have the program write UTF-8, \
+                 or decode the bytes with TextDecoder and pass the string.",
+            ),
+            Self::Utf16WithoutMark => (
+                ENCODING,
+                "looks like UTF-16 with no byte order mark, and was read as UTF-8. Have the program write UTF-8, or \
+                 decode the bytes with TextDecoder (\"utf-16le\" or \"utf-16be\") and pass the string.",
+            ),
+            Self::OnlyCarriageReturns => (
+                "WARN_HANDOFF_REDRAW",
+                "has carriage returns and no line feed, so \"clean\" drew each part over the one before. If they end \
+                 lines, replace them with line feeds or leave \"clean\" off.",
+            ),
+        };
+        Problem { input: Some(name.into()), ..Problem::new(code, format!("The input \"{name}\" {detail}")) }
+    }
+}
+
+/// Whether the two ends of a longer text are valid UTF-8, but for a character torn at each inner edge.
+pub fn ends_are_utf8(head: &[u8], tail: &[u8]) -> bool {
+    [without_torn_end(head), without_torn_start(tail)].iter().all(|bytes| simdutf8::basic::from_utf8(bytes).is_ok())
+}
+
+/// In UTF-16, every second byte of an alphabet's letters is NUL or a control that text does not use.
+/// Chinese and Japanese have such a byte only in their line ends and digits, but are never valid UTF-8 for long.
+fn looks_like_utf16(start: &[u8], is_valid_utf8: bool) -> bool {
+    let (pairs, _) = start[..start.len().min(SAMPLE)].as_chunks::<2>();
+    let is_low = |byte: u8| byte <= 0x06;
+    let looks_so = |high: usize| {
+        let count =
+            |is_such: &dyn Fn(u8, u8) -> bool| pairs.iter().filter(|pair| is_such(pair[high], pair[1 - high])).count();
+        let letters = count(&|upper, lower| is_low(upper) && !is_low(lower));
+        let line_ends = count(&|upper, lower| upper == 0 && lower == b'\n');
+        let nuls = count(&|upper, lower| upper == 0 && lower == 0);
+        nuls == 0 && ((letters >= 2 && 4 * letters >= 3 * pairs.len()) || (!is_valid_utf8 && line_ends > 0))
+    };
+    start.iter().take(SAMPLE).any(|&byte| is_low(byte)) && (looks_so(0) || looks_so(1))
+}

@@ -1,0 +1,25 @@
+//! From any output to an [`Excerpt`]. A whole output goes through `read`, and a stream through `capture`.
+
+mod capture;
+mod disk;
+mod doubt;
+mod ends;
+mod excerpt;
+mod merge;
+mod options;
+mod read;
+mod record;
+mod saved;
+mod spill;
+mod stages;
+mod terminal;
+mod window;
+
+pub use capture::Capture;
+pub use disk::Disk;
+pub use excerpt::Excerpt;
+pub use options::{CaptureOptions, Keep};
+pub use read::Output;
+pub use spill::{SpillDir, SpillFile};
+#[cfg(feature = "node")]
+pub use {disk::SystemDisk, ends::peek, saved::Unended};

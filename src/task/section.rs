@@ -1,0 +1,154 @@
+//! What stands in the task for one input, at any share of the room.
+
+use super::fence::{Fence, quarantine_note};
+use super::piece::{Gap, Piece};
+use super::select::select;
+use crate::error::{Problem, Result};
+use crate::output::{Excerpt, Keep, SpillFile};
+use crate::text::Source;
+use crate::text::convert::push;
+use std::cell::OnceCell;
+
+/// One input, read and fenced.
+pub struct Section<'a> {
+    pub name: &'a str,
+    pub excerpt: Excerpt,
+    /// `None` under quarantine.
+    fence: Option<Fence<'a>>,
+    /// The output as it came, for its file.
+    source: Option<Source<'a>>,
+    has_provided: bool,
+    /// The file, if this call wrote it.
+    file: Option<SpillFile>,
+    /// The size of the summary but for the count of kept bytes. Fitting asks for it at every share that it tries.
+    summary_words: OnceCell<usize>,
+}
+
+/// What crossed of one input.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Report {
+    /// Its name.
+    pub name: String,
+    /// The bytes received.
+    pub total_bytes: u64,
+    /// The UTF-8 size of its text in one copy of its fence.
+    pub kept_bytes: usize,
+    /// Whether any of its text is missing from the task.
+    pub truncated: bool,
+    /// Whether its producer stopped early.
+    pub incomplete: bool,
+    /// The file that holds all of it, if the task names one.
+    pub path: Option<String>,
+}
+
+impl<'a> Section<'a> {
+    pub fn new(name: &'a str, excerpt: Excerpt, source: Option<Source<'a>>, quarantine: bool) -> Result<Self> {
+        let fence = (!quarantine).then(|| Fence::new(name, excerpt.is_incomplete)).transpose()?;
+        Ok(Self { name, excerpt, fence, source, has_provided: false, file: None, summary_words: OnceCell::new() })
+    }
+
+    /// The most bytes that the summary of a cut to `share` takes, with the line breaks beside it.
+    fn summary_bytes(&self, fence: &Fence, share: usize) -> usize {
+        let words = || fence.summary(&self.excerpt, share, 0).len() - "0".len();
+        let has_usual_words = (share as u64) < self.excerpt.total_bytes;
+        let words = if has_usual_words { *self.summary_words.get_or_init(words) } else { words() };
+        let line_breaks = if self.excerpt.keep() == Keep::Ends { 2 } else { 1 };
+        words + share.ilog10() as usize + 1 + line_breaks
+    }
+
+    /// All of the text, if it crosses whole at `share`.
+    /// Text that is over its share by less than a summary does, since cutting it would make the task no shorter.
+    fn whole_at(&self, fence: &Fence, share: usize) -> Option<&[u16]> {
+        let (limit, bytes) = (self.excerpt.limit(), usize::try_from(self.excerpt.text_bytes).ok()?);
+        let fits = || bytes <= share || bytes <= share + self.summary_bytes(fence, share);
+        self.excerpt.whole().filter(|_| bytes <= limit && fits())
+    }
+
+    /// Whether the task leaves some of the text to the file, at `share`.
+    fn needs_file(&self, share: usize) -> bool {
+        self.fence.as_ref().is_none_or(|fence| self.whole_at(fence, share.min(self.excerpt.limit())).is_none())
+    }
+
+    /// The most UTF-8 bytes that [`Section::write`] gives at `share`.
+    pub fn max_bytes(&self, share: usize) -> Result<usize> {
+        let Some(fence) = &self.fence else { return Ok(quarantine_note(self.name, &self.excerpt).len()) };
+        let share = share.min(self.excerpt.limit());
+        let body = match self.whole_at(fence, share) {
+            Some([]) => fence.no_output().len(),
+            Some(_) => self.excerpt.text_bytes as usize,
+            None => share + self.summary_bytes(fence, share),
+        };
+        Ok(fence.bytes + body)
+    }
+
+    /// Appends the section to `task`, with the text cut to `share` if need be. Returns the bytes of text that it kept.
+    pub fn write(&self, share: usize, task: &mut Vec<u16>) -> Result<usize> {
+        let Some(fence) = &self.fence else {
+            push(task, &quarantine_note(self.name, &self.excerpt));
+            return Ok(0);
+        };
+        let share = share.min(self.excerpt.limit());
+        fence.before(|part| push(task, part));
+        let kept_bytes = match self.whole_at(fence, share) {
+            Some([]) => {
+                push(task, &fence.no_output());
+                0
+            }
+            Some(text) => {
+                task.extend(text);
+                self.excerpt.text_bytes as usize
+            }
+            None => self.write_selection(fence, share, task)?,
+        };
+        fence.after(|part| push(task, part));
+        Ok(kept_bytes)
+    }
+
+    fn write_selection(&self, fence: &Fence, share: usize, task: &mut Vec<u16>) -> Result<usize> {
+        let selection = select(&self.excerpt, share)?;
+        for (index, &piece) in selection.pieces.iter().enumerate() {
+            if index > 0 {
+                push(task, "\n");
+            }
+            match piece {
+                Piece::Text(text) => task.extend(text),
+                Piece::Gap(Gap::Summary) => push(task, &fence.summary(&self.excerpt, share, selection.kept_bytes)),
+            }
+        }
+        Ok(selection.kept_bytes)
+    }
+
+    /// Makes sure that the file exists, if the section names it at `share`. A file that `salvage` does without only
+    /// makes the section shorter, so a share that fitted still does.
+    pub fn provide_file(&mut self, share: usize) -> Result<()> {
+        if self.needs_file(share) && !self.has_provided {
+            self.has_provided = true;
+            self.file = self.excerpt.provide_file(self.name, self.source)?;
+            self.summary_words.take();
+        }
+        Ok(())
+    }
+
+    /// Fails if the section names a file at `share` that has gone since it was provided.
+    pub fn check_file(&self, share: usize) -> Result<()> {
+        self.excerpt.spill.iter().filter(|_| self.needs_file(share)).try_for_each(|spill| spill.check())
+    }
+
+    /// Settles on `share`, at which `kept_bytes` crossed. A file that only some other share needed is removed.
+    pub fn finish(mut self, share: usize, kept_bytes: usize, warnings: &mut Vec<Problem>) -> Report {
+        let (name, excerpt, needs_file) = (self.name, &self.excerpt, self.needs_file(share));
+        warnings.extend(excerpt.warnings(name));
+        if needs_file {
+            self.file.take().into_iter().for_each(SpillFile::keep);
+            warnings.extend(excerpt.spill_warning(name));
+        }
+        Report {
+            name: name.into(),
+            total_bytes: excerpt.total_bytes,
+            kept_bytes,
+            truncated: needs_file && excerpt.total_bytes > 0,
+            incomplete: excerpt.is_incomplete,
+            path: excerpt.path().filter(|_| needs_file).map(String::from),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Reading, counting, decoding and cutting text. Nothing here knows an option.
+
+pub mod boundary;
+pub mod convert;
+pub mod count;
+pub mod decode;
+pub mod mend;
+pub mod source;
+
+pub use source::{Bytes, Source, Text};
+
+/// One end of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// Its start.
+    Head,
+    /// Its end.
+    Tail,
+}

@@ -1,0 +1,68 @@
+//! Seeded settings and generators for the property tests, in src/ and here.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(20_250_101), failure_persistence: None, ..Default::default() }
+}
+
+/// `motif` repeated to `len` items, between two short pieces.
+pub fn repeated<T: Clone + std::fmt::Debug>(
+    item: impl Strategy<Value = T> + Clone,
+    len: impl Strategy<Value = usize>,
+) -> impl Strategy<Value = Vec<T>> {
+    let short = |min| prop::collection::vec(item.clone(), min..7);
+    (short(0), short(1), len, short(0)).prop_map(|(start, motif, len, end)| {
+        start.into_iter().chain(motif.into_iter().cycle().take(len)).chain(end).collect()
+    })
+}
+
+/// Code units at the edges of each UTF-8 size and of the surrogates.
+pub fn units(len: impl Strategy<Value = usize>) -> impl Strategy<Value = Vec<u16>> {
+    let edges = &[0, 0x61, 0x7F, 0x80, 0x7FF, 0x800, 0xD7FF, 0xD800, 0xDBFF, 0xDC00, 0xDFFF, 0xE000, 0xFEFF, 0xFFFF];
+    repeated(prop::sample::select(edges), len)
+}
+
+/// Pieces of text, clusters and broken UTF-8, and of `more`.
+pub fn bytes(more: &[&str], pieces: impl Strategy<Value = usize>) -> impl Strategy<Value = Vec<u8>> {
+    let text = [
+        "a",
+        "word ",
+        "\n",
+        "\r\n",
+        "\0",
+        "\"",
+        "\\",
+        "é",
+        "你",
+        "😀",
+        "\u{301}",
+        "\u{200D}",
+        "🇫",
+        "🇫🇷",
+        "क्ष",
+        "\u{FEFF}",
+    ];
+    let broken: [&[u8]; 4] = [b"\x80", b"\xE4\xBD", b"\xF0\x9F\x98", b"\xED\xA0\x80"];
+    let all: Vec<Vec<u8>> = text.iter().chain(more).map(|text| text.as_bytes()).chain(broken).map(Vec::from).collect();
+    repeated(prop::sample::select(all), pieces).prop_map(|pieces| pieces.concat())
+}
+
+pub fn utf16(text: &str) -> Vec<u16> {
+    text.encode_utf16().collect()
+}
+
+/// `items` split into chunks whose lengths go round `lengths`.
+pub fn split<T: Clone>(mut items: &[T], lengths: &[usize]) -> Vec<Vec<T>> {
+    let mut chunks = Vec::new();
+    for &length in lengths.iter().chain(&[1]).cycle() {
+        if items.is_empty() {
+            break;
+        }
+        let (chunk, rest) = items.split_at(length.min(items.len()));
+        chunks.push(chunk.to_vec());
+        items = rest;
+    }
+    chunks
+}

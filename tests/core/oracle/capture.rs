@@ -1,0 +1,76 @@
+//! The guarantees of `Capture`, of its saved form and of cleaning.
+
+use super::{Case, decoded, utf16};
+use chain_handoff::{
+    Capture, CaptureOptions, Code, ComposeOptions, Excerpt, Input, Output, Problem, Report, Side, Source, compose,
+};
+
+/// The task with its nonce and its file's name blanked, the report, the content of that file, and the warnings.
+fn comparable(output: Output, options: &ComposeOptions) -> Result<(String, Report, Vec<u8>, Vec<Problem>), Code> {
+    let input = Input { name: "a", output, is_earlier: false };
+    let mut composed = compose(&Vec::new(), vec![input], options).map_err(|error| error.code)?;
+    let mut task = String::from_utf16(&composed.task).expect("a well-formed task");
+    assert!(!task.contains('\0'));
+    let (mut report, mut file) = (composed.inputs.remove(0), Vec::new());
+    if let Some(path) = report.path.take() {
+        (task, file) = (task.replace(&path, ""), std::fs::read(&path).expect("the file that the task names"));
+    }
+    if !options.quarantine {
+        task = task.replace(&task[task.len() - 35..task.len() - 3], "");
+    }
+    Ok((task, report, file, composed.warnings))
+}
+
+/// Checks that a capture of `chunks` composes as `whole` does, that reading it changes nothing, and that so does its
+/// saved form.
+pub fn check_capture<'a>(whole: Source, chunks: impl Iterator<Item = Source<'a>>, case: &Case) {
+    let (options, _folder) = case.prepare();
+    let mut capture = Capture::new(&options.each).expect("a capture");
+    for (index, chunk) in chunks.enumerate() {
+        capture.write(chunk).expect("an open capture");
+        if index.is_power_of_two() {
+            let tail = String::from_utf16(&capture.peek(Side::Tail, 100).expect("memory")).expect("well-formed text");
+            assert!(tail.len() <= 100);
+        }
+    }
+    let excerpt = capture.end(false).expect("an open capture");
+    let restored = Excerpt::load(&excerpt.save(), "a").expect("its own saved form");
+    let expected = comparable(Output::Whole(whole), &options);
+    assert_eq!(comparable(Output::Captured(excerpt), &options), expected);
+    assert_eq!(comparable(Output::Captured(restored), &options), expected);
+}
+
+/// Checks that `json` is refused with a code, or else composes to a sound task.
+#[allow(dead_code, reason = "only a fuzz target uses it")]
+pub fn check_saved(json: &[u8], options: &ComposeOptions) {
+    match Excerpt::load(json, "a") {
+        // Composing would look for the file, or write it.
+        Ok(excerpt) if excerpt.path().is_some() => {}
+        Ok(excerpt) => {
+            let input = Input { name: "a", output: Output::Captured(excerpt), is_earlier: false };
+            let Ok(composed) = compose(&Vec::new(), vec![input], options) else { return };
+            let task = String::from_utf16(&composed.task).expect("a well-formed task");
+            assert!(!task.contains('\0') && task.len() <= options.max_bytes.unwrap_or(usize::MAX));
+        }
+        Err(error) => assert!(matches!(error.code, Code::Checkpoint | Code::State)),
+    }
+}
+
+/// Checks that cleaning leaves no control, changes no plain text, and has nothing to do the second time.
+pub fn check_clean(bytes: &Vec<u8>) {
+    let clean = |source: Source| {
+        let options = CaptureOptions { max_input_bytes: Some(1 << 28), clean: Some(true), ..Default::default() };
+        let mut capture = Capture::new(&options).expect("a capture");
+        capture.write(source).expect("an open capture");
+        // Ending the last line makes a torn last character count.
+        capture.write(Source::Text(&utf16("\n"))).expect("an open capture");
+        String::from_utf16(&capture.peek(Side::Head, usize::MAX).expect("memory")).expect("well-formed text")
+    };
+    let is_plain = |text: &str| !text.contains(|point: char| point.is_control() && !"\n\t".contains(point));
+    let cleaned = clean(Source::Bytes(bytes));
+    assert!(is_plain(&cleaned));
+    assert_eq!(clean(Source::Text(&utf16(&cleaned))), cleaned + "\n");
+    if is_plain(&decoded(bytes)) {
+        assert_eq!(clean(Source::Bytes(bytes)), decoded(bytes) + "\n");
+    }
+}
