@@ -127,10 +127,15 @@ export interface CaptureOptions {
    * What is kept of a long input. Default: `"tail"`.
    * - `"tail"`, `"head"`: its end, or its start.
    * - `"ends"`: a quarter from its start, and the rest from its end.
+   * - `"relevant"`: the lines that matter most, such as failures with their traces, with a tagged line for each gap.
    */
-  keep?: "tail" | "head" | "ends" | undefined;
+  keep?: "tail" | "head" | "ends" | "relevant" | undefined;
+  /** Up to 256 literal terms whose lines rank above all others. Case counts. Needs `keep: "relevant"`. */
+  match?: readonly string[] | undefined;
   /** Keep only what a person would have read in a terminal: no colours, and the last frame of a bar. Default: false. */
   clean?: boolean | undefined;
+  /** The width of the terminal that the output was written to, from 2 to 8,192. Needs `clean`. Default: unknown. */
+  columns?: number | undefined;
   /** An existing folder, yours to remove, where a truncated input is written whole and raw. Default: no files. */
   spillDir?: string | undefined;
   /** Keep what arrived if the source fails or the signal fires, and go on without a file that fails. Default: false. */

@@ -45,7 +45,7 @@ const ERROR_CLASSES = { Error, RangeError, TypeError };
 /** @type {(code: string, message: string) => Error & { code: string }} */
 const systemError = (code, message) => Object.assign(new Error(message), { code });
 
-/** @type {(kind: keyof ERROR_CLASSES, code: string, message: string, causeCode?: string, cause?: string) => never} */
+/** @type {(kind: keyof typeof ERROR_CLASSES, code: string, message: string, causeCode?: string, cause?: string) => never} */
 function fail(kind, code, message, causeCode, cause = "") {
   const error = Object.assign(new ERROR_CLASSES[kind](message), { code });
   throw causeCode ? Object.assign(error, { cause: systemError(causeCode, cause) }) : error;
@@ -137,19 +137,22 @@ const SAVED = "chain-handoff/capture";
 const CAPTURE_NAMES = native.CAPTURE_OPTIONS.split(", ");
 const COMPOSE_NAMES = [...CAPTURE_NAMES, ...native.COMPOSE_OPTIONS.split(", ")];
 
-/** @type {(value: unknown) => value is Record<PropertyKey, any>} false for an array, a Map or a promise */
+/**
+ * @param {unknown} value
+ * @returns {value is Record<PropertyKey, any>} false for an array, a Map or a promise
+ */
 const isRecord = (value) => typeof value === "object" && Object.prototype.toString.call(value) === "[object Object]";
 
 /** @type {(value: unknown) => unknown} the caller's own array must not be taken for entries */
 const refused = (value) => (Array.isArray(value) ? {} : value);
 
-/** @type {(value: object) => Uint8Array | undefined} the saved form that an ended Capture of ours holds */
-let heldForm;
+/** @type {(value: object) => Uint8Array | undefined} what an ended Capture of ours holds */
+let packedOf;
 
-/** @type {(value: any) => string | Uint8Array | undefined} the JSON of a Capture or of a copy of one */
-function savedForm(value) {
+/** @type {(value: any) => string | Uint8Array | undefined} that, or the JSON of any other Capture or copy of one */
+function captureIn(value) {
   if (typeof value !== "object" || value === null) return undefined;
-  const held = heldForm(value);
+  const held = packedOf(value);
   if (held || !Object.hasOwn(value, SAVED)) return held;
   // A copy with further keys was spread into other inputs. Taking it for the Capture alone would drop those.
   if (isRecord(value) && Object.keys(value).length > 1) return undefined;
@@ -166,7 +169,7 @@ function outputEntries(outputs) {
   const copy = { ...outputs };
   const entries = [];
   for (const key of Reflect.ownKeys(copy)) {
-    const saved = savedForm(copy[key]);
+    const saved = captureIn(copy[key]);
     entries.push(key, saved !== undefined, saved ?? copy[key]);
   }
   return entries.length > 0 || isEmptyOnPurpose(outputs) ? entries : outputs;
@@ -202,7 +205,7 @@ function optionEntries(options, known) {
 
 class Capture {
   #handle;
-  /** @type {[saved: Uint8Array, head: Uint8Array, tail: Uint8Array, path: string | null] | null} */
+  /** @type {[packed: Uint8Array, head: Uint8Array, tail: Uint8Array, path: string | null] | null} */
   #ended = null;
   /** @type {unknown} */
   #error;
@@ -212,14 +215,12 @@ class Capture {
     enumerable: true,
     /** @this {Capture} */
     get() {
-      return JSON.parse(
-        this.#ended ? new TextDecoder().decode(this.#ended[0]) : result(native.captureSaveUnended(this.#handle)),
-      );
+      return JSON.parse(result(native.captureSave(this.#handle, this.#ended?.[0])));
     },
   };
 
   static {
-    heldForm = (value) => (#ended in value ? value.#ended?.[0] : undefined);
+    packedOf = (value) => (#ended in value ? value.#ended?.[0] : undefined);
   }
 
   /** @param {CaptureOptions} [options] */
@@ -304,7 +305,7 @@ class Capture {
 
 /** @type {typeof import("chain-handoff").compose} */
 function compose(template, inputs, options) {
-  const saved = savedForm(inputs);
+  const saved = captureIn(inputs);
   const given = saved === undefined ? outputEntries(inputs) : ["previous", true, saved];
   if (given === inputs && isRecord(inputs) && !Object.hasOwn(Object.getPrototypeOf(inputs) ?? {}, "constructor")) {
     // Outputs that are only inherited are refused below. A template that asks for one is the clearer fault to name.

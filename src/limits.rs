@@ -22,5 +22,12 @@ pub const MAX_TEMPLATE_BYTES: usize = 16 << 20;
 
 pub const MAX_INPUTS: usize = 1024;
 
+/// The most terms in `match`, and the most bytes in one.
+pub const MAX_TERMS: usize = 256;
+pub const MAX_TERM_BYTES: usize = 1024;
+
+/// The narrowest and the widest terminal.
+pub const COLUMNS: std::ops::RangeInclusive<usize> = 2..=8192;
+
 /// The longest name of an input.
 pub const MAX_NAME: usize = 64;

@@ -13,6 +13,8 @@ pub const MARKER_END: &str = ">>>";
 
 /// With the nonce and `] `, this starts every line of ours inside a fence.
 pub const TAG: &str = "[grants ";
+pub const TAG_BYTES: usize = TAG.len() + size_of::<Nonce>() + "] ".len();
+
 pub const NO_OUTPUT: &str = "(the previous step produced no output)";
 
 /// Where a template asks for the previous step's output.

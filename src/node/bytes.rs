@@ -4,6 +4,7 @@ use super::host::Host;
 use super::string::EngineString;
 use super::value::{Value, api_error};
 use crate::error::{Code, Error, Result, reserve};
+use crate::text::source::Encoder;
 use crate::text::{Bytes, Source};
 use napi::{JsValue, check_status, sys};
 use std::ptr::null_mut;
@@ -25,6 +26,20 @@ impl<'a> Chunk<'a> {
             return Err(detached(&what()));
         }
         Ok(Some(Self::Bytes(EngineBytes { value, size })))
+    }
+
+    /// All of it, with a string as UTF-8.
+    pub fn to_vec(&self) -> Result<Vec<u8>> {
+        let mut all = Vec::new();
+        match self {
+            Self::Bytes(bytes) => bytes.read(0, bytes.size as usize, &mut all)?,
+            Self::Text(text) => Encoder::default().write(Source::Text(text), &mut |bytes| {
+                reserve(&mut all, bytes.len())?;
+                all.extend(bytes);
+                Ok(())
+            })?,
+        }
+        Ok(all)
     }
 
     pub fn source(&self) -> Source<'_> {

@@ -7,7 +7,7 @@ use super::options::{capture_options, end_options, integer};
 use super::string::EngineString;
 use super::value::{Value, api_error};
 use crate::error::{Code, Error, Result};
-use crate::output::{Capture, Unended, peek};
+use crate::output::{Capture, Excerpt, Unended, peek};
 use crate::text::{Side, Source};
 use napi::bindgen_prelude::{BufferSlice, Either, External};
 use napi::{Env, Unknown};
@@ -99,7 +99,7 @@ pub fn capture_merge(
     })
 }
 
-/// An ended capture: its saved form, the bytes of its head and its tail, and the path of its file if that is written.
+/// An ended capture: its packed excerpt, the bytes of its head and its tail, and the path of its file if that is written.
 type Remains<'env> = (Unknown<'env>, Unknown<'env>, Unknown<'env>, Option<String>);
 
 /// Ends the stream. If it had ended already, there is nothing to return.
@@ -121,9 +121,11 @@ pub fn capture_end<'env>(
         let (excerpt, [head, tail]) = handle.borrow_mut().take()?.end_with_ends(is_incomplete)?;
         let head_buffer = buffer(env, &head)?;
         let tail_buffer = if head == tail { head_buffer } else { buffer(env, &tail)? };
-        let saved = buffer(env, &excerpt.save())?;
-        handle.replace(Stream { state: State::Ended, total_bytes: excerpt.total_bytes, limit: excerpt.limit() });
-        Ok(Either::A((saved, head_buffer, tail_buffer, excerpt.written_path().map(String::from))))
+        let ended = Stream { state: State::Ended, total_bytes: excerpt.total_bytes, limit: excerpt.limit() };
+        let path = excerpt.written_path().map(String::from);
+        let packed = buffer(env, &excerpt.pack()?)?;
+        handle.replace(ended);
+        Ok(Either::A((packed, head_buffer, tail_buffer, path)))
     })
 }
 
@@ -145,12 +147,16 @@ pub fn capture_total_bytes(env: &Env, handle: &Handle) -> napi::Result<Option<f6
     guard(env, |_| Ok(handle.borrow().total_bytes as f64))
 }
 
-/// The saved form of a capture that has not ended.
+/// The JSON of the saved form. Of an ended capture, `packed` has the bytes that [`capture_end`] returned.
 #[napi]
-pub fn capture_save_unended(env: &Env, handle: &Handle) -> napi::Result<Option<String>> {
-    guard(env, |_| {
-        let state = if let State::Closed(state) = handle.borrow().state { state } else { Unended::Open };
-        Ok(String::from_utf8_lossy(&state.save()).into_owned())
+pub fn capture_save(env: &Env, handle: &Handle, packed: Unknown) -> napi::Result<Option<String>> {
+    guard(env, |host| {
+        let json = match handle.borrow().state {
+            State::Open(_) => Unended::Open.save(),
+            State::Closed(state) => state.save(),
+            State::Ended => Excerpt::unpack(&chunk(host, Value(packed))?.to_vec()?)?.save(),
+        };
+        Ok(String::from_utf8(json).expect("JSON is UTF-8"))
     })
 }
 

@@ -6,11 +6,10 @@ use super::host::Host;
 use super::options::{compose_options, word};
 use super::string::EngineString;
 use super::value::Value;
-use crate::error::{Code, Error, Result, reserve};
+use crate::error::{Code, Error, Result};
 use crate::output::{Excerpt, Output};
 use crate::task::{self, ComposeOptions, Input, TokenLimit};
 use crate::template::{self, DEFAULT_NAME, Name, check_count};
-use crate::text::source::Encoder;
 use napi::{Env, Unknown};
 use napi_derive::napi;
 
@@ -21,8 +20,8 @@ struct Held<'a> {
     name: String,
     is_earlier: bool,
     chunk: Chunk<'a>,
-    /// Whether `chunk` is the saved form of a capture.
-    is_saved: bool,
+    /// Whether `chunk` is a capture: the packed bytes of a live one, or the JSON of a saved one.
+    is_capture: bool,
 }
 
 impl<'a> Held<'a> {
@@ -31,32 +30,29 @@ impl<'a> Held<'a> {
     fn push_all(host: &'a Host, entries: Value<'a>, is_earlier: bool, into: &mut Vec<Self>) -> Result<bool> {
         let Some(mut entries) = entries.elements()? else { return Ok(false) };
         check_count(into.len() + entries.len() / 3)?;
-        while let (Some(key), Some(is_saved), Some(value)) = (entries.next(), entries.next(), entries.next()) {
-            let (is_saved, value) = (is_saved?.flag() == Some(true), value?);
+        while let (Some(key), Some(is_capture), Some(value)) = (entries.next(), entries.next(), entries.next()) {
+            let (is_capture, value) = (is_capture?.flag() == Some(true), value?);
             let name =
                 word(host, key?, "").map_err(|_| Error::new(Code::InvalidName, "A symbol cannot name an input."))?;
             let what = || format!("input {name:?}");
             let chunk = Chunk::new(host, value, what)?;
             let chunk = chunk.ok_or_else(|| value.wrong_type(&what(), "a string, a Uint8Array or a Capture"))?;
-            into.push(Self { name, is_earlier, chunk, is_saved });
+            into.push(Self { name, is_earlier, chunk, is_capture });
         }
         Ok(true)
     }
 
     fn input(&self, host: &Host) -> Result<Input<'_>> {
         let output =
-            if self.is_saved { Output::Captured(self.load(host)?) } else { Output::Whole(self.chunk.source()) };
+            if self.is_capture { Output::Captured(self.load(host)?) } else { Output::Whole(self.chunk.source()) };
         Ok(Input { name: &self.name, output, is_earlier: self.is_earlier })
     }
 
     fn load(&self, host: &Host) -> Result<Excerpt> {
-        let mut json = Vec::new();
-        Encoder::default().write(self.chunk.source(), &mut |bytes| {
-            reserve(&mut json, bytes.len())?;
-            json.extend(bytes);
-            Ok(())
-        })?;
-        let mut excerpt = Excerpt::load(&json, &self.name)?;
+        let mut excerpt = match &self.chunk {
+            Chunk::Bytes(_) => Excerpt::unpack(&self.chunk.to_vec()?)?,
+            Chunk::Text(_) => Excerpt::load(&self.chunk.to_vec()?, &self.name)?,
+        };
         if let Some(disk) = excerpt.path().map(|path| host.disk(path)) {
             excerpt.use_disk(disk?);
         }
@@ -95,7 +91,7 @@ pub fn compose<'env>(
         if let Some(inputs) = Value(inputs).defined() {
             const WHAT: &str = "\"inputs\" argument";
             if let Some(chunk) = Chunk::new(host, inputs, || WHAT.into())? {
-                held.push(Held { name: DEFAULT_NAME.into(), is_earlier: false, chunk, is_saved: false });
+                held.push(Held { name: DEFAULT_NAME.into(), is_earlier: false, chunk, is_capture: false });
             } else if !Held::push_all(host, inputs, false, &mut held)? {
                 return Err(inputs.wrong_type(WHAT, "a string, a Uint8Array, a Capture or a plain object of them"));
             }

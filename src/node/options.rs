@@ -4,7 +4,7 @@ use super::host::Host;
 use super::string::EngineString;
 use super::value::Value;
 use crate::error::{Code, Error, Result};
-use crate::limits::{MAX_LIMIT, MAX_NAME, MIN_SHARE};
+use crate::limits::{COLUMNS, MAX_LIMIT, MAX_NAME, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
 use crate::output::{CaptureOptions, Keep, SpillDir};
 use crate::task::{ComposeOptions, Target};
 use napi::ValueType;
@@ -12,7 +12,7 @@ use napi_derive::napi;
 
 /// The options of a `Capture`, which `compose` takes too.
 #[napi]
-pub const CAPTURE_OPTIONS: &str = "maxInputBytes, keep, clean, spillDir, salvage";
+pub const CAPTURE_OPTIONS: &str = "maxInputBytes, keep, match, clean, columns, spillDir, salvage";
 
 /// The options that only `compose` takes.
 #[napi]
@@ -57,7 +57,7 @@ pub fn compose_options<'a>(host: &'a Host, entries: Value<'a>) -> Result<(Compos
                 let targets = [("posix", Target::Posix), ("windows", Target::Windows), ("stdin", Target::Stdin)];
                 options.target = option.read(|option| option.choice(&targets))?.unwrap_or(options.target);
             }
-            "maxBytes" => options.max_bytes = option.read(|option| option.bytes(1))?,
+            "maxBytes" => options.max_bytes = option.read(|option| option.size(1))?,
             "maxTokens" => max_tokens = option.read(|option| option.integer(1))?,
             "countTokens" => count_tokens = option.read(Given::function)?,
             "quarantine" => options.quarantine = option.read(Given::flag)?.unwrap_or_default(),
@@ -91,12 +91,15 @@ pub fn end_options(host: &Host, entries: Value) -> Result<bool> {
 
 fn capture_option(options: &mut CaptureOptions, option: &Given, known: &[&str]) -> Result<()> {
     match &option.key[..] {
-        "maxInputBytes" => options.max_input_bytes = option.read(|option| option.bytes(MIN_SHARE))?,
+        "maxInputBytes" => options.max_input_bytes = option.read(|option| option.size(MIN_SHARE))?,
         "keep" => {
-            let keeps = [("tail", Keep::Tail), ("head", Keep::Head), ("ends", Keep::Ends)];
+            let keeps =
+                [("tail", Keep::Tail), ("head", Keep::Head), ("ends", Keep::Ends), ("relevant", Keep::Relevant)];
             options.keep = option.read(|option| option.choice(&keeps))?;
         }
         "clean" => options.clean = option.read(Given::flag)?,
+        "match" => options.terms = option.read(Given::strings)?,
+        "columns" => options.columns = option.read(|option| option.size(*COLUMNS.start()))?,
         "spillDir" => options.spill_dir = option.read(Given::folder)?,
         "salvage" => options.salvage = option.read(Given::flag)?,
         _ => return Err(option.unknown(known)),
@@ -148,7 +151,7 @@ impl<'a> Given<'a> {
         integer(self.value, &self.what(), least)
     }
 
-    fn bytes(&self, least: usize) -> Result<usize> {
+    fn size(&self, least: usize) -> Result<usize> {
         Ok(self.integer(least)?.min(MAX_LIMIT as u64) as usize)
     }
 
@@ -159,6 +162,18 @@ impl<'a> Given<'a> {
             let message = format!("The {} must be one of {}; received {given:?}.", self.what(), names.join(", "));
             Error::new(Code::InvalidValue, message)
         })
+    }
+
+    /// An array of short strings. The core refuses a list or a string that is too long, so just enough is read for
+    /// it to see that. A string with a lone surrogate becomes an empty one, which it refuses too.
+    fn strings(&self) -> Result<Vec<String>> {
+        let elements =
+            self.value.elements()?.ok_or_else(|| self.value.wrong_type(&self.what(), "an array of strings"))?;
+        let strings = elements.take(MAX_TERMS + 1).enumerate().map(|(at, element)| {
+            let string = EngineString::expect(self.host, element?, &format!("element {at} of the {}", self.what()))?;
+            Ok(String::from_utf16(&string.prefix(MAX_TERM_BYTES + 1)?).unwrap_or_default())
+        });
+        strings.collect()
     }
 
     fn folder(&self) -> Result<SpillDir> {

@@ -43,6 +43,39 @@ pub enum Place {
     Whole,
     /// It starts where the text does, or ends where the text does.
     At(Side),
+    /// It is one line, without its line break.
+    Line(Line),
+}
+
+/// A line that `Keep::Relevant` may choose, with any exact repeats of it that follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// The offset in the text at which it starts, and that after its last repeat and that one's line break.
+    pub start: u64,
+    pub end: u64,
+    /// The size of one copy, without its line break.
+    pub bytes: u64,
+    /// Its number in the raw output, from 1, and that of its last repeat.
+    pub number: u64,
+    pub last_number: u64,
+    pub repeats: u64,
+    /// Lines of a higher rank are chosen first.
+    pub rank: u16,
+    /// Where its middle is missing, if it was too long to hold.
+    pub hole: Option<Hole>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hole {
+    /// The offset in the span's text at which the line's head ends and its tail starts.
+    pub at: usize,
+}
+
+impl Line {
+    /// Whether its last copy ends in a line break, as all but the last line of an output do.
+    pub fn has_last_break(&self) -> bool {
+        self.end - self.start == (self.repeats + 1) * (self.bytes + 1)
+    }
 }
 
 impl Excerpt {
@@ -79,6 +112,13 @@ impl Excerpt {
     pub(crate) fn end(&self, side: Side) -> &[u16] {
         let span = self.spans.iter().find(|span| span.place == Place::Whole || span.place == Place::At(side));
         span.map_or(&[], |span| &span.text)
+    }
+
+    /// The lines that may be chosen, in order, with their texts. The first and the last line of the text are among them.
+    pub(crate) fn lines(&self) -> impl DoubleEndedIterator<Item = (&Line, &[u16])> {
+        self.spans
+            .iter()
+            .filter_map(|span| if let Place::Line(line) = &span.place { Some((line, &span.text[..])) } else { None })
     }
 
     pub(crate) fn keep(&self) -> Keep {

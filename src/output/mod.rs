@@ -5,8 +5,12 @@ mod disk;
 mod doubt;
 mod ends;
 mod excerpt;
+mod keeper;
+mod lines;
 mod merge;
 mod options;
+#[cfg(feature = "node")]
+mod packed;
 mod read;
 mod record;
 mod saved;
@@ -17,7 +21,8 @@ mod window;
 
 pub use capture::Capture;
 pub use disk::Disk;
-pub use excerpt::Excerpt;
+pub use excerpt::{Excerpt, Line};
+pub use lines::{Clipping, level};
 pub use options::{CaptureOptions, Keep};
 pub use read::Output;
 pub use spill::{SpillDir, SpillFile};

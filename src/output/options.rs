@@ -1,8 +1,8 @@
 //! The options that apply to one output, as they are given and once every default is filled in.
 
 use super::spill::SpillDir;
-use crate::error::Result;
-use crate::limits::HANDOFF_MAX_BYTES;
+use crate::error::{Code, Error, Result};
+use crate::limits::{COLUMNS, HANDOFF_MAX_BYTES, MAX_LIMIT, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
 use serde::{Deserialize, Serialize};
 
 /// Which part of a long output crosses.
@@ -16,6 +16,8 @@ pub enum Keep {
     Head,
     /// A quarter from its start, and the rest from its end.
     Ends,
+    /// The lines that matter most: failures with their traces, headings, odd lines and both ends.
+    Relevant,
 }
 
 /// The options of a capture, which `compose` takes too. `None` leaves the choice to a capture, or else to the default.
@@ -25,8 +27,12 @@ pub struct CaptureOptions {
     pub max_input_bytes: Option<usize>,
     /// Which part of a long output crosses.
     pub keep: Option<Keep>,
+    /// With [`Keep::Relevant`], terms whose lines rank above all others.
+    pub terms: Option<Vec<String>>,
     /// Whether to apply and remove terminal control sequences.
     pub clean: Option<bool>,
+    /// With `clean`, the width of the terminal that the output was written to.
+    pub columns: Option<usize>,
     /// Where the whole output goes if the task does not hold it.
     pub spill_dir: Option<SpillDir>,
     /// Whether to go on without a spill file that fails.
@@ -39,29 +45,84 @@ pub struct CaptureOptions {
 pub struct Settings {
     pub max_input_bytes: usize,
     pub keep: Keep,
+    #[serde(rename = "match")]
+    pub terms: Vec<String>,
     pub clean: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub columns: Option<usize>,
     pub salvage: bool,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { max_input_bytes: HANDOFF_MAX_BYTES, keep: Keep::default(), clean: false, salvage: false }
+        Self {
+            max_input_bytes: HANDOFF_MAX_BYTES,
+            keep: Keep::default(),
+            terms: Vec::new(),
+            clean: false,
+            columns: None,
+            salvage: false,
+        }
     }
 }
 
 impl Settings {
     /// These settings, with those that `options` give in their place.
     pub fn with(&self, options: &CaptureOptions) -> Result<Self> {
-        Ok(Self {
+        let (keep, clean) = (options.keep.unwrap_or(self.keep), options.clean.unwrap_or(self.clean));
+        // What only makes sense beside another option is not inherited once that option is changed.
+        let terms = options.terms.as_ref().or((keep == Keep::Relevant).then_some(&self.terms));
+        if options.terms.is_some() && keep != Keep::Relevant {
+            return Err(invalid("The \"match\" option needs keep: \"relevant\"."));
+        }
+        let settings = Self {
             max_input_bytes: options.max_input_bytes.unwrap_or(self.max_input_bytes),
-            keep: options.keep.unwrap_or(self.keep),
-            clean: options.clean.unwrap_or(self.clean),
+            keep,
+            terms: terms.cloned().unwrap_or_default(),
+            clean,
+            columns: options.columns.or(self.columns.filter(|_| clean)),
             salvage: options.salvage.unwrap_or(self.salvage),
-        })
+        };
+        settings.check()?;
+        Ok(settings)
+    }
+
+    /// Fails unless each setting is in its range, and goes with the others.
+    pub fn check(&self) -> Result<()> {
+        let out_of_range = |name: &str, least: usize, most: usize| {
+            Err(Error::new(
+                Code::OutOfRange,
+                format!("The \"{name}\" option must be an integer from {least} to {most}."),
+            ))
+        };
+        let is_term = |term: &String| (1..=MAX_TERM_BYTES).contains(&term.len()) && !term.contains(['\n', '\r', '\0']);
+        match self.columns {
+            Some(columns) if !COLUMNS.contains(&columns) => out_of_range("columns", *COLUMNS.start(), *COLUMNS.end()),
+            Some(_) if !self.clean => Err(invalid("The \"columns\" option needs clean: true.")),
+            _ if !(MIN_SHARE..=MAX_LIMIT).contains(&self.max_input_bytes) => {
+                out_of_range("maxInputBytes", MIN_SHARE, MAX_LIMIT)
+            }
+            _ if self.terms.len() > MAX_TERMS || !self.terms.iter().all(is_term) => Err(invalid(&format!(
+                "The \"match\" option takes at most {MAX_TERMS} terms, each of 1 to {MAX_TERM_BYTES} bytes of well-formed \
+                 text with no line break or NUL."
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// Whether all of an output must be gone through, as against reading only its ends.
     pub fn needs_every_byte(&self) -> bool {
-        self.clean
+        self.clean || self.keep == Keep::Relevant
+    }
+}
+
+fn invalid(message: &str) -> Error {
+    Error::new(Code::InvalidValue, message)
+}
+
+impl CaptureOptions {
+    /// Fails unless they go together. Reading an output checks that too, beside what a capture has set.
+    pub(crate) fn check(&self) -> Result<()> {
+        Settings::default().with(self).map(drop)
     }
 }

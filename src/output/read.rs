@@ -35,6 +35,7 @@ impl<'a> Output<'a> {
     /// A size that its text is sure to have, found without reading the text. It is zero if any of it may be dropped.
     pub(crate) fn least_bytes(&self, options: &CaptureOptions) -> Result<u64> {
         Ok(match self {
+            Self::Captured(excerpt) if options.keep.unwrap_or(excerpt.keep()) == Keep::Relevant => 0,
             Self::Captured(excerpt) => excerpt.text_bytes,
             Self::Whole(_) if Settings::default().with(options)?.needs_every_byte() => 0,
             Self::Whole(Source::Text(text)) => text.units() as u64,
@@ -102,7 +103,8 @@ fn encoding(source: Source) -> Result<(Encoding, u64)> {
 fn read_whole(source: Source, settings: Settings, reach: usize) -> Result<Excerpt> {
     let (encoding, mark_len) = encoding(source)?;
     let (limit, keep) = (settings.max_input_bytes, settings.keep);
-    let reach = reach.min(limit);
+    // Which lines are held depends on the limit, and must be the same as in a capture.
+    let reach = if keep == Keep::Relevant { limit } else { reach.min(limit) };
     if settings.needs_every_byte() || encoding != Encoding::Utf8 {
         let mut capture = Capture::with(Settings { max_input_bytes: reach, ..settings.clone() }, None);
         capture.write(source)?;
@@ -137,6 +139,13 @@ fn adopt(excerpt: Excerpt, name: &str, options: &CaptureOptions) -> Result<Excer
     if asked.clean != own.clean {
         return Err(not_kept(name, if own.clean { "the raw text" } else { "cleaned text" }, "clean"));
     }
+    if asked.columns != own.columns {
+        return Err(not_kept(name, "text cleaned at that width", "columns"));
+    }
+    let is_ranked_as_asked = own.keep == Keep::Relevant && own.terms == asked.terms;
+    if asked.keep == Keep::Relevant && !is_ranked_as_asked {
+        return rank_anew(excerpt, name, asked);
+    }
     if !excerpt.is_within_limit {
         if asked.max_input_bytes > own.max_input_bytes {
             return Err(not_kept(name, &format!("more than {} bytes", own.max_input_bytes), "maxInputBytes"));
@@ -147,6 +156,21 @@ fn adopt(excerpt: Excerpt, name: &str, options: &CaptureOptions) -> Result<Excer
         }
     }
     Ok(Excerpt { settings: asked, ..excerpt })
+}
+
+/// Ranks the lines of a capture that was short enough to keep all of its output.
+fn rank_anew(mut excerpt: Excerpt, name: &str, settings: Settings) -> Result<Excerpt> {
+    let option = if excerpt.keep() == Keep::Relevant { "match" } else { "keep" };
+    let Some(whole) = excerpt.whole().filter(|_| excerpt.is_within_limit).map(<[u16]>::to_vec) else {
+        return Err(not_kept(name, "the lines that are asked for", option));
+    };
+    // Only the raw output gives line numbers that lead into its file. A capture that lacks it has no file either.
+    let ranked = match &excerpt.raw {
+        Some(raw) if settings.clean => read_whole(Source::Bytes(raw), settings.clone(), 0)?,
+        _ => read_whole(Source::Text(&whole), Settings { clean: false, columns: None, ..settings.clone() }, 0)?,
+    };
+    (excerpt.spans, excerpt.text_bytes) = (ranked.spans, ranked.text_bytes);
+    Ok(Excerpt { settings, ..excerpt })
 }
 
 fn not_kept(name: &str, what: &str, option: &str) -> Error {

@@ -3,11 +3,10 @@
 
 use super::disk::{Disk, SystemDisk};
 use super::doubt::Doubt;
-use super::excerpt::{Excerpt, Place, Span};
+use super::excerpt::{Excerpt, Hole, Line, Place, Span};
 use super::options::{Keep, Settings};
 use super::spill::Spill;
 use crate::error::{Cause, Code, Error, Result};
-use crate::limits::{MAX_LIMIT, MIN_SHARE};
 use crate::text::Side;
 use crate::text::convert::{to_utf8, to_utf16};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -79,6 +78,34 @@ enum SavedSpan {
     Whole(String),
     Head(String),
     Tail(String),
+    Line(SavedLine),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct SavedLine {
+    start: u64,
+    number: u64,
+    rank: u16,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clip: Option<SavedClip>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeats: Option<SavedRepeats>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct SavedClip {
+    missing_bytes: u64,
+    tail: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct SavedRepeats {
+    count: u64,
+    last_number: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -111,6 +138,22 @@ impl SavedOutput {
 impl Excerpt {
     /// The excerpt of an ended capture, as JSON.
     pub fn save(&self) -> Vec<u8> {
+        let output = self.describe();
+        to_json(&Saved { version: VERSION, unended: None, crc32: Some(output.crc32()), output: Some(output) })
+    }
+
+    /// The JSON of an excerpt whose text has been taken out, for `pack`.
+    #[cfg(feature = "node")]
+    pub(super) fn save_without_text(&self) -> Vec<u8> {
+        to_json(&self.describe())
+    }
+
+    #[cfg(feature = "node")]
+    pub(super) fn load_without_text(json: &[u8]) -> Result<Self> {
+        Ok(restore(serde_json::from_slice(json).expect("it is our own JSON"))?.expect("it has no part to be unsound"))
+    }
+
+    fn describe(&self) -> SavedOutput {
         let spans: Vec<_> = self.spans.iter().map(save_span).collect();
         let raw = self.raw.as_ref().map(|raw| match spans.first() {
             Some(SavedSpan::Whole(text)) if text.as_bytes() == raw => SavedRaw::AsText,
@@ -121,7 +164,7 @@ impl Excerpt {
             (Some(Spill { path, .. }), _) => Some(SavedFile::Unwritten(path)),
             (None, failure) => failure.map(|Cause { code, message }| SavedFile::Failed { code, message }),
         };
-        let output = SavedOutput {
+        SavedOutput {
             options: self.settings.clone(),
             total_bytes: self.total_bytes,
             text_bytes: self.text_bytes,
@@ -131,8 +174,7 @@ impl Excerpt {
             spans,
             file,
             raw,
-        };
-        to_json(&Saved { version: VERSION, unended: None, crc32: Some(output.crc32()), output: Some(output) })
+        }
     }
 
     /// Reads what [`Excerpt::save`] wrote, in this release or an earlier one. Errors call it the input `name`.
@@ -177,33 +219,59 @@ fn version_of(json: &[u8]) -> Option<u64> {
 }
 
 fn save_span(span: &Span) -> SavedSpan {
-    let text = to_utf8(&span.text);
-    match span.place {
-        Place::Whole => SavedSpan::Whole(text),
-        Place::At(Side::Head) => SavedSpan::Head(text),
-        Place::At(Side::Tail) => SavedSpan::Tail(text),
-    }
-}
-
-fn restore_span(span: SavedSpan) -> Result<Span> {
-    let (place, text) = match span {
-        SavedSpan::Whole(text) => (Place::Whole, text),
-        SavedSpan::Head(text) => (Place::At(Side::Head), text),
-        SavedSpan::Tail(text) => (Place::At(Side::Tail), text),
+    let Line { start, number, last_number, repeats, rank, bytes, hole, .. } = match span.place {
+        Place::Whole => return SavedSpan::Whole(to_utf8(&span.text)),
+        Place::At(Side::Head) => return SavedSpan::Head(to_utf8(&span.text)),
+        Place::At(Side::Tail) => return SavedSpan::Tail(to_utf8(&span.text)),
+        Place::Line(line) => line,
     };
-    Ok(Span { place, text: to_utf16(text.as_bytes())? })
+    let (head, tail) = span.text.split_at(hole.map_or(span.text.len(), |hole| hole.at));
+    let text = to_utf8(head);
+    let clip = hole
+        .map(|_| to_utf8(tail))
+        .map(|tail| SavedClip { missing_bytes: bytes - (text.len() + tail.len()) as u64, tail });
+    let repeats = (repeats > 0).then_some(SavedRepeats { count: repeats, last_number });
+    SavedSpan::Line(SavedLine { start, number, rank, text, clip, repeats })
 }
 
-/// The excerpt that `saved` describes, or `None` if its raw output cannot be had.
+/// The span that `saved` describes in a text of `text_bytes`, or `None` if it cannot be part of one.
+fn restore_span(saved: SavedSpan, text_bytes: u64) -> Result<Option<Span>> {
+    let span = |place, text: &str| Ok(Some(Span { place, text: to_utf16(text.as_bytes())? }));
+    let SavedLine { start, number, rank, text, clip, repeats } = match saved {
+        SavedSpan::Whole(text) => return span(Place::Whole, &text),
+        SavedSpan::Head(text) => return span(Place::At(Side::Head), &text),
+        SavedSpan::Tail(text) => return span(Place::At(Side::Tail), &text),
+        SavedSpan::Line(line) => line,
+    };
+    let (repeats, last_number) = repeats.map_or((0, number), |repeats| (repeats.count, repeats.last_number));
+    let hole = clip.as_ref().map(|_| Hole { at: text.encode_utf16().count() });
+    let (text, missing_bytes) = match clip {
+        Some(SavedClip { missing_bytes, tail }) => (text + &tail, missing_bytes),
+        None => (text, 0),
+    };
+    let bytes = missing_bytes.saturating_add(text.len() as u64);
+    // The very last line may have no line break.
+    let end = start.saturating_add(repeats.saturating_add(1).saturating_mul(bytes.saturating_add(1)));
+    let is_sound = end - 1 <= text_bytes.min(MAX_COUNT)
+        && start < text_bytes
+        && (1..=MAX_COUNT).contains(&number)
+        && (number.saturating_add(repeats)..=MAX_COUNT).contains(&last_number)
+        && hole.is_some() == (missing_bytes > 0)
+        && !text.contains('\n');
+    let line = Line { start, end: end.min(text_bytes), bytes, number, last_number, repeats, rank, hole };
+    if is_sound { span(Place::Line(line), &text) } else { Ok(None) }
+}
+
+/// The excerpt that `saved` describes, or `None` if a part of it is unsound.
 fn restore(saved: SavedOutput) -> Result<Option<Excerpt>> {
     let raw = saved.raw.map(|raw| match (raw, saved.spans.first()) {
         (SavedRaw::AsText, Some(SavedSpan::Whole(text))) => Some(text.clone().into_bytes()),
         (SavedRaw::AsText, _) => None,
         (SavedRaw::Base64(digits), _) => BASE64_STANDARD.decode(digits).ok(),
     });
-    if raw == Some(None) {
-        return Ok(None);
-    }
+    let spans =
+        saved.spans.into_iter().map(|span| restore_span(span, saved.text_bytes)).collect::<Result<Option<_>>>()?;
+    let (Some(spans), false) = (spans, raw == Some(None)) else { return Ok(None) };
     let spill = |path, is_written| Some(Spill { path, disk: &SystemDisk, is_written });
     let (spill, spill_failure) = match saved.file {
         Some(SavedFile::Written(path)) => (spill(path, true), None),
@@ -213,7 +281,7 @@ fn restore(saved: SavedOutput) -> Result<Option<Excerpt>> {
     };
     Ok(Some(Excerpt {
         settings: saved.options,
-        spans: saved.spans.into_iter().map(restore_span).collect::<Result<_>>()?,
+        spans,
         total_bytes: saved.total_bytes,
         text_bytes: saved.text_bytes,
         is_within_limit: saved.within_limit,
@@ -230,9 +298,11 @@ fn is_consistent(excerpt: &Excerpt) -> bool {
     let size = |text: &[u16]| crate::text::count::utf8_len(text) as u64;
     let covers = |side, bytes: usize| size(excerpt.end(side)) > bytes as u64 && excerpt.text_bytes > bytes as u64;
     let (limit, places) = (excerpt.limit(), excerpt.spans.iter().map(|span| span.place));
-    let has_its_spans = match (&places.collect::<Vec<_>>()[..], excerpt.keep()) {
+    let places: Vec<_> = places.filter(|place| !matches!(place, Place::Line(_))).collect();
+    let has_its_spans = match (&places[..], excerpt.keep()) {
         ([Place::Whole], _) => excerpt.whole().map(size) == Some(excerpt.text_bytes),
         _ if excerpt.is_within_limit => false,
+        ([], Keep::Relevant) => excerpt.text_bytes > limit as u64,
         ([Place::At(Side::Head)], Keep::Head) => covers(Side::Head, limit),
         ([Place::At(Side::Head), Place::At(Side::Tail)], Keep::Tail | Keep::Ends) => {
             covers(Side::Head, limit / 4) && covers(Side::Tail, limit)
@@ -240,8 +310,20 @@ fn is_consistent(excerpt: &Excerpt) -> bool {
         _ => false,
     };
     has_its_spans
-        && (MIN_SHARE..=MAX_LIMIT).contains(&limit)
+        && has_its_lines(excerpt)
+        && excerpt.settings.check().is_ok()
         && excerpt.total_bytes.max(excerpt.text_bytes) <= MAX_COUNT
         && excerpt.spans.iter().all(|span| !span.text.contains(&0))
         && excerpt.spill.as_ref().is_none_or(|spill| Spill::is_ours(&spill.path))
+}
+
+/// Whether the lines are in order, from the first line of the text to its last. Only `"relevant"` has any.
+fn has_its_lines(excerpt: &Excerpt) -> bool {
+    let lines: Vec<_> = excerpt.lines().map(|(line, _)| line).collect();
+    let is_in_order =
+        lines.windows(2).all(|pair| pair[0].end <= pair[1].start && pair[0].last_number <= pair[1].number);
+    match (lines.first().zip(lines.last()), excerpt.keep() == Keep::Relevant && excerpt.text_bytes > 0) {
+        (Some((first, last)), true) => is_in_order && first.start == 0 && last.end == excerpt.text_bytes,
+        (ends, needs_lines) => ends.is_none() && !needs_lines,
+    }
 }

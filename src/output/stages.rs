@@ -1,14 +1,16 @@
-//! What a stream goes through before any of it is kept: decoding, then cleaning if that was asked for.
+//! What a stream goes through before any of it is kept: validation, then cleaning if that was asked for.
 
 use super::doubt::{Doubt, SAMPLE};
 use super::options::Settings;
-use super::terminal::Terminal;
+use super::terminal::{Settled, Terminal};
 use crate::error::Result;
 use crate::text::decode::Validator;
-use crate::text::source::Sink;
 
 /// Text taken at a time. It bounds the finished text that waits to be passed on.
 const PIECE: usize = 16 * 1024;
+
+/// Takes finished text, and the raw numbers of the lines that start in it. With no cleaning there are none.
+pub type TextSink<'a> = &'a mut dyn FnMut(&str, &[u64]) -> Result<()>;
 
 /// The steps that need well-formed text. Their result does not depend on how the stream is split.
 #[derive(Clone)]
@@ -21,36 +23,43 @@ pub struct Stages {
 
 impl Stages {
     pub fn new(settings: &Settings) -> Self {
-        Self { validator: Validator::default(), sample: Vec::new(), terminal: settings.clean.then(Terminal::new) }
+        let terminal = settings.clean.then(|| Terminal::new(settings.columns));
+        Self { validator: Validator::default(), sample: Vec::new(), terminal }
     }
 
     /// Takes bytes that should be UTF-8, and passes on the text that can no longer change.
-    pub fn write(&mut self, bytes: &[u8], sink: Sink) -> Result<()> {
+    pub fn write(&mut self, bytes: &[u8], sink: TextSink) -> Result<()> {
         self.sample.extend(bytes.iter().take(SAMPLE - self.sample.len()));
         bytes.chunks(PIECE).try_for_each(|piece| self.pass(piece, false, sink))
     }
 
     /// Passes on all that is left, at the end of the stream.
-    pub fn finish(&mut self, sink: Sink) -> Result<()> {
+    pub fn finish(&mut self, sink: TextSink) -> Result<()> {
         self.pass(&[], true, sink)
     }
 
     /// Passes on all that is left but the start of a character, as a reader of an open stream should see it.
-    pub fn preview(mut self, sink: Sink) -> Result<()> {
+    pub fn preview(mut self, sink: TextSink) -> Result<()> {
         self.validator = Validator::default();
         self.finish(sink)
     }
 
-    fn pass(&mut self, bytes: &[u8], is_last: bool, sink: Sink) -> Result<()> {
+    fn pass(&mut self, bytes: &[u8], is_last: bool, sink: TextSink) -> Result<()> {
         let Self { validator, terminal, .. } = self;
-        validator.write(bytes, is_last, |text| match terminal {
-            Some(terminal) => terminal.write(text, is_last, &mut |settled| sink(settled.as_bytes())),
-            None => sink(text.as_bytes()),
+        validator.write(bytes, is_last, |text| {
+            let Some(terminal) = terminal else { return sink(text, &[]) };
+            let Settled { text, raw_lines, .. } = terminal.write(text, is_last);
+            sink(text, raw_lines)?;
+            text.clear();
+            raw_lines.clear();
+            Ok(())
         })
     }
 
     /// What is in doubt about the stream so far. The encoding of one that held only strings is not.
     pub fn doubts(&self, had_bytes: bool) -> Vec<Doubt> {
-        Doubt::of_encoding(&self.sample, !self.validator.has_replaced).filter(|_| had_bytes).into_iter().collect()
+        let encoding = Doubt::of_encoding(&self.sample, !self.validator.has_replaced).filter(|_| had_bytes);
+        let is_redrawn = self.terminal.as_ref().is_some_and(Terminal::has_only_carriage_returns);
+        encoding.into_iter().chain(is_redrawn.then_some(Doubt::OnlyCarriageReturns)).collect()
     }
 }

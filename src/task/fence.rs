@@ -1,5 +1,6 @@
 //! Every string that `compose` writes around an output, or in place of one.
 
+use super::piece::{Gap, Word};
 use crate::error::Result;
 use crate::marks::{CLOSE, LABEL, MARKER_END, NO_OUTPUT, Nonce, OPEN, TAG};
 use crate::output::{Excerpt, Keep};
@@ -52,11 +53,22 @@ impl<'a> Fence<'a> {
         self.line(NO_OUTPUT)
     }
 
+    /// The line that stands for `gap`.
+    pub fn gap(&self, gap: Gap) -> String {
+        let mut line = self.line("");
+        gap.words(|word| match word {
+            Word::Text(text) => line += text,
+            Word::Number(number) => line += &number.to_string(),
+        });
+        line
+    }
+
     /// The line that reports a cut of `excerpt` to `share`, which kept `kept` bytes.
     pub fn summary(&self, excerpt: &Excerpt, share: usize, kept: usize) -> String {
         let (extent, position) = match excerpt.keep() {
             Keep::Tail => ("the last ", "what is above is its ending, not its whole answer"),
             Keep::Head => ("the first ", "what is above is its beginning, not its whole answer"),
+            Keep::Relevant => ("", "what is above is a choice of its lines, not its whole answer"),
             Keep::Ends => ("", "its beginning is above, its ending is below, and the middle is missing"),
         };
         // Replacements can make more text than there were bytes. The line must not claim to keep more than all.

@@ -6,6 +6,7 @@ mod layout;
 mod limit;
 mod options;
 mod piece;
+mod relevant;
 mod section;
 mod select;
 
@@ -51,6 +52,9 @@ pub fn compose(template: &dyn Text, inputs: Vec<Input>, options: &ComposeOptions
     let mut template = Template::parse(template, &names)?;
     if let Some(problem) = template.errors.first() {
         return Err(Error::new(Code::UnknownInput, &problem.message));
+    }
+    if inputs.is_empty() {
+        options.each.check()?;
     }
     let mut warnings = std::mem::take(&mut template.warnings);
 

@@ -1,13 +1,13 @@
 //! What stands in the task for one input, at any share of the room.
 
 use super::fence::{Fence, quarantine_note};
-use super::piece::{Gap, Piece};
+use super::piece::Piece;
 use super::select::select;
 use crate::error::{Problem, Result};
 use crate::output::{Excerpt, Keep, SpillFile};
 use crate::text::Source;
 use crate::text::convert::push;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 /// One input, read and fenced.
 pub struct Section<'a> {
@@ -22,6 +22,8 @@ pub struct Section<'a> {
     file: Option<SpillFile>,
     /// The size of the summary but for the count of kept bytes. Fitting asks for it at every share that it tries.
     summary_words: OnceCell<usize>,
+    /// The share that was last selected for, and the size of that selection.
+    last_selection: Cell<Option<(usize, usize)>>,
 }
 
 /// What crossed of one input.
@@ -44,7 +46,16 @@ pub struct Report {
 impl<'a> Section<'a> {
     pub fn new(name: &'a str, excerpt: Excerpt, source: Option<Source<'a>>, quarantine: bool) -> Result<Self> {
         let fence = (!quarantine).then(|| Fence::new(name, excerpt.is_incomplete)).transpose()?;
-        Ok(Self { name, excerpt, fence, source, has_provided: false, file: None, summary_words: OnceCell::new() })
+        Ok(Self {
+            name,
+            excerpt,
+            fence,
+            source,
+            has_provided: false,
+            file: None,
+            summary_words: OnceCell::new(),
+            last_selection: Cell::new(None),
+        })
     }
 
     /// The most bytes that the summary of a cut to `share` takes, with the line breaks beside it.
@@ -76,9 +87,20 @@ impl<'a> Section<'a> {
         let body = match self.whole_at(fence, share) {
             Some([]) => fence.no_output().len(),
             Some(_) => self.excerpt.text_bytes as usize,
+            // Folding can leave much of a share unused, and the other inputs should have that room.
+            None if self.excerpt.keep() == Keep::Relevant => {
+                self.selection_bytes(share) + self.summary_bytes(fence, share)
+            }
             None => share + self.summary_bytes(fence, share),
         };
         Ok(fence.bytes + body)
+    }
+
+    fn selection_bytes(&self, share: usize) -> usize {
+        let known = self.last_selection.get().filter(|&(last_share, _)| last_share == share);
+        let (_, bytes) = known.unwrap_or_else(|| (share, select(&self.excerpt, share).bytes()));
+        self.last_selection.set(Some((share, bytes)));
+        bytes
     }
 
     /// Appends the section to `task`, with the text cut to `share` if need be. Returns the bytes of text that it kept.
@@ -105,14 +127,15 @@ impl<'a> Section<'a> {
     }
 
     fn write_selection(&self, fence: &Fence, share: usize, task: &mut Vec<u16>) -> Result<usize> {
-        let selection = select(&self.excerpt, share)?;
+        let selection = select(&self.excerpt, share);
         for (index, &piece) in selection.pieces.iter().enumerate() {
             if index > 0 {
                 push(task, "\n");
             }
             match piece {
                 Piece::Text(text) => task.extend(text),
-                Piece::Gap(Gap::Summary) => push(task, &fence.summary(&self.excerpt, share, selection.kept_bytes)),
+                Piece::Gap(gap) => push(task, &fence.gap(gap)),
+                Piece::Summary => push(task, &fence.summary(&self.excerpt, share, selection.kept_bytes)),
             }
         }
         Ok(selection.kept_bytes)

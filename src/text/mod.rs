@@ -1,5 +1,6 @@
 //! Reading, counting, decoding and cutting text. Nothing here knows an option.
 
+pub mod automaton;
 pub mod boundary;
 pub mod convert;
 pub mod count;
