@@ -3,6 +3,9 @@
 #[allow(dead_code, reason = "the examples are for the tests")]
 #[path = "src/output/lines/signals.rs"]
 mod signals;
+#[allow(dead_code, reason = "the examples are for the tests")]
+#[path = "src/output/defuse/tokens.rs"]
+mod tokens;
 
 use regex_automata::dfa::{Automaton, StartKind, dense};
 use regex_automata::util::{start, syntax};
@@ -27,6 +30,8 @@ fn main() {
     };
     let anywhere = compile("ANYWHERE", &signals_at(At::Anywhere), Anchored::No);
     write("signals.rs", &(anywhere + &compile("AT_START", &signals_at(At::Start), Anchored::Yes)));
+    let tokens: Vec<_> = tokens::TOKENS.iter().map(|token| (0, token.pattern.to_string())).collect();
+    write("tokens.rs", &compile("TOKENS", &tokens, Anchored::Yes));
 }
 
 fn write(name: &str, code: &str) {

@@ -108,6 +108,12 @@ declare global {
   }
 }
 
+/**
+ * What is running: the native binary, or the same code as WebAssembly if the binary could not load.
+ * `NODE_DEBUG=chain-handoff` prints why it could not.
+ */
+export const backend: "native" | "wasm";
+
 /** A Node stream, a web stream or any other async iterable of chunks. */
 export type ChunkStream = AsyncIterable<string | Uint8Array>;
 
@@ -136,6 +142,11 @@ export interface CaptureOptions {
   clean?: boolean | undefined;
   /** The width of the terminal that the output was written to, from 2 to 8,192. Needs `clean`. Default: unknown. */
   columns?: number | undefined;
+  /**
+   * Put a space in each control token of a chat template (`< |im_end|>`), and remove tag characters and bidirectional
+   * controls. An array adds your own tokens. It is escaping, not a detector. Default: false.
+   */
+  defuse?: boolean | readonly string[] | undefined;
   /** An existing folder, yours to remove, where a truncated input is written whole and raw. Default: no files. */
   spillDir?: string | undefined;
   /** Keep what arrived if the source fails or the signal fires, and go on without a file that fails. Default: false. */
@@ -201,6 +212,8 @@ export interface InputReport {
   path?: string;
   /** Present if its step stopped early. */
   incomplete?: true;
+  /** With `defuse`: the tokens broken and the characters removed, in all of its text. */
+  defused?: number;
 }
 
 /** A warning, or an error in a template. */

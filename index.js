@@ -4,10 +4,12 @@
 
 /** @import { CaptureOptions, ChainStep, InputReport, Problem } from "chain-handoff" */
 
-const SHIPPED = "linux-x64-gnu, linux-arm64-gnu, linux-x64-musl, darwin-arm64, darwin-x64, win32-x64";
+/** A sandbox may have no `process`. */
+const host = /** @type {NodeJS.Process | undefined} */ (globalThis.process);
 
 /** @returns {boolean} whether this Linux process runs on glibc */
 function hasGlibc() {
+  if ("Deno" in globalThis) return true;
   try {
     const libraries = require("node:fs").readFileSync("/proc/self/maps", "utf8");
     return libraries.includes("/libc.so.6") || libraries.includes("/libc-2.");
@@ -18,26 +20,29 @@ function hasGlibc() {
 }
 
 /** @returns {any} the exports of this platform's binary; src/node/ describes them */
-function load() {
+function loadBinary() {
+  // Deno would stop to ask for the permission.
+  const permission = /** @type {any} */ (globalThis).Deno?.permissions.querySync({ name: "ffi" });
+  if (permission && permission.state !== "granted") throw new Error("Deno was not given --allow-ffi");
   const libc = process.platform === "linux" ? (hasGlibc() ? "-gnu" : "-musl") : "";
-  const platform = `${process.platform}-${process.arch}${libc}`;
+  // `require` would do, but spends as long on finding the file as on loading it, and bundlers trip over it.
+  const [binary, file] = [{ exports: {} }, `${__dirname}/native/${process.platform}-${process.arch}${libc}.node`];
+  process.dlopen(binary, process.platform === "win32" ? require("node:path").toNamespacedPath(file) : file);
+  return binary.exports;
+}
+
+/** @returns {[addon: any, backend: "native" | "wasm"]} */
+function load() {
   try {
-    // `require` would do, but spends as long on finding the file as on loading it.
-    const [addon, file] = [{ exports: {} }, `${__dirname}/native/${platform}.node`];
-    process.dlopen(addon, process.platform === "win32" ? require("node:path").toNamespacedPath(file) : file);
-    return addon.exports;
-  } catch (cause) {
-    const message = `chain-handoff could not load its binary for ${platform}: ${cause}
-The package ships binaries for ${SHIPPED}.
-To build one, install Rust 1.91 or later and run "npm run build" in a checkout of chain-handoff, \
-then copy native/${platform}.node into ${__dirname}/native. Installing the package from git builds it too.`;
-    throw Object.assign(new Error(message, { cause }), { code: "ERR_HANDOFF_LOAD" });
+    return [loadBinary(), "native"];
+  } catch (reason) {
+    return [require("./lib/fallback.js").loadFallback(reason), "wasm"];
   }
 }
 
-const native = load();
+const [addon, backend] = load();
 
-const { HANDOFF_MAX_BYTES, MAX_ARG_STRLEN, PLACEHOLDER } = native;
+const { HANDOFF_MAX_BYTES, MAX_ARG_STRLEN, PLACEHOLDER } = addon;
 const BEYOND_LATIN1 = /[\u0100-\uffff]/;
 const ANYTHING = /^/;
 const ERROR_CLASSES = { Error, RangeError, TypeError };
@@ -63,8 +68,8 @@ function result(value) {
 }
 
 // The helpers that src/node/host.rs calls. It passes `null` for a value that is absent.
-native.setup({
-  isWindows: process.platform === "win32",
+addon.setup({
+  isWindows: host?.platform === "win32",
   fail,
 
   /** @type {(text: string, start: number, end: number) => string} */
@@ -78,10 +83,11 @@ native.setup({
 
   /**
    * The engine counts a string fastest if it stores it as one byte for each character, and on such a string the
-   * search returns at once. The addon counts any other string faster itself.
+   * search returns at once. The binary counts any other string faster itself, but the fallback does not.
    * @type {(text: string) => number | undefined} its UTF-8 size
    */
   quickSize(text) {
+    if (backend === "wasm") return globalThis.Buffer?.byteLength(text);
     // The end comes first, to spare a search through a long log for the one ✓ in its last line.
     if (!BEYOND_LATIN1.test(text.slice(-256)) && !BEYOND_LATIN1.test(text)) return Buffer.byteLength(text);
     // The engine keeps the subject of its last match alive. Give it another.
@@ -103,16 +109,17 @@ native.setup({
   },
 
   /** @type {(path: string) => boolean} */
-  mayWrite: (path) => process.permission?.has("fs.write", path) ?? true,
+  mayWrite: (path) => host?.permission?.has("fs.write", path) ?? true,
 
-  maxStringLength: () => require("node:buffer").constants.MAX_STRING_LENGTH,
+  maxStringLength: () => host?.getBuiltinModule?.("node:buffer").constants.MAX_STRING_LENGTH ?? 2 ** 29 - 24,
 
-  /** @type {(list: InputReport[], name: string, totalBytes: number, keptBytes: number, truncated: boolean, path: string | null, incomplete: boolean) => void} */
-  addReport(list, name, totalBytes, keptBytes, truncated, path, incomplete) {
+  /** @type {(list: InputReport[], name: string, totalBytes: number, keptBytes: number, truncated: boolean, path: string | null, incomplete: boolean, defused: number | null) => void} */
+  addReport(list, name, totalBytes, keptBytes, truncated, path, incomplete, defused) {
     /** @type {InputReport} */
     const report = { name, totalBytes, keptBytes, truncated };
     if (path) report.path = path;
     if (incomplete) report.incomplete = true;
+    if (defused !== null) report.defused = defused;
     list.push(report);
   },
 
@@ -134,8 +141,8 @@ native.setup({
 const SAVED = "chain-handoff/capture";
 
 /** @type {string[]} */
-const CAPTURE_NAMES = native.CAPTURE_OPTIONS.split(", ");
-const COMPOSE_NAMES = [...CAPTURE_NAMES, ...native.COMPOSE_OPTIONS.split(", ")];
+const CAPTURE_NAMES = addon.CAPTURE_OPTIONS.split(", ");
+const COMPOSE_NAMES = [...CAPTURE_NAMES, ...addon.COMPOSE_OPTIONS.split(", ")];
 
 /**
  * @param {unknown} value
@@ -215,7 +222,7 @@ class Capture {
     enumerable: true,
     /** @this {Capture} */
     get() {
-      return JSON.parse(result(native.captureSave(this.#handle, this.#ended?.[0])));
+      return JSON.parse(result(addon.captureSave(this.#handle, this.#ended?.[0])));
     },
   };
 
@@ -225,7 +232,7 @@ class Capture {
 
   /** @param {CaptureOptions} [options] */
   constructor(options) {
-    this.#handle = result(native.captureOpen(optionEntries(options, CAPTURE_NAMES)));
+    this.#handle = result(addon.captureOpen(optionEntries(options, CAPTURE_NAMES)));
     Object.defineProperty(this, SAVED, Capture.#savedProperty);
   }
 
@@ -240,7 +247,7 @@ class Capture {
     const handle = capture.#handle;
     try {
       await read(streams, signal, (index, isDone, chunk) => {
-        if (streams.length > 1) result(native.captureMerge(handle, index, isDone, chunk));
+        if (streams.length > 1) result(addon.captureMerge(handle, index, isDone, chunk));
         else if (!isDone) capture.write(chunk);
       });
     } catch (error) {
@@ -257,18 +264,18 @@ class Capture {
 
   /** @param {any} chunk */
   write(chunk) {
-    result(native.captureWrite(this.#handle, chunk));
+    result(addon.captureWrite(this.#handle, chunk));
   }
 
   /** @param {{ incomplete?: boolean }} [options] */
   end(options) {
     // An event, such as "close", passes its own arguments to a listener. Only an object holds options.
     const entries = isRecord(options) ? optionEntries(options, ["incomplete"]) : undefined;
-    this.#ended = result(native.captureEnd(this.#handle, entries)) ?? this.#ended;
+    this.#ended = result(addon.captureEnd(this.#handle, entries)) ?? this.#ended;
   }
 
   discard() {
-    result(native.captureDiscard(this.#handle));
+    result(addon.captureDiscard(this.#handle));
   }
 
   [Symbol.dispose ?? Symbol.for("Symbol.dispose")]() {
@@ -277,17 +284,17 @@ class Capture {
 
   /** @type {(maxBytes?: number) => string} */
   head(maxBytes) {
-    return result(native.capturePeek(this.#handle, true, this.#ended?.[1], maxBytes));
+    return result(addon.capturePeek(this.#handle, true, this.#ended?.[1], maxBytes));
   }
 
   /** @type {(maxBytes?: number) => string} */
   tail(maxBytes) {
-    return result(native.capturePeek(this.#handle, false, this.#ended?.[2], maxBytes));
+    return result(addon.capturePeek(this.#handle, false, this.#ended?.[2], maxBytes));
   }
 
   /** @returns {number} */
   get totalBytes() {
-    return result(native.captureTotalBytes(this.#handle));
+    return result(addon.captureTotalBytes(this.#handle));
   }
 
   get path() {
@@ -315,7 +322,7 @@ function compose(template, inputs, options) {
   /** @type {import("chain-handoff").Composed} */
   const composed = { task: "", inputs: [], warnings: [] };
   const entries = optionEntries(options, COMPOSE_NAMES);
-  composed.task = result(native.compose(template, given, entries, composed.inputs, composed.warnings));
+  composed.task = result(addon.compose(template, given, entries, composed.inputs, composed.warnings));
   return composed;
 }
 
@@ -323,32 +330,33 @@ function compose(template, inputs, options) {
 function checkTemplate(template, names, earlier) {
   /** @type {Problem[]} */
   const problems = [];
-  result(native.checkTemplate(template, names, earlier === undefined ? [] : earlier, problems));
+  result(addon.checkTemplate(template, names, earlier === undefined ? [] : earlier, problems));
   return problems;
 }
 
 /** @type {typeof import("chain-handoff").escapeTemplate} */
 function escapeTemplate(text) {
-  return result(native.escapeTemplate(text));
+  return result(addon.escapeTemplate(text));
 }
 
 /** @type {typeof import("chain-handoff").fenceHandoff} */
 function fenceHandoff(output) {
-  return result(native.fenceHandoff(output));
+  return result(addon.fenceHandoff(output));
 }
 
 /** @type {typeof import("chain-handoff").composeStepTask} */
 function composeStepTask(template, previous) {
-  return result(native.stepTaskParts(false, template, previous)).join("");
+  return result(addon.stepTaskParts(false, template, previous)).join("");
 }
 
 /** @type {(step: ChainStep, previous: string | undefined) => ChainStep} */
 function chainStepSpec(step, previous) {
-  result(native.checkStep(step));
-  return { ...step, task: result(native.stepTaskParts(true, step.task, previous)).join("") };
+  result(addon.checkStep(step));
+  return { ...step, task: result(addon.stepTaskParts(true, step.task, previous)).join("") };
 }
 
 module.exports = {
+  backend,
   compose,
   checkTemplate,
   escapeTemplate,

@@ -2,6 +2,7 @@
 import api from "./index.js";
 
 export const {
+  backend,
   compose,
   checkTemplate,
   escapeTemplate,

@@ -1,4 +1,8 @@
+import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+
+const ON_FALLBACK = { env: { EXPECTED_BACKEND: "wasm", NODE_OPTIONS: "--no-addons" }, execArgv: ["--no-addons"] };
+const AS_WINDOWS = fileURLToPath(new URL("__test__/support/as-windows.cjs", import.meta.url));
 
 export default defineConfig({
   test: {
@@ -7,6 +11,18 @@ export default defineConfig({
     testTimeout: 120_000,
     projects: [
       { extends: true, test: { name: "addon", include: ["__test__/*.test.mjs"] } },
+      // With no addons, this process and its children get the fallback.
+      { extends: true, test: { name: "wasm", include: ["__test__/*.test.mjs"], ...ON_FALLBACK } },
+      // There is no binary for the platform that this one claims, so it also gets the fallback.
+      {
+        extends: true,
+        test: {
+          name: "windows",
+          include: ["__test__/*.test.mjs"],
+          env: { EXPECTED_BACKEND: "wasm", EXPECTED_TARGET: "windows", NODE_OPTIONS: `--require "${AS_WINDOWS}"` },
+          execArgv: ["--require", AS_WINDOWS],
+        },
+      },
       { extends: true, test: { name: "pi", include: ["__test__/pi/*.test.mjs"] } },
     ],
   },

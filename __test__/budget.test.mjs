@@ -2,7 +2,7 @@ import { compose } from "chain-handoff";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { check, shortText, textOfSize } from "./support/arbitrary.mjs";
-import { echoArgument } from "./support/child.mjs";
+import { echoArgument, hasWindowsDefault } from "./support/child.mjs";
 import { expectError } from "./support/errors.mjs";
 import { fencesOf, outline } from "./support/fences.mjs";
 
@@ -14,7 +14,7 @@ const quoted = (task) =>
   `"${task.replace(/(\\*)("|$)/g, (_, slashes, quote) => slashes + slashes + (quote && '\\"'))}"`;
 const tooLarge = (...args) => expectError(() => compose(...args), RangeError, "ERR_HANDOFF_TOO_LARGE").message;
 
-describe.skipIf(process.platform === "win32")("a real child starts", () => {
+describe.skipIf(hasWindowsDefault)("a real child starts", () => {
   test("with four copies of a long output, each shorter", () => {
     const { task, inputs } = compose("{previous}\n".repeat(4), LOG);
     expect(fencesOf(task).map(({ above }) => above.length)).toEqual(Array(4).fill(inputs[0].keptBytes));

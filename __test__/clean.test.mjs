@@ -1,6 +1,7 @@
 import { compose } from "chain-handoff";
 import { describe, expect, test } from "vitest";
 import { captureOf } from "./support/capture.mjs";
+import { expectError } from "./support/errors.mjs";
 import { bodyOf } from "./support/fences.mjs";
 
 const OPTIONS = { clean: true, maxInputBytes: 1e7 };
@@ -41,6 +42,17 @@ describe("edits apply:", () => {
     ["a saved cursor", "at ^7 1%^8 2%\n^[s1^[u2", "at  2%\n2"],
     ["wide characters take two columns", "你好吗\rabc", "abc 吗"],
     ["marks take none", "e\u0301e\u0301\rx", "xe\u0301"],
+    ["erase characters", "downloading 50%\r^[15Xdone\nabcde\r^[2X", "done\n  cde"],
+    ["delete characters", "abcde^[2G^[2P", "ade"],
+    ["insert characters", "error: one\r^[2@> ", "> error: one"],
+    ["delete a line", "spinner\n^[A^[Mdone", "done"],
+    ["insert a line", "error: one\n^[A^[Lnote\n\n", "note\nerror: one\n"],
+    ["repeat", "exit 10^[2b", "exit 1000"],
+    [
+      "bars that are jumped over, however long",
+      `a 0%\n${"b".repeat(99)}\n^[2A^[2Ka 9%\r^[2B`,
+      `a 9%\n${"b".repeat(99)}\n`,
+    ],
     ["a tab passes over text", "a\t10%\rb\t2", "b\t20%"],
   ]);
 });
@@ -54,6 +66,19 @@ describe("no text is lost to:", () => {
     ["an unterminated string", "a^]0;lost\nb^Plost\nc^_lost\nd", "a\nb\nc\nd"],
     ["an unterminated sequence", "a^[1;\nb^\nc^[你^", "a\nb\nc你"],
     ["cleaning plain text", "\ta  \n\n b\t\n¡é © 👩‍👩‍👧 \n ", "\ta  \n\n b\t\n¡é © 👩‍👩‍👧 \n "],
+    [
+      "the redraw of a line that wrapped",
+      `error: disk full\n${"x".repeat(100)}^[2K^[1A^[2K\rdone\n`,
+      "error: disk full\ndone\n",
+    ],
+    ["the alternate screen", "error: one\n^[?1049h^[A^[2Kui^[?1049l", "error: one\n"],
+    ["an alternate screen that is never left", "one\n^[?1049h^[Acrashed", "one\ncrashed"],
+    [
+      "a status bar",
+      "^7^[24;0fProgress: [ 5%]^8ok\n^7^[24;0fProgress: [ 60%]^8E: failed\n",
+      "ok\nE: failed\nProgress: [ 60%]",
+    ],
+    ["deleting lines from the top", "one\ntwo\n^[999A^[999Mthree", "one\ntwo\nthree"],
     ["a NUL", "key=a\0b", "key=a␀b"],
   ]);
 });
@@ -82,4 +107,27 @@ test("a huge move adds little blank space", () => {
 test("a line longer than the window is unchanged", () => {
   const line = "aé你😀\t".repeat(200_000);
   expect(cleaned(`${line}\r\n${line}`) === `${line}\n${line}`).toBe(true);
+});
+
+test("a huge count makes no small input large", () => {
+  for (const final of "b@LXPM") expect(cleaned(`ab\bc\x1b[99999999${final}d`).length).toBeLessThan(300);
+  expect(cleaned("é\x1b[65535b".repeat(1e5)).length).toBeLessThan(2e6);
+});
+
+test("a long line that is edited does not depend on the chunks", () => {
+  const bytes = Buffer.from(`x\ra${"é".repeat(5000)}\r\x1b[Kdone\n${"é".repeat(9000)}\r\x1b[Kend`);
+  for (const size of [1, 7, 4096, 1e6]) {
+    const chunks = Array.from({ length: Math.ceil(bytes.length / size) }, (_, at) =>
+      bytes.subarray(at * size, (at + 1) * size),
+    );
+    expect(captureOf(chunks, OPTIONS).head()).toBe(`done\n${"é".repeat(8192)}\nend`);
+  }
+});
+
+test("columns is a width, needs clean, and is the Capture's own", () => {
+  for (const columns of [0, 1, 80.5, 8193]) {
+    expectError(() => compose("", "", { clean: true, columns }), RangeError, "ERR_OUT_OF_RANGE");
+  }
+  expectError(() => compose("", "", { columns: 80 }), TypeError, "ERR_INVALID_ARG_VALUE");
+  expectError(() => compose("", captureOf([], { clean: true }), { columns: 80 }), Error, "ERR_HANDOFF_STATE");
 });

@@ -87,3 +87,43 @@ test.each([false, true])("one line of 2 GB from a real child adds under 16 MB (c
   expect(report).toMatchObject({ totalBytes: 2e9 + 3, truncated: true });
   expect(task).toContain("xxxEND\n[grants");
 });
+
+test('1 GB in which every line is a different error adds under 30 MB with keep: "relevant"', () => {
+  const { added, report } = isolated(({ Capture, compose }) => {
+    const line = "kiln.c:41: error: the door of XXXXXXXX is undeclared in this scope, and so it cannot be opened now\n";
+    const [chunk, name] = [Buffer.alloc(1000 * line.length, line), line.indexOf("X")];
+    let count = 0;
+    const feed = (capture, bytes) => {
+      while (capture.totalBytes < bytes) {
+        for (let at = name; at < chunk.length; at += line.length, count++) {
+          for (let digit = 0; digit < 8; digit++) chunk[at + digit] = 103 + ((count >> (4 * digit)) & 15);
+        }
+        capture.write(chunk);
+      }
+      capture.end();
+      return capture;
+    };
+    feed(new Capture(), 1e7);
+    const before = process.resourceUsage().maxRSS;
+    const { inputs } = compose("", feed(new Capture({ keep: "relevant" }), 1e9));
+    return { added: (process.resourceUsage().maxRSS - before) * 1024, report: inputs[0] };
+  });
+  expect(added).toBeLessThan(30 * MB);
+  expect(report.totalBytes).toBeGreaterThanOrEqual(1e9);
+});
+
+test.each([
+  [20_000, 1e5],
+  [300, 8e6],
+])("%i dead Captures of %i bytes are freed, though the event loop never turns", (rounds, size) => {
+  const peak = isolated(
+    async ({ Capture }, args) => {
+      const chunk = Buffer.alloc(args.size, "line\n");
+      const options = args.size > 1e6 ? { maxInputBytes: args.size } : {};
+      for (let round = 0; round < args.rounds; round++) await Capture.from([chunk], options);
+      return process.resourceUsage().maxRSS * 1024;
+    },
+    { argument: { rounds, size } },
+  );
+  expect(peak).toBeLessThan(350 * MB);
+});

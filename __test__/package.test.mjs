@@ -1,9 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
-import { HOST, SHIPPED } from "../scripts/platforms.mjs";
+import { backend, compose } from "chain-handoff";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { HOST } from "../scripts/platforms.mjs";
 import { ROOT, read } from "../scripts/run.mjs";
+import { hasWindowsDefault, isolated } from "./support/child.mjs";
 import { scratchDir } from "./support/scratch.mjs";
 
 const declarations = readFileSync(join(ROOT, "index.d.ts"), "utf8");
@@ -36,19 +38,72 @@ describe("index.d.ts", () => {
   });
 });
 
-test.each([
-  ["missing", undefined, /No such file|could not be found|no such file/],
-  ["broken", "not a library", /too short|invalid|not a valid|not a mach-o|not valid mach-o/i],
-])("a %s binary gets an error that says what to do", (_, content, cause) => {
-  const folder = scratchDir();
-  copyFileSync(join(ROOT, "index.js"), join(folder, "index.js"));
-  mkdirSync(join(folder, "native"));
-  if (content) writeFileSync(join(folder, "native", `${HOST}.node`), content);
-  const script =
-    "try { require('./') } catch (e) { console.log(JSON.stringify([e.code, e.message, e.cause.message])) }";
-  const [code, message, causeMessage] = JSON.parse(spawnSync(process.execPath, ["-e", script], { cwd: folder }).stdout);
-  expect(code).toBe("ERR_HANDOFF_LOAD");
-  expect(causeMessage).toMatch(cause);
-  for (const part of [`for ${HOST}:`, causeMessage, Object.keys(SHIPPED).join(", "), "npm run build"])
-    expect(message).toContain(part);
+test("the backend and the default target are the expected ones", () => {
+  expect(backend).toBe(process.env.EXPECTED_BACKEND ?? "native");
+  const { length } = compose("", "x".repeat(2e5), { maxInputBytes: 2e5 }).task;
+  expect(length <= 30_000).toBe(hasWindowsDefault);
+});
+
+/** What `script` prints in a copy of the package that has only these `binaries`. */
+function inCopy(binaries, script, env) {
+  const cwd = scratchDir();
+  for (const file of ["index.js", "lib"]) cpSync(join(ROOT, file), join(cwd, file), { recursive: true });
+  mkdirSync(join(cwd, "native"));
+  for (const [name, content] of Object.entries(binaries)) writeFileSync(join(cwd, "native", name), content);
+  return spawnSync(process.execPath, ["-e", script], {
+    cwd,
+    env: { ...process.env, NODE_OPTIONS: "", ...env },
+    encoding: "utf8",
+  });
+}
+
+describe.each([
+  ["missing", {}, /No such file|could not be found|no such file/],
+  ["broken", { [`${HOST}.node`]: "not a library" }, /too short|invalid|not a valid|not a mach-o|not valid mach-o/i],
+])("a %s binary", (_, binaries, cause) => {
+  test("with no fallback gets an error that says what to do", () => {
+    const script =
+      "try { require('./') } catch (e) { console.log(JSON.stringify([e.code, e.message, e.cause.message])) }";
+    const [code, message, causeMessage] = JSON.parse(inCopy(binaries, script).stdout);
+    expect(code).toBe("ERR_HANDOFF_LOAD");
+    expect(causeMessage).toMatch(cause);
+    for (const part of [causeMessage, "has no fallback", "npm run build"]) expect(message).toContain(part);
+  });
+
+  test.runIf(backend === "wasm")("gives way to the fallback, and NODE_DEBUG says why", () => {
+    const all = { ...binaries, "wasm.js": readFileSync(join(ROOT, "native/wasm.js")) };
+    const { stdout, stderr } = inCopy(all, "console.log(require('./').backend)", { NODE_DEBUG: "chain-handoff" });
+    expect([stdout, stderr]).toEqual(["wasm\n", expect.stringMatching(cause)]);
+  });
+});
+
+describe("the backend", () => {
+  test("turns a panic into a coded error, after which calls and open Captures work", () => {
+    const result = isolated(({ Capture, compose: build }) => {
+      const capture = new Capture();
+      capture.write("before, ");
+      // A string that is shorter than it was is something that the addon asserts cannot be.
+      const { slice } = String.prototype;
+      // oxlint-disable-next-line no-extend-native -- this is how the test causes a panic
+      const setSlice = (value) => Object.defineProperty(String.prototype, "slice", { value });
+      setSlice(() => "");
+      let error;
+      try {
+        build("", "x".repeat(1e5));
+      } catch (thrown) {
+        error = thrown;
+      }
+      setSlice(slice);
+      capture.write("after");
+      capture.end();
+      return [error.code, error.message, build("", capture).inputs[0].keptBytes];
+    });
+    expect(result).toEqual(["ERR_HANDOFF_INTERNAL", expect.stringContaining("fewer units"), 13]);
+  });
+
+  test.runIf(backend === "wasm")("takes its nonces from the system's generator", () => {
+    const fill = vi.spyOn(crypto, "getRandomValues").mockImplementation((bytes) => bytes.fill(0xab));
+    onTestFinished(() => fill.mockRestore());
+    expect(compose("", "x").task).toContain("ab".repeat(16));
+  });
 });

@@ -2,7 +2,7 @@
 
 use crate::oracle::Case;
 use arbitrary::Arbitrary;
-use chain_handoff::{CaptureOptions, ComposeOptions, Keep, Target};
+use chain_handoff::{CaptureOptions, ComposeOptions, Defuse, Keep, Target};
 
 /// Runs of repeated bytes, so that a short case can be a long output.
 #[derive(Arbitrary, Debug)]
@@ -20,17 +20,20 @@ pub struct Limits {
     target: u8,
     keep: u8,
     files: u8,
+    columns: u8,
     max_bytes: Option<u16>,
     max_input_bytes: Option<u16>,
 }
 
 impl Limits {
     pub fn case(&self, clean: bool) -> Case {
-        let keeps = [Keep::Tail, Keep::Head, Keep::Ends];
+        let keeps = [Keep::Tail, Keep::Head, Keep::Ends, Keep::Relevant];
         let each = CaptureOptions {
             max_input_bytes: self.max_input_bytes.map(|bytes| 256 + usize::from(bytes)),
             keep: Some(keeps[usize::from(self.keep) % keeps.len()]),
             clean: Some(clean),
+            columns: (clean && self.columns >= 128).then(|| usize::from(self.columns - 126)),
+            defuse: (clean && self.columns % 2 == 1).then(|| Defuse::On(vec!["ab".into()])),
             ..Default::default()
         };
         let options = ComposeOptions {

@@ -14,7 +14,7 @@ export function buildAddon(destination, { program = "cargo", args = [], env = pr
     .split("\n")
     .filter((line) => line.startsWith("{"))
     .flatMap((line) => /** @type {string[]} */ (JSON.parse(line).filenames ?? []))
-    .find((file) => /chain_handoff\.(so|dylib|dll)$/.test(file));
+    .find((file) => /chain_handoff\.(so|dylib|dll|wasm)$/.test(file));
   if (!library) fail("cargo built no library");
   if (existsSync(destination) && readFileSync(destination).equals(readFileSync(library))) return;
 

@@ -18,14 +18,15 @@ export const HOST = `${process.platform}-${process.arch}${libc()}`;
 
 /**
  * The platforms in the published package, and how each is cross-built.
- * `fromSource` ones have their standard library compiled from `rust-src`, so that no more need be installed.
- * @type {Record<string, { target: string, glibc?: string, flags?: string[], fromSource?: boolean }>}
+ * @type {Record<string, { target: string, glibc?: string, flags?: string[] }>}
  */
 export const SHIPPED = {
   "linux-x64-gnu": { target: "x86_64-unknown-linux-gnu", glibc: "2.17" },
   "linux-arm64-gnu": { target: "aarch64-unknown-linux-gnu", glibc: "2.17" },
-  "linux-x64-musl": { target: "x86_64-unknown-linux-musl", flags: [DYNAMIC_MUSL], fromSource: true },
+  "linux-x64-musl": { target: "x86_64-unknown-linux-musl", flags: [DYNAMIC_MUSL] },
+  "linux-arm64-musl": { target: "aarch64-unknown-linux-musl", flags: [DYNAMIC_MUSL] },
   "darwin-arm64": { target: "aarch64-apple-darwin", flags: [INSTALL_NAME] },
   "darwin-x64": { target: "x86_64-apple-darwin", flags: [INSTALL_NAME] },
-  "win32-x64": { target: "x86_64-pc-windows-gnullvm", fromSource: true },
+  "win32-x64": { target: "x86_64-pc-windows-gnullvm" },
+  "win32-arm64": { target: "aarch64-pc-windows-gnullvm" },
 };

@@ -45,7 +45,7 @@ mod node;
 mod generators;
 
 pub use error::{Cause, Code, Error, Problem, Result};
-pub use output::{Capture, CaptureOptions, Disk, Excerpt, Keep, Output, SpillDir};
+pub use output::{Capture, CaptureOptions, Defuse, Disk, Excerpt, Keep, Output, SpillDir};
 pub use task::{ComposeOptions, Composed, Input, Report, Target, TokenLimit, compose};
 pub use template::{Name, check_template, escape_template};
 pub use text::{Bytes, Side, Source, Text};

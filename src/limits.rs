@@ -26,6 +26,9 @@ pub const MAX_INPUTS: usize = 1024;
 pub const MAX_TERMS: usize = 256;
 pub const MAX_TERM_BYTES: usize = 1024;
 
+/// The most tokens of the caller's own in `defuse`.
+pub const MAX_OWN_TOKENS: usize = 4096;
+
 /// The narrowest and the widest terminal.
 pub const COLUMNS: std::ops::RangeInclusive<usize> = 2..=8192;
 

@@ -23,6 +23,7 @@ function echo(task) {
 
 /** One check for each export, under its name. */
 const CHECKS = {
+  backend: (api) => assert.equal(api.backend, process.env.EXPECTED_BACKEND ?? "native"),
   HANDOFF_MAX_BYTES: (api) => assert.equal(api.HANDOFF_MAX_BYTES, 32_768),
   MAX_ARG_STRLEN: (api) => assert.equal(api.MAX_ARG_STRLEN, 131_072),
   PLACEHOLDER: (api) => assert.equal(api.PLACEHOLDER, "{previous}"),

@@ -19,7 +19,7 @@ const PI = join(
 // pi needs Node 22.19 or later.
 const NODE = Number.parseInt(process.versions.node) >= 24 ? process.execPath : nodeTool(NODE_24);
 
-function startPi({ port }, args) {
+function startPi({ port }, args, more) {
   const home = scratchDir();
   const [agent, temporary] = [join(home, "agent"), join(home, "tmp")];
   const extension = join(agent, "extensions/chain");
@@ -32,7 +32,7 @@ function startPi({ port }, args) {
     baseUrl: `http://127.0.0.1:${port}/v1`,
     api: "openai-completions",
     apiKey: "x",
-    models: [{ id: "m" }],
+    models: [{ id: "m", reasoning: true }],
   };
   writeFileSync(join(agent, "models.json"), JSON.stringify({ providers: { mock } }));
   // A 2 MiB answer would otherwise make pi ask the model for a summary.
@@ -41,16 +41,16 @@ function startPi({ port }, args) {
   const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temporary, PI_CODING_AGENT_DIR: agent, PI_OFFLINE: "1" };
   const pi = spawn(NODE, [PI, "--no-session", "--model", "mock/m", ...args], {
     cwd: home,
-    env,
+    env: { ...env, ...more },
     stdio: ["pipe", "pipe", "inherit"],
   });
   onTestFinished(() => pi.kill());
   return { pi, spillDirs: () => readdirSync(temporary).filter((name) => name.startsWith("pi-chain-")) };
 }
 
-async function runChain(stages, answer) {
+async function runChain(stages, answer, flags = [], env = {}) {
   const model = await startModel(stages, answer);
-  const { pi, spillDirs } = startPi(model, ["--print", "Run the chain."]);
+  const { pi, spillDirs } = startPi(model, [...flags, "--print", "Run the chain."], env);
   pi.stdin.end();
   pi.stdout.resume();
   expect(await once(pi, "close")).toEqual([0, null]);
@@ -105,6 +105,7 @@ test("the model receives each task byte for byte, through a NUL, a 2 MiB answer 
     // pi prints a line break after its answer.
     const { task } = compose(templates[name], Object.fromEntries(sources.map((from) => [from, `${answers[from]}\n`])), {
       spillDir,
+      keep: "relevant",
     });
     expect(withoutNonces(received[name])).toBe(
       withoutNonces(` ${task.replace(spillDir, () => dirname(spilled.path))}`),
@@ -113,11 +114,10 @@ test("the model receives each task byte for byte, through a NUL, a 2 MiB answer 
 
   expect(fencesOf(received.review)[0].body).toBe("key=a␀b $& {previous}\n");
   const [review, build] = fencesOf(received.judge);
-  expect([review.body, build.above.slice(-11)]).toEqual(["BLOCK, do not merge\n", "界 ok\nBUILT\n"]);
+  expect(review.body).toBe("BLOCK, do not merge\n");
+  expect(build.body).toMatch(/^界 ok\n.* lines 2-300000 omitted: 299999 repeats of the line above\nBUILT\n/);
   expect(spilled.text === `${answers.build}\n`).toBe(true);
-  expect(outline(result)).toBe(
-    `<judge>\njudge got ${Buffer.byteLength(build.above)} of the 2100006 bytes of build: ${spilled.path}`,
-  );
+  expect(outline(result)).toBe(`<judge>\njudge got 13 of the 2100006 bytes of build: ${spilled.path}`);
 });
 
 test("a bad template in the last stage stops the chain before its first step", async () => {
@@ -137,30 +137,83 @@ test("a failed step ends its siblings and stops the chain", async () => {
   );
   await slow.hungUp;
   expect(tasks.toSorted()).toEqual([" bad", " slow"]);
-  expect(result).toMatch(/The step bad failed \(1\)[^]*the model refuses/);
+  expect(result).toMatch(/the model refuses[^]*The step bad failed \(1\)/);
 });
 
-test("an abort ends the running step and starts no other", async () => {
+/** One step in each stage. Its task is its name, and then any template that follows a space. */
+const inTurn = (...tasks) => tasks.map((task) => [{ name: task.split(" ")[0], task }]);
+
+test.each([
+  ["read,chain", ["read"]],
+  ["chain", []],
+])("under --tools %s, a child has only %j", async (allowed, tools) => {
+  const { requests } = await runChain(inTurn("look"), () => "seen", ["--tools", allowed]);
+  expect(requests.map((request) => request.tools)).toEqual([tools]);
+});
+
+test("a child has its parent's thinking level and key, and the key is not on its command line", async () => {
+  const key = "!se$cret-4711";
+  // pi soon replaces its command line with its name, so each process notes its arguments as it starts.
+  const [preload, noted] = ["note.cjs", "arguments.txt"].map((name) => join(scratchDir(), name));
+  writeFileSync(preload, `require("node:fs").appendFileSync(${JSON.stringify(noted)}, process.argv.join(" ") + "\\n")`);
+  const flags = ["--thinking", "high", "--api-key", key];
+  const { requests } = await runChain(inTurn("look"), () => "seen", flags, { NODE_OPTIONS: `--require ${preload}` });
+  expect(requests).toMatchObject([{ thinking: "high", authorization: `Bearer ${key}` }]);
+  const commandLines = readFileSync(noted, "utf8").trim().split("\n");
+  expect(commandLines.map((line) => [line.endsWith(" look"), line.includes("4711")])).toEqual([
+    [false, true],
+    [true, false],
+  ]);
+});
+
+test("a step can name any earlier one, and gets no other unasked", async () => {
+  const { tasks } = await runChain(inTurn("plan", "draft", "build", "review {outputs.plan}"), (task) =>
+    task.slice(1, 5),
+  );
+  expect(outline(tasks[3])).toBe(" review <plan>\n\n<build>");
+});
+
+test.each([
+  ["fails", 400, /The step late failed \(1\)/],
+  ["exits 0 with nothing", "", /The step late ended without an answer/],
+  ["runs out of tokens", { text: "half an ans", reason: "length" }, /half an ans\n+.* stopped early[^]*late failed/],
+])("when a late step %s, the result says so and holds the finished outputs", async (_, last, report) => {
+  const { tasks, result } = await runChain(inTurn("plan", "build", "late", "never"), (task) =>
+    task.startsWith(" late") ? last : `${task.slice(1, 5)} is done`,
+  );
+  expect(tasks).toHaveLength(3);
+  expect(
+    fencesOf(result)
+      .slice(0, 2)
+      .map(({ body }) => body),
+  ).toEqual(["plan is done\n", "buil is done\n"]);
+  expect(result).toMatch(report);
+});
+
+test("progress is shown, and an abort ends the running step, starts no other and keeps what was finished", async () => {
   const slow = stalledAnswer();
-  const model = await startModel(
-    [[{ name: "slow", task: "slow" }], [{ name: "never", task: "never" }]],
-    (_, response) => slow.answer(response),
+  const model = await startModel(inTurn("plan", "slow", "never"), (task, response) =>
+    task === " plan" ? "the plan" : slow.answer(response),
   );
   const { pi } = startPi(model, ["--mode", "rpc"]);
   const send = (command) => pi.stdin.write(`${JSON.stringify(command)}\n`);
+  const updates = [];
   const toolEnd = new Promise((resolve) => {
-    createInterface(pi.stdout).on(
-      "line",
-      (line) => JSON.parse(line).type === "tool_execution_end" && resolve(JSON.parse(line)),
-    );
+    createInterface(pi.stdout).on("line", (line) => {
+      const event = JSON.parse(line);
+      if (event.type === "tool_execution_update") updates.push(event.partialResult.content[0].text);
+      if (event.type === "tool_execution_end") resolve(event);
+    });
   });
 
   send({ type: "prompt", message: "Run the chain." });
   await slow.asked;
+  expect(updates.at(-1)).toBe("plan: done, 9 bytes\nslow: running\nnever: waiting");
   send({ type: "abort" });
   await slow.hungUp;
-  expect((await toolEnd).isError).toBe(true);
-  expect(model.tasks).toEqual([" slow"]);
+  const { isError, result } = await toolEnd;
+  expect([isError, model.tasks.length]).toEqual([true, 2]);
+  expect(result.content[0].text).toMatch(/the plan[^]*The step slow was stopped/);
   pi.stdin.end();
   await once(pi, "close");
 });

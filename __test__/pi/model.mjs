@@ -16,12 +16,12 @@ function stream(response, delta, reason) {
 
 /**
  * To the agent that has the `chain` tool, the model calls it with `stages`, then notes its result.
- * To any other it gives `await answer(task, response)`; a number is an HTTP error.
+ * To any other it gives `await answer(task, response)`; a number is an HTTP error, and `{ text, reason }` a stop.
  */
 export async function startModel(stages, answer) {
-  const model = { tasks: [], result: undefined, port: 0 };
+  const model = { tasks: [], requests: [], result: undefined, port: 0 };
   const server = createServer(async (request, response) => {
-    const { messages, tools = [] } = await json(request);
+    const { messages, tools = [], reasoning_effort: thinking } = await json(request);
     const last = messages.at(-1);
     if (last.role === "tool") {
       model.result = textOf(last);
@@ -37,8 +37,11 @@ export async function startModel(stages, answer) {
       return stream(response, { tool_calls: [call] }, "tool_calls");
     }
     model.tasks.push(textOf(last));
+    const names = tools.map((tool) => tool.function.name);
+    model.requests.push({ tools: names, thinking, authorization: request.headers.authorization });
     const content = await answer(textOf(last), response);
     if (typeof content === "string") return stream(response, { content }, "stop");
+    if (typeof content === "object") return stream(response, { content: content.text }, content.reason);
     return response.writeHead(content).end('{"error":{"message":"the model refuses"}}');
   });
   await once(server.listen(0, "127.0.0.1"), "listening");

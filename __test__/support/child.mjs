@@ -3,6 +3,9 @@ import { spawnSync } from "node:child_process";
 import { expect } from "vitest";
 import { ROOT } from "../../scripts/run.mjs";
 
+/** Whether compose fits a Windows command line unless told otherwise. */
+export const hasWindowsDefault = process.platform === "win32" || process.env.EXPECTED_TARGET === "windows";
+
 function output(child) {
   if (child.error) throw child.error;
   expect(child.status, child.stderr).toBe(0);

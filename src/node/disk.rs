@@ -1,14 +1,10 @@
-//! The disks that the binding gives to the core.
+//! The disk for a path that Node's permission model does not allow.
 
-use crate::output::{Disk, SystemDisk};
+use super::backend::DISK;
+use crate::error::Cause;
+use crate::output::Disk;
 use std::io::{self, Write};
 
-/// The disk for a path that the host allows.
-pub fn allowed() -> &'static dyn Disk {
-    &SystemDisk
-}
-
-/// The disk for a path that Node's permission model does not allow.
 #[derive(Debug)]
 pub struct Forbidden;
 
@@ -18,7 +14,7 @@ fn refusal<T>() -> io::Result<T> {
 
 impl Disk for Forbidden {
     fn resolve(&self, folder: &str) -> Option<String> {
-        allowed().resolve(folder)
+        DISK.resolve(folder)
     }
 
     fn create(&self, _path: &str) -> io::Result<Box<dyn Write>> {
@@ -33,7 +29,7 @@ impl Disk for Forbidden {
         refusal()
     }
 
-    fn code(&self, _failure: &io::Error) -> String {
-        "ERR_ACCESS_DENIED".into()
+    fn cause(&self, failure: &io::Error) -> Cause {
+        Cause { code: "ERR_ACCESS_DENIED".into(), message: failure.to_string() }
     }
 }

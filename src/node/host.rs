@@ -1,6 +1,7 @@
 //! The helpers that `index.js` registers, once for each environment, and the calls to them.
 
-use super::disk::{Forbidden, allowed};
+use super::backend::DISK;
+use super::disk::Forbidden;
 use super::value::{Value, api_error};
 use crate::error::{Code, Error, Problem, Result};
 use crate::output::Disk;
@@ -32,6 +33,8 @@ struct Helpers {
 /// Registers the helpers. `index.js` calls it before anything else.
 #[napi]
 pub fn setup(env: &Env, helpers: Object) -> napi::Result<()> {
+    #[cfg(target_family = "wasm")]
+    super::backend::report_panics();
     let helper = |name| helpers.get_named_property::<Helper>(name);
     let helpers = Helpers {
         slice: helper("slice")?,
@@ -87,7 +90,7 @@ impl<'env> Host<'env> {
 
     /// The disk on which `path` is written. An addon is outside Node's permission model, so it has to ask.
     pub fn disk(&self, path: &str) -> Result<&'static dyn Disk> {
-        Ok(if self.call(&self.helpers.may_write, path)?.flag() == Some(true) { allowed() } else { &Forbidden })
+        Ok(if self.call(&self.helpers.may_write, path)?.flag() == Some(true) { DISK } else { &Forbidden })
     }
 
     pub fn max_string_length(&self) -> Result<usize> {
@@ -120,8 +123,17 @@ impl<'env> Host<'env> {
 
     /// Appends `report` to `list`. The engine makes an object several times faster than Node-API does.
     pub fn add_report(&self, list: Unknown, report: Report) -> Result<()> {
-        let Report { name, total_bytes, kept_bytes, truncated, incomplete, path } = report;
-        let fields = (list, name, total_bytes as f64, kept_bytes as f64, truncated, path, incomplete);
+        let Report { name, total_bytes, kept_bytes, truncated, incomplete, defused, path } = report;
+        let fields = (
+            list,
+            name,
+            total_bytes as f64,
+            kept_bytes as f64,
+            truncated,
+            path,
+            incomplete,
+            defused.map(|count| count as f64),
+        );
         self.call(&self.helpers.add_report, FnArgs::from(fields)).map(drop)
     }
 

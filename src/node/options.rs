@@ -4,15 +4,15 @@ use super::host::Host;
 use super::string::EngineString;
 use super::value::Value;
 use crate::error::{Code, Error, Result};
-use crate::limits::{COLUMNS, MAX_LIMIT, MAX_NAME, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
-use crate::output::{CaptureOptions, Keep, SpillDir};
+use crate::limits::{COLUMNS, MAX_LIMIT, MAX_NAME, MAX_OWN_TOKENS, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
+use crate::output::{CaptureOptions, Defuse, Keep, SpillDir};
 use crate::task::{ComposeOptions, Target};
 use napi::ValueType;
 use napi_derive::napi;
 
 /// The options of a `Capture`, which `compose` takes too.
 #[napi]
-pub const CAPTURE_OPTIONS: &str = "maxInputBytes, keep, match, clean, columns, spillDir, salvage";
+pub const CAPTURE_OPTIONS: &str = "maxInputBytes, keep, match, clean, columns, defuse, spillDir, salvage";
 
 /// The options that only `compose` takes.
 #[napi]
@@ -98,8 +98,9 @@ fn capture_option(options: &mut CaptureOptions, option: &Given, known: &[&str]) 
             options.keep = option.read(|option| option.choice(&keeps))?;
         }
         "clean" => options.clean = option.read(Given::flag)?,
-        "match" => options.terms = option.read(Given::strings)?,
+        "match" => options.terms = option.read(|option| option.strings(MAX_TERMS, "an array of strings"))?,
         "columns" => options.columns = option.read(|option| option.size(*COLUMNS.start()))?,
+        "defuse" => options.defuse = option.read(Given::defuse)?,
         "spillDir" => options.spill_dir = option.read(Given::folder)?,
         "salvage" => options.salvage = option.read(Given::flag)?,
         _ => return Err(option.unknown(known)),
@@ -166,20 +167,27 @@ impl<'a> Given<'a> {
 
     /// An array of short strings. The core refuses a list or a string that is too long, so just enough is read for
     /// it to see that. A string with a lone surrogate becomes an empty one, which it refuses too.
-    fn strings(&self) -> Result<Vec<String>> {
-        let elements =
-            self.value.elements()?.ok_or_else(|| self.value.wrong_type(&self.what(), "an array of strings"))?;
-        let strings = elements.take(MAX_TERMS + 1).enumerate().map(|(at, element)| {
+    fn strings(&self, most: usize, expected: &str) -> Result<Vec<String>> {
+        let elements = self.value.elements()?.ok_or_else(|| self.value.wrong_type(&self.what(), expected))?;
+        let strings = elements.take(most + 1).enumerate().map(|(at, element)| {
             let string = EngineString::expect(self.host, element?, &format!("element {at} of the {}", self.what()))?;
             Ok(String::from_utf16(&string.prefix(MAX_TERM_BYTES + 1)?).unwrap_or_default())
         });
         strings.collect()
     }
 
+    fn defuse(&self) -> Result<Defuse> {
+        Ok(match self.value.flag() {
+            Some(false) => Defuse::Off,
+            Some(true) => Defuse::On(Vec::new()),
+            None => Defuse::On(self.strings(MAX_OWN_TOKENS, "a boolean or an array of strings")?),
+        })
+    }
+
     fn folder(&self) -> Result<SpillDir> {
         let units = EngineString::expect(self.host, self.value, &self.what())?.prefix(MAX_PATH)?;
         let path = String::from_utf16(&units).ok().filter(|_| units.len() < MAX_PATH).ok_or_else(SpillDir::invalid)?;
-        let mut folder = SpillDir::on(super::disk::allowed(), &path)?;
+        let mut folder = SpillDir::on(super::backend::DISK, &path)?;
         folder.disk = self.host.disk(&folder.path)?;
         Ok(folder)
     }

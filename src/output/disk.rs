@@ -19,13 +19,8 @@ pub trait Disk: std::fmt::Debug + Sync {
     /// Removes a file.
     fn remove(&self, path: &str) -> io::Result<()>;
 
-    /// The code that Node's `fs` gives one of this disk's failures.
-    fn code(&self, failure: &io::Error) -> String;
-
     /// One of this disk's failures, as callers see it.
-    fn cause(&self, failure: &io::Error) -> Cause {
-        Cause { code: self.code(failure), message: failure.to_string() }
-    }
+    fn cause(&self, failure: &io::Error) -> Cause;
 }
 
 /// The operating system's own.
@@ -58,7 +53,7 @@ impl Disk for SystemDisk {
         fs::remove_file(path)
     }
 
-    fn code(&self, failure: &io::Error) -> String {
+    fn cause(&self, failure: &io::Error) -> Cause {
         let by_number = ERROR_NUMBERS.iter().find(|(number, _)| failure.raw_os_error() == Some(*number));
         let by_kind = || match failure.kind() {
             ErrorKind::NotFound => "ENOENT",
@@ -78,7 +73,7 @@ impl Disk for SystemDisk {
             ErrorKind::OutOfMemory => "ENOMEM",
             _ => "UNKNOWN",
         };
-        by_number.map_or_else(by_kind, |&(_, code)| code).into()
+        Cause { code: by_number.map_or_else(by_kind, |&(_, code)| code).into(), message: failure.to_string() }
     }
 }
 

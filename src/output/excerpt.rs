@@ -20,6 +20,8 @@ pub struct Excerpt {
     pub(crate) is_within_limit: bool,
     /// Whether its producer stopped early.
     pub(crate) is_incomplete: bool,
+    /// The changes that defusing made in all of the text.
+    pub(crate) defused: u64,
     pub(crate) doubts: Vec<Doubt>,
     /// The file that holds all of the output, or would if a task needed it.
     pub(crate) spill: Option<Spill>,
@@ -88,6 +90,7 @@ impl Excerpt {
             text_bytes: total_bytes,
             is_within_limit: false,
             is_incomplete: false,
+            defused: 0,
             doubts: Vec::new(),
             spill: None,
             spill_failure: None,

@@ -67,6 +67,7 @@ impl Keeper {
     pub fn finish(mut self, total_bytes: u64, had_bytes: bool) -> Result<(Excerpt, Window)> {
         self.pass(None)?;
         let doubts = self.doubts(had_bytes)?;
+        let defused = self.stages.as_ref().map_or(0, Stages::defused);
         let Self { settings, window, sieve, added_bytes, .. } = self;
         let (limit, is_within_limit) = (settings.max_input_bytes, window.size() <= settings.max_input_bytes as u64);
         let mut spans = match settings.keep {
@@ -77,7 +78,8 @@ impl Keeper {
         };
         sieve.map_or(Ok(()), |sieve| sieve.finish(&mut spans))?;
         let text_bytes = window.size() + added_bytes;
-        let mut excerpt = Excerpt { text_bytes, is_within_limit, doubts, ..Excerpt::new(settings, total_bytes) };
+        let mut excerpt =
+            Excerpt { text_bytes, is_within_limit, doubts, defused, ..Excerpt::new(settings, total_bytes) };
         excerpt.set_spans(spans);
         Ok((excerpt, window))
     }

@@ -1,6 +1,7 @@
 //! From any output to an [`Excerpt`]. A whole output goes through `read`, and a stream through `capture`.
 
 mod capture;
+mod defuse;
 mod disk;
 mod doubt;
 mod ends;
@@ -21,10 +22,12 @@ mod window;
 
 pub use capture::Capture;
 pub use disk::Disk;
+#[cfg(all(feature = "node", not(target_family = "wasm")))]
+pub use disk::SystemDisk;
 pub use excerpt::{Excerpt, Line};
 pub use lines::{Clipping, level};
-pub use options::{CaptureOptions, Keep};
+pub use options::{CaptureOptions, Defuse, Keep};
 pub use read::Output;
 pub use spill::{SpillDir, SpillFile};
 #[cfg(feature = "node")]
-pub use {disk::SystemDisk, ends::peek, saved::Unended};
+pub use {ends::peek, saved::Unended};

@@ -1,9 +1,11 @@
 //! The options that apply to one output, as they are given and once every default is filled in.
 
+use super::defuse::can_defuse;
 use super::spill::SpillDir;
 use crate::error::{Code, Error, Result};
-use crate::limits::{COLUMNS, HANDOFF_MAX_BYTES, MAX_LIMIT, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
+use crate::limits::{COLUMNS, HANDOFF_MAX_BYTES, MAX_LIMIT, MAX_OWN_TOKENS, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// Which part of a long output crosses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,6 +22,15 @@ pub enum Keep {
     Relevant,
 }
 
+/// Whether to keep the text from being read as a model's control tokens.
+#[derive(Clone, Debug)]
+pub enum Defuse {
+    /// Leave it as it is.
+    Off,
+    /// Break the common tokens and these further ones, and remove invisible characters.
+    On(Vec<String>),
+}
+
 /// The options of a capture, which `compose` takes too. `None` leaves the choice to a capture, or else to the default.
 #[derive(Clone, Debug, Default)]
 pub struct CaptureOptions {
@@ -33,6 +44,8 @@ pub struct CaptureOptions {
     pub clean: Option<bool>,
     /// With `clean`, the width of the terminal that the output was written to.
     pub columns: Option<usize>,
+    /// Whether to keep the text from being read as a model's control tokens.
+    pub defuse: Option<Defuse>,
     /// Where the whole output goes if the task does not hold it.
     pub spill_dir: Option<SpillDir>,
     /// Whether to go on without a spill file that fails.
@@ -50,6 +63,9 @@ pub struct Settings {
     pub clean: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub columns: Option<usize>,
+    /// If it is on, the caller's own tokens, sorted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub defuse: Option<Vec<String>>,
     pub salvage: bool,
 }
 
@@ -61,6 +77,7 @@ impl Default for Settings {
             terms: Vec::new(),
             clean: false,
             columns: None,
+            defuse: None,
             salvage: false,
         }
     }
@@ -75,12 +92,20 @@ impl Settings {
         if options.terms.is_some() && keep != Keep::Relevant {
             return Err(invalid("The \"match\" option needs keep: \"relevant\"."));
         }
+        if matches!(&options.defuse, Some(Defuse::On(tokens)) if tokens.len() > MAX_OWN_TOKENS) {
+            return Err(invalid(&format!("The \"defuse\" option takes at most {MAX_OWN_TOKENS} tokens.")));
+        }
         let settings = Self {
             max_input_bytes: options.max_input_bytes.unwrap_or(self.max_input_bytes),
             keep,
             terms: terms.cloned().unwrap_or_default(),
             clean,
             columns: options.columns.or(self.columns.filter(|_| clean)),
+            defuse: match &options.defuse {
+                Some(Defuse::On(tokens)) => Some(tokens.iter().cloned().collect::<BTreeSet<_>>().into_iter().collect()),
+                Some(Defuse::Off) => None,
+                None => self.defuse.clone(),
+            },
             salvage: options.salvage.unwrap_or(self.salvage),
         };
         settings.check()?;
@@ -106,13 +131,23 @@ impl Settings {
                 "The \"match\" option takes at most {MAX_TERMS} terms, each of 1 to {MAX_TERM_BYTES} bytes of well-formed \
                  text with no line break or NUL."
             ))),
+            _ if self
+                .defuse
+                .as_ref()
+                .is_some_and(|tokens| !tokens.is_sorted_by(|a, b| a < b) || !can_defuse(tokens)) =>
+            {
+                Err(invalid(
+                    "The \"defuse\" option takes tokens of 2 or more visible characters and \
+                 under 256 bytes. A space cannot be first, second or last in one, or stand where defusing would put one.",
+                ))
+            }
             _ => Ok(()),
         }
     }
 
     /// Whether all of an output must be gone through, as against reading only its ends.
     pub fn needs_every_byte(&self) -> bool {
-        self.clean || self.keep == Keep::Relevant
+        self.clean || self.defuse.is_some() || self.keep == Keep::Relevant
     }
 }
 

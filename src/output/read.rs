@@ -70,6 +70,7 @@ impl<'a> Output<'a> {
         };
         // The file is raw, so nothing is misread. It is also all that the next step gets, so it cannot be done without.
         excerpt.doubts.clear();
+        excerpt.defused = 0;
         excerpt.settings.salvage = false;
         let excerpt = with_spill(excerpt, options)?;
         if excerpt.spill.is_some() || excerpt.spill_failure.is_some() {
@@ -139,6 +140,9 @@ fn adopt(excerpt: Excerpt, name: &str, options: &CaptureOptions) -> Result<Excer
     if asked.clean != own.clean {
         return Err(not_kept(name, if own.clean { "the raw text" } else { "cleaned text" }, "clean"));
     }
+    if asked.defuse != own.defuse {
+        return Err(not_kept(name, "text defused in that way", "defuse"));
+    }
     if asked.columns != own.columns {
         return Err(not_kept(name, "text cleaned at that width", "columns"));
     }
@@ -167,7 +171,11 @@ fn rank_anew(mut excerpt: Excerpt, name: &str, settings: Settings) -> Result<Exc
     // Only the raw output gives line numbers that lead into its file. A capture that lacks it has no file either.
     let ranked = match &excerpt.raw {
         Some(raw) if settings.clean => read_whole(Source::Bytes(raw), settings.clone(), 0)?,
-        _ => read_whole(Source::Text(&whole), Settings { clean: false, columns: None, ..settings.clone() }, 0)?,
+        _ => read_whole(
+            Source::Text(&whole),
+            Settings { clean: false, columns: None, defuse: None, ..settings.clone() },
+            0,
+        )?,
     };
     (excerpt.spans, excerpt.text_bytes) = (ranked.spans, ranked.text_bytes);
     Ok(Excerpt { settings, ..excerpt })

@@ -64,6 +64,7 @@ struct SavedOutput {
     text_bytes: u64,
     within_limit: bool,
     incomplete: bool,
+    defused: u64,
     warnings: Vec<Doubt>,
     spans: Vec<SavedSpan>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -170,6 +171,7 @@ impl Excerpt {
             text_bytes: self.text_bytes,
             within_limit: self.is_within_limit,
             incomplete: self.is_incomplete,
+            defused: self.defused,
             warnings: self.doubts.clone(),
             spans,
             file,
@@ -286,6 +288,7 @@ fn restore(saved: SavedOutput) -> Result<Option<Excerpt>> {
         text_bytes: saved.text_bytes,
         is_within_limit: saved.within_limit,
         is_incomplete: saved.incomplete,
+        defused: saved.defused,
         doubts: saved.warnings,
         spill,
         spill_failure,
@@ -312,7 +315,7 @@ fn is_consistent(excerpt: &Excerpt) -> bool {
     has_its_spans
         && has_its_lines(excerpt)
         && excerpt.settings.check().is_ok()
-        && excerpt.total_bytes.max(excerpt.text_bytes) <= MAX_COUNT
+        && excerpt.total_bytes.max(excerpt.text_bytes).max(excerpt.defused) <= MAX_COUNT
         && excerpt.spans.iter().all(|span| !span.text.contains(&0))
         && excerpt.spill.as_ref().is_none_or(|spill| Spill::is_ours(&spill.path))
 }

@@ -88,7 +88,7 @@ impl Spill {
     pub fn check(&self) -> Result<()> {
         let Err(failure) = self.disk.size(&self.path) else { return Ok(()) };
         let state = if failure.kind() == ErrorKind::NotFound { "is gone" } else { "cannot be reached" };
-        let message = format!("The file {} {state}: {failure}. Keep \"spillDir\" until the last step ends.", self.path);
+        let message = format!("The file {} {state}. Keep \"spillDir\" until the last step ends.", self.path);
         Err(Error { code: Code::Spill, message, cause: Some(self.disk.cause(&failure)) })
     }
 

@@ -1,5 +1,6 @@
-//! What a stream goes through before any of it is kept: validation, then cleaning if that was asked for.
+//! What a stream goes through before any of it is kept: validation, then cleaning and defusing if those were asked for.
 
+use super::defuse::Defuser;
 use super::doubt::{Doubt, SAMPLE};
 use super::options::Settings;
 use super::terminal::{Settled, Terminal};
@@ -19,12 +20,18 @@ pub struct Stages {
     /// The first bytes of the stream.
     sample: Vec<u8>,
     terminal: Option<Terminal>,
+    defuser: Option<Defuser>,
 }
 
 impl Stages {
     pub fn new(settings: &Settings) -> Self {
         let terminal = settings.clean.then(|| Terminal::new(settings.columns));
-        Self { validator: Validator::default(), sample: Vec::new(), terminal }
+        Self {
+            validator: Validator::default(),
+            sample: Vec::new(),
+            terminal,
+            defuser: settings.defuse.as_deref().map(Defuser::new),
+        }
     }
 
     /// Takes bytes that should be UTF-8, and passes on the text that can no longer change.
@@ -45,7 +52,11 @@ impl Stages {
     }
 
     fn pass(&mut self, bytes: &[u8], is_last: bool, sink: TextSink) -> Result<()> {
-        let Self { validator, terminal, .. } = self;
+        let Self { validator, terminal, defuser, .. } = self;
+        let mut sink = |text: &str, raw_lines: &[u64]| match defuser {
+            Some(defuser) => sink(&defuser.write(text, is_last), raw_lines),
+            None => sink(text, raw_lines),
+        };
         validator.write(bytes, is_last, |text| {
             let Some(terminal) = terminal else { return sink(text, &[]) };
             let Settled { text, raw_lines, .. } = terminal.write(text, is_last);
@@ -54,6 +65,11 @@ impl Stages {
             raw_lines.clear();
             Ok(())
         })
+    }
+
+    /// The changes that defusing has made.
+    pub fn defused(&self) -> u64 {
+        self.defuser.as_ref().map_or(0, Defuser::changes)
     }
 
     /// What is in doubt about the stream so far. The encoding of one that held only strings is not.

@@ -13,6 +13,9 @@ use crate::limits::MIN_SHARE;
 /// The most times that the caller's counter runs.
 const MAX_COUNTS: usize = 16;
 
+/// The most times that the search goes on past an output that stays folded.
+const MAX_HOLDS: usize = 32;
+
 /// Each try aims at this part of the token limit, and the search ends once a task has [`FULL_ENOUGH`] of it.
 const AIM: f64 = 0.97;
 const FULL_ENOUGH: f64 = 0.92;
@@ -25,7 +28,15 @@ const USUAL_BYTES_PER_TOKEN: f64 = 3.0;
 pub fn fit(layout: &mut Layout, options: &ComposeOptions) -> Result<Draft> {
     let transport = Transport::new(layout, options);
     let top = layout.top_share().unwrap_or(MIN_SHARE);
-    let share = largest(MIN_SHARE, top, |share| Ok(transport.excess(layout, share)?.is_none()))?;
+    let mut share = largest(MIN_SHARE, top, |share| Ok(transport.excess(layout, share)?.is_none()))?;
+    // An output that folds to little is suddenly large at the share where it crosses whole. If that is what does not
+    // fit, it stays folded, and the search goes on for the others.
+    for _ in 0..MAX_HOLDS {
+        if share == top || !layout.hold_folded(share) {
+            break;
+        }
+        share = largest(share, top, |share| Ok(transport.excess(layout, share)?.is_none()))?;
+    }
     if share == MIN_SHARE
         && let Some(excess) = transport.excess(layout, share)?
     {

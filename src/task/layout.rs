@@ -35,6 +35,12 @@ impl<'a> Layout<'a> {
         self.sections.iter().flatten().map(|section| section.excerpt.limit()).max()
     }
 
+    /// Applies [`Section::hold_folded`] to each section, and returns whether any was held.
+    pub fn hold_folded(&mut self, share: usize) -> bool {
+        self.sections.iter_mut().flatten().map(|section| section.hold_folded(share)).filter(|&is_held| is_held).count()
+            > 0
+    }
+
     /// The size of the task in any unit, from that of the template's own text and that of each section.
     pub fn sum(&self, of_template: usize, mut of_section: impl FnMut(&Section) -> Result<usize>) -> Result<usize> {
         let mut sum = of_template.saturating_add(self.template.blank_lines.saturating_mul(BLANK_LINE.len()));

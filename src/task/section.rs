@@ -39,6 +39,8 @@ pub struct Report {
     pub truncated: bool,
     /// Whether its producer stopped early.
     pub incomplete: bool,
+    /// With `defuse`, the changes that it made in all of its text, kept or not.
+    pub defused: Option<u64>,
     /// The file that holds all of it, if the task names one.
     pub path: Option<String>,
 }
@@ -78,6 +80,15 @@ impl<'a> Section<'a> {
     /// Whether the task leaves some of the text to the file, at `share`.
     fn needs_file(&self, share: usize) -> bool {
         self.fence.as_ref().is_none_or(|fence| self.whole_at(fence, share.min(self.excerpt.limit())).is_none())
+    }
+
+    /// If its lines are chosen at `share` and it would cross whole at the next, makes `share` its limit.
+    pub fn hold_folded(&mut self, share: usize) -> bool {
+        let is_held = self.excerpt.keep() == Keep::Relevant && self.needs_file(share) && !self.needs_file(share + 1);
+        if is_held {
+            self.excerpt.settings.max_input_bytes = share;
+        }
+        is_held
     }
 
     /// The most UTF-8 bytes that [`Section::write`] gives at `share`.
@@ -171,6 +182,7 @@ impl<'a> Section<'a> {
             kept_bytes,
             truncated: needs_file && excerpt.total_bytes > 0,
             incomplete: excerpt.is_incomplete,
+            defused: excerpt.settings.defuse.as_ref().map(|_| excerpt.defused),
             path: excerpt.path().filter(|_| needs_file).map(String::from),
         }
     }

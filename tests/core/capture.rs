@@ -1,7 +1,7 @@
 use crate::cases::cases;
-use crate::generators::{bytes, seeded, split, units};
+use crate::generators::{bytes, log, seeded, split, units};
 use crate::oracle::capture::{check_capture, check_clean};
-use chain_handoff::Source;
+use chain_handoff::{Defuse, Source};
 use proptest::prelude::*;
 
 const CONTROLS: &[&str] = &[
@@ -27,6 +27,21 @@ const CONTROLS: &[&str] = &[
     "\x1B7",
     "\x1B8",
     "\u{9B}",
+    "\x0C",
+    "\x1B[3X",
+    "\x1B[2@",
+    "\x1B[P",
+    "\x1B[L",
+    "\x1B[M",
+    "\x1B[200b",
+    "\x1B[4h",
+    "\x1B[?7l",
+    "\x1B[?1049h",
+    "\x1B[?1049l",
+    "\x1B[24H",
+    "<|",
+    "|>",
+    "\u{1F3F4}\u{E0067}",
 ];
 
 fn lengths() -> impl Strategy<Value = Vec<usize>> {
@@ -34,17 +49,21 @@ fn lengths() -> impl Strategy<Value = Vec<usize>> {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(400))]
 
     #[test]
     fn chunked_bytes_compose_as_the_whole_does(
         mark in prop::sample::select(vec![&b""[..], b"", b"", b"\xFF\xFE", b"\xFE\xFF"]),
-        whole in bytes(CONTROLS, prop_oneof![0..50usize, 0..30_000usize]),
+        whole in prop_oneof![3 => bytes(CONTROLS, prop_oneof![0..50usize, 0..30_000usize]), 1 => log(0..400usize)],
+        columns in prop::option::of(2..40usize),
+        defuse in any::<bool>(),
         lengths in lengths(),
         mut case in cases(),
         clean in any::<bool>(),
     ) {
         case.options.each.clean = Some(clean);
+        case.options.each.columns = columns.filter(|_| clean);
+        case.options.each.defuse = defuse.then(|| Defuse::On(vec!["rd a".into()]));
         let whole = [mark, &whole].concat();
         check_capture(Source::Bytes(&whole), split(&whole, &lengths).iter().map(|chunk| Source::Bytes(chunk)), &case);
     }

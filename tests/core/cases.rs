@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 pub fn cases() -> impl Strategy<Value = Case> {
     let target = prop::sample::select(&[Target::Posix, Target::Windows, Target::Stdin]);
-    let keep = prop::sample::select(&[Keep::Tail, Keep::Head, Keep::Ends]);
+    let keep = prop::sample::select(&[Keep::Tail, Keep::Head, Keep::Ends, Keep::Relevant, Keep::Relevant]);
     let max_input_bytes = prop::option::of(prop_oneof![256..2_000usize, 256..200_000usize]);
     let files = prop::sample::select(&[(false, false), (false, false), (false, false), (true, false), (true, true)]);
     (target, keep, prop::option::of(500..60_000usize), max_input_bytes, files).prop_map(

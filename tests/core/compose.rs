@@ -1,5 +1,5 @@
 use crate::cases::cases;
-use crate::generators::{bytes, seeded, utf16};
+use crate::generators::{bytes, log, seeded, utf16};
 use crate::oracle::compose::check_compose;
 use chain_handoff::{ComposeOptions, compose, escape_template};
 use proptest::prelude::*;
@@ -16,7 +16,7 @@ proptest! {
     #[test]
     fn every_guarantee_holds(
         template in template(),
-        outputs in prop::collection::vec(bytes(&[], prop_oneof![0..200usize, 0..30_000usize]), 0..5),
+        outputs in prop::collection::vec(prop_oneof![bytes(&[], prop_oneof![0..200usize, 0..30_000usize]), log(0..60usize)], 0..5),
         earlier in prop_oneof![Just(0), 0..3usize],
         case in cases(),
     ) {

@@ -66,3 +66,29 @@ pub fn split<T: Clone>(mut items: &[T], lengths: &[usize]) -> Vec<Vec<T>> {
     }
     chunks
 }
+
+/// Lines of a log: signals, repeats, lines that look alike, and huge ones.
+pub fn log(runs: impl Strategy<Value = usize>) -> impl Strategy<Value = Vec<u8>> {
+    let lines = [
+        "",
+        "ok # - fires",
+        "oven.c:#: error: no door",
+        "    at fire (kiln.js:#)",
+        "$ make",
+        "exit code #",
+        "## Part #",
+        "diff --git a/# b/#",
+        "waiting",
+        "é\0😀 #\r",
+        "word",
+        "\u{1B}[31mFAIL\u{1B}[0m #",
+    ];
+    let run = (prop::sample::select(lines.to_vec()), prop_oneof![8 => 1..3usize, 3 => 1..300usize], 0..12usize);
+    runs.prop_flat_map(move |runs| prop::collection::vec(run.clone(), runs)).prop_map(|runs| {
+        let lines = runs.iter().flat_map(|&(line, count, width)| {
+            let (count, width) = if width == 0 { (1 + count % 2, count * 40) } else { (count, 1) };
+            (0..count).map(move |at| line.replace('#', &at.to_string()).repeat(width))
+        });
+        lines.collect::<Vec<_>>().join("\n").into_bytes()
+    })
+}

@@ -22,6 +22,9 @@ const ODD: f32 = 0.15;
 const ODD_ALONE: f32 = 0.9;
 const ODD_LINES: usize = 3;
 
+/// Where there is no failure, a heading counts so many times more.
+const HEADING_ALONE: f32 = 3.0;
+
 /// Where there is no failure, a signal in a line no longer than this counts so many times more.
 const TERSE_BYTES: u64 = 120;
 const TERSE: f32 = 5.0;
@@ -93,7 +96,9 @@ fn value_of(line: &Held, scorer: &Scorer, total_bytes: u64, is_in_last_trace: bo
     let from_end = (total_bytes - line.end) as f32;
     let mut value = if is_in_last_trace { value.max(LAST_TRACE) } else { value };
     value *= if news > 0 { 1.0 + (NEWS - 1.0) * NEWS_HALF / (NEWS_HALF + f32::from(news)) } else { 1.0 };
-    if role != Role::Heading {
+    if role == Role::Heading {
+        value *= if scorer.has_failure { 1.0 } else { HEADING_ALONE };
+    } else {
         // With no failure, the output may be an answer in prose. There, a word such as "cannot" says little.
         let commonness = if scorer.has_failure { 1.0 } else { scorer.signalled.max(8.0) / 8.0 };
         value *= if is_signalled && !scorer.has_failure && line.bytes <= TERSE_BYTES { TERSE } else { 1.0 };

@@ -60,7 +60,7 @@ pub fn scan(line: &[u8], anywhere: Kinds) -> Features {
         indent: body[..body.len() - text.len()].iter().take(60).map(|&blank| if blank == b'\t' { 4 } else { 1 }).sum(),
         is_blank: text.is_empty(),
         shape: shape(line),
-        opening: word.fold(1, |hash: u32, &byte| hash.wrapping_mul(33) ^ u32::from(byte)),
+        opening: word.fold(1, mix),
     }
 }
 
@@ -119,6 +119,17 @@ fn shape(line: &[u8]) -> u32 {
         second = second.wrapping_add(square.wrapping_mul(square ^ 0x9E37));
     }
     u32::from(first) << 16 | u32::from(second)
+}
+
+/// A slower and finer [`shape`], to tell one failure from another: a hash of the words that have no digit, in order.
+pub fn wording(line: &[u8]) -> u32 {
+    let words = line[..line.len().min(MAX_START)].split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
+    let words = words.filter(|word| !word.is_empty() && !word.iter().any(u8::is_ascii_digit));
+    words.fold(0, |hash, word| word.iter().fold(hash.wrapping_add(1), mix))
+}
+
+fn mix(hash: u32, byte: &u8) -> u32 {
+    (hash ^ u32::from(*byte)).wrapping_mul(0x0100_0193)
 }
 
 /// The signals at the start of `text`.
@@ -186,7 +197,7 @@ mod tests {
         for line in [
             "Compiling src/error.rs",
             "gcc -Werror on_error.c",
-            "use std::error::Error;",
+            "use kiln::error::Kind;",
             "copy fail-safe.js",
             "libgpg-error0",
         ] {

@@ -6,7 +6,7 @@
 //! Only the four basic operations are used, so that every platform chooses the same lines.
 
 use super::outline::{Outline, Part};
-use super::scan::{Features, Kinds, scan, search_line};
+use super::scan::{Features, Kinds, scan, search_line, wording};
 use super::signals::Kind;
 use super::tally::Tally;
 
@@ -201,7 +201,8 @@ impl Scorer {
             () => 0.0,
         };
         let (is_failure, is_bad_exit) = (strength >= LOGGED, is_heard && has(Kind::BadExit) && strength >= BAD_EXIT);
-        let novelty = if strength > 0.0 { self.novelty(seen[0], text) } else { 1.0 };
+        let alike = if strength > WARNING { self.tally.add(wording(text)) } else { seen[0] };
+        let novelty = if strength > 0.0 { self.novelty(alike, text) } else { 1.0 };
         self.has_failure |= is_failure;
         self.signalled += f32::from(strength > 0.0);
 
@@ -222,7 +223,7 @@ impl Scorer {
         let is_routine = strength == 0.0
             && (has(Kind::Pass) || (seen[1] > ROUTINE && !is_blank && !has(Kind::Detail) && self.above.0 == opening));
         let is_under = indent > self.block.indent || has(Kind::Detail) || part == Part::Hunk || goes_on;
-        let is_news = is_failure && !goes_on && strength > LOGGED && seen[0] == 1;
+        let is_news = is_failure && !goes_on && strength > LOGGED && alike == 1;
         self.news = if role == Role::Prompt { 0 } else { self.news.saturating_add(is_news.into()) };
         let news = if is_news { self.news } else { 0 };
         // A command's first failure is often the cause of the others.

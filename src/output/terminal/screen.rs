@@ -19,8 +19,11 @@ const MAX_BLANK_ROWS: usize = 16;
 const MAX_BLANK_COLUMN: usize = 256;
 
 /// How much work, in cells, each byte of the stream earns, and how much of that can be saved up.
-const ALLOWANCE_PER_BYTE: usize = 12;
+const ALLOWANCE_PER_BYTE: usize = 8;
 const MAX_ALLOWANCE: usize = 256 * 1024;
+
+/// How far below an empty row text is looked for, to bound its line number.
+const STAMP_ROWS: usize = 8;
 
 /// What making a row costs of the allowance, beside its cells.
 const ROW_WORK: usize = 16;
@@ -173,7 +176,7 @@ impl Screen {
         if row.is_empty() && is_last {
             row.raw_line = raw_line;
         } else if row.is_empty() {
-            let below = self.rows.range(self.row + 1..).find(|row| !row.is_empty());
+            let below = self.rows.range(self.row + 1..).take(STAMP_ROWS).find(|row| !row.is_empty());
             self.rows[self.row].raw_line = below.map_or(self.raw_line, |row| row.raw_line);
         }
     }
@@ -259,6 +262,9 @@ impl Screen {
         self.column_on_screen();
         let (mut rows, mut is_in_window) = (moves, true);
         if self.known_columns.is_none() {
+            if !self.afford(2 * moves.min(self.row)) {
+                return self.start_afresh();
+            }
             let position = self.position();
             let mut climb = self.climb.take().filter(|climb| climb.is_rising).unwrap_or_else(|| {
                 let erased = self.erased.filter(|&(row, _)| row == position).map(|(_, width)| width);
@@ -329,7 +335,10 @@ impl Screen {
 
     pub fn move_down(&mut self, rows: usize) {
         self.column_on_screen();
-        self.row = (self.row + rows).min(self.rows.len() - 1 + MAX_BLANK_ROWS);
+        let last = self.rows.len() - 1;
+        let row = (self.row + rows).min(last + MAX_BLANK_ROWS);
+        let further_blanks = row.saturating_sub(self.row.max(last) + 1);
+        self.row = if self.afford(further_blanks * ROW_WORK) { row } else { row - further_blanks };
         self.stop_rising();
     }
 
@@ -398,8 +407,13 @@ impl Screen {
 
     /// Makes room for `text` at the cursor, as a terminal in insert mode does before it writes.
     pub fn make_room(&mut self, text: &str) {
+        let width = text_width(text);
+        if self.wraps && self.column() + width > self.columns() {
+            self.erase_right();
+            self.next_row(true);
+        }
         let column = self.column();
-        self.splice(column, 0, text_width(text));
+        self.splice(column, 0, width);
     }
 
     fn splice(&mut self, column: usize, removed: usize, blanks: usize) {
@@ -434,7 +448,7 @@ impl Screen {
         self.before_change(count);
         self.current();
         self.rows.drain(self.row..self.rows.len().min(self.row + count));
-        self.current().is_continuation = false;
+        self.current();
         (self.column, self.climb) = (Some(0), None);
     }
 

@@ -1,5 +1,6 @@
 //! The guarantees of `compose`.
 
+use super::lines::check_lines;
 use super::template::{Part, parts};
 use super::{Case, decoded, utf16};
 use chain_handoff::{Code, ComposeOptions, Input, Keep, Output, Report, Source, Target, compose};
@@ -52,13 +53,14 @@ fn split_section<'a>(task: &'a str, report: &Report, quarantine: bool) -> (&'a s
     (nonce, body, rest)
 }
 
-/// Checks `body` against `text`. Returns how much of its share it uses, and the size of its summary line.
-fn check_body(text: &str, nonce: &str, body: &str, report: &Report, keep: Keep) -> (usize, usize) {
+/// Checks `body` against `text`. Returns how much of its share it uses, the size of its summary line, and whether it
+/// could use more room.
+fn check_body(text: &str, nonce: &str, body: &str, report: &Report, keep: Keep) -> (usize, usize, bool) {
     let tag = format!("[grants {nonce}] ");
     if !report.truncated {
         assert_eq!(report.kept_bytes, text.len());
         assert!(body == text || (text.is_empty() && body == tag + "(the previous step produced no output)"));
-        return (text.len(), 0);
+        return (text.len(), 0, false);
     }
     let (above, rest) = body.split_once(&format!("\n{tag}this output was truncated to ")).expect("a summary");
     let (summary, below) = rest.split_once('\n').unwrap_or((rest, ""));
@@ -69,13 +71,18 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, keep: Keep) 
     assert!(report.kept_bytes < total && (total as u64 == report.total_bytes || total == text.len()));
     assert!(report.path.as_ref().is_none_or(|path| summary.ends_with(path)));
 
+    if keep == Keep::Relevant {
+        let (kept_bytes, is_all) = check_lines(text, above, &tag);
+        assert_eq!((report.kept_bytes, below), (kept_bytes, ""));
+        return (above.len(), body.len() - above.len(), !is_all);
+    }
     let (head, tail) = if keep == Keep::Tail { (below, above) } else { (above, below) };
     assert!(text.starts_with(head) && text.ends_with(tail) && (keep == Keep::Ends || below.is_empty()));
     assert_eq!(report.kept_bytes, head.len() + tail.len());
     assert!(report.kept_bytes < text.len());
     assert_clean_cut(text, head.len());
     assert_clean_cut(text, text.len() - tail.len());
-    (report.kept_bytes, body.len() - report.kept_bytes)
+    (report.kept_bytes, body.len() - report.kept_bytes, true)
 }
 
 /// The room that `task` leaves under each of its limits, or `None` if it is over one.
@@ -145,12 +152,12 @@ pub fn check_compose(template: &str, outputs: &[Vec<u8>], earlier: usize, case: 
     assert_eq!(rest, "");
     assert_eq!(folder.files(), composed.inputs.iter().filter(|report| report.path.is_some()).count());
 
-    for &(report, text_bytes, (used, summary_bytes)) in &sizes {
+    for &(_, text_bytes, (used, summary_bytes, wants_room)) in &sizes {
         assert!(used <= limit);
-        if !report.truncated {
+        if !wants_room {
             continue;
         }
-        for &(other, _, (other_used, _)) in &sizes {
+        for &(other, _, (other_used, ..)) in &sizes {
             // An input stays whole if its summary would be longer than what a cut saves.
             let spared = if other.truncated { 0 } else { summary_bytes };
             assert!(other_used <= used + SLACK + spared, "an unfair share");

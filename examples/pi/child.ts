@@ -1,0 +1,78 @@
+// Runs one step in a child pi that has its parent's model, thinking level and key, and no tool that its parent lacks.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { basename } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { Capture } from "chain-handoff";
+
+const EXTENSION = fileURLToPath(new URL("chain.ts", import.meta.url));
+
+// A key from `--api-key` goes to the child in this variable, since anyone can list a command line.
+// pi has no variable of its own for that, so the child loads this extension, which registers the key.
+// A key that is stored for the same provider in auth.json outranks it there. pi offers no way round that.
+const KEY = "PI_CHAIN_KEY";
+
+/** In a child, takes over the parent's key, and hides it from the programs that the child's tools start. */
+export function adoptKey(pi: ExtensionAPI): void {
+  if (!process.env[KEY]) return;
+  const { provider, key } = JSON.parse(process.env[KEY]);
+  delete process.env[KEY];
+  // pi would read `$` as a variable and a first `!` as a command.
+  pi.registerProvider(provider, { apiKey: key.replace(/\$|^!/g, "$$$&") });
+}
+
+async function environment({ model, modelRegistry }: ExtensionContext): Promise<NodeJS.ProcessEnv> {
+  if (!model || modelRegistry.getProviderAuthStatus(model.provider).source !== "runtime") return process.env;
+  const key = await modelRegistry.getApiKeyForProvider(model.provider);
+  return { ...process.env, [KEY]: JSON.stringify({ provider: model.provider, key }) };
+}
+
+function flags(pi: ExtensionAPI, { model }: ExtensionContext): string[] {
+  const tools = pi.getActiveTools().filter((name) => name !== "chain");
+  return [
+    ["--print", "--no-session", "--extension", EXTENSION, "--thinking", pi.getThinkingLevel()],
+    model ? ["--model", `${model.provider}/${model.id}`] : [],
+    tools.length ? ["--tools", tools.join(",")] : ["--no-tools"],
+    // `--tools` leaves every MCP tool within reach, unless it names one.
+    tools.some((name) => name.startsWith("mcp__")) ? [] : ["--no-mcp"],
+  ].flat();
+}
+
+export interface Outcome {
+  answer: Capture;
+  stderr: Capture;
+  /** Why the step failed, if it did. Its answer is then marked as incomplete. */
+  failure?: string;
+}
+
+export async function runChild(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  task: string,
+  spillDir: string,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  // Starting pi's script, or its compiled binary, avoids the .cmd shim on Windows and its 8,191 characters.
+  const script = /^(node|bun)/i.test(basename(process.execPath)) ? [process.argv[1]] : [];
+  // The space stops a leading `-`, `@` or `/` being read as a flag, a file or a command.
+  const args = [...script, ...flags(pi, ctx), ` ${task}`];
+  // pi waits for ever on an open stdin.
+  const options = { cwd: ctx.cwd, env: await environment(ctx), signal };
+  const child = spawn(process.execPath, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+
+  // The answer is written by hand, because only the exit code says whether it is complete.
+  const answer = new Capture({ keep: "relevant", spillDir, salvage: true });
+  const write = (chunk: Buffer) => answer.write(chunk);
+  child.stdout.on("data", write);
+  const [stderr, failure] = await Promise.all([
+    Capture.from(child.stderr, { keep: "relevant", clean: true, maxInputBytes: 2048, salvage: true, signal }),
+    once(child, "close").then(
+      ([code, killedBy]) => (code === 0 ? undefined : `failed (${killedBy ?? code})`),
+      (error) => (signal.aborted ? "was stopped" : `did not start (${error.code})`),
+    ),
+  ]);
+  child.stdout.off("data", write).destroy();
+  answer.end({ incomplete: failure !== undefined });
+  return { answer, stderr, failure: failure ?? (answer.head().trim() ? undefined : "ended without an answer") };
+}

@@ -1,0 +1,36 @@
+// Finding or installing a Rust that can build for other targets.
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { ROOT, fail, read, run } from "./run.mjs";
+import { foldersWith, tool } from "./tools.mjs";
+
+const RUST = "1.94.0";
+
+/** Flags that keep the builder's own paths out of what is shipped. */
+export const PRIVATE_PATHS = [homedir(), process.env.CARGO_HOME, ROOT]
+  .filter(Boolean)
+  .map((path) => `--remap-path-prefix=${path}=`);
+
+/**
+ * Compiling the standard library means that no target need be installed. It also leaves out the code for backtraces,
+ * which eight binaries have no room for in the tarball. On a stable Rust it needs `RUSTC_BOOTSTRAP=1`.
+ */
+export const STD_FROM_SOURCE = ["-Zbuild-std=std,panic_unwind,panic_abort", "-Zbuild-std-features=panic-unwind"];
+
+/** @returns {string[]} what must go on PATH for a Rust that has the source of its standard library */
+export function rustFolders() {
+  if (
+    foldersWith("rustc").length &&
+    existsSync(join(read("rustc", ["--print", "sysroot"]).trim(), "lib/rustlib/src"))
+  ) {
+    return [];
+  }
+  if (!foldersWith("micromamba").length) fail("This needs micromamba on PATH, or: rustup component add rust-src");
+  const host = `${process.arch === "arm64" ? "aarch64" : "x86_64"}-${process.platform === "darwin" ? "apple-darwin" : "unknown-linux-gnu"}`;
+  const packages = ["rust", "rust-src", `rust-std-${host}`].map((name) => `${name}=${RUST}`);
+  const folder = tool("rust", packages.join(" "), (into) => {
+    run("micromamba", ["create", "-qy", "-p", join(into, "env"), "-c", "conda-forge", "--no-deps", ...packages]);
+  });
+  return [join(folder, "env/bin")];
+}
