@@ -75,12 +75,12 @@ fn compile(name: &str, patterns: &[(u32, String)], anchored: Anchored) -> String
     let places: BTreeMap<_, usize> = kept.iter().copied().zip(0..).collect();
     let merged: Vec<_> = merged.iter().map(|&number| places[&unsorted[number]]).collect();
     let first_match = kept.partition_point(|&state| kinds[state] == 0);
-    let columns: Vec<_> = (0..=255).map(|byte| usize::from(classes.get(byte)) * kept.len()).collect();
-    let next = (0..bytes.len()).flat_map(|column| kept.iter().map(move |&state| (state, column)));
-    let next: Vec<_> = next.map(|(state, column)| merged[rows[state][column]]).collect();
+    let (columns, row_len): (Vec<_>, _) = ((0..=255).map(|byte| classes.get(byte)).collect(), bytes.len());
+    let next: Vec<_> = kept.iter().flat_map(|&state| &rows[state]).map(|&next| merged[next]).collect();
     let (kinds, start): (Vec<_>, _) = (kept.iter().map(|&state| kinds[state]).collect(), merged[1]);
     format!(
-        "static {name}: Automaton = Automaton {{ columns: {columns:?}, next: &{next:?}, kinds: &{kinds:?}, start: {start}, first_match: {first_match} }};\n"
+        "static {name}: Automaton = Automaton {{ columns: {columns:?}, row_len: {row_len}, \
+         next: &{next:?}, kinds: &{kinds:?}, start: {start}, first_match: {first_match} }};\n"
     )
 }
 

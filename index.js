@@ -42,7 +42,7 @@ function load() {
 
 const [addon, backend] = load();
 
-const { HANDOFF_MAX_BYTES, MAX_ARG_STRLEN, PLACEHOLDER } = addon;
+const { DEFAULT_NAME, HANDOFF_MAX_BYTES, MAX_ARG_STRLEN, PLACEHOLDER } = addon;
 const BEYOND_LATIN1 = /[\u0100-\uffff]/;
 const ANYTHING = /^/;
 const ERROR_CLASSES = { Error, RangeError, TypeError };
@@ -113,8 +113,17 @@ addon.setup({
 
   maxStringLength: () => host?.getBuiltinModule?.("node:buffer").constants.MAX_STRING_LENGTH ?? 2 ** 29 - 24,
 
-  /** @type {(list: InputReport[], name: string, totalBytes: number, keptBytes: number, truncated: boolean, path: string | null, incomplete: boolean, defused: number | null) => void} */
-  addReport(list, name, totalBytes, keptBytes, truncated, path, incomplete, defused) {
+  /** @type {(list: InputReport[], totalBytes: number, keptBytes: number, truncated: boolean, name?: string, path?: string | null, incomplete?: boolean, defused?: number | null) => void} */
+  addReport(
+    list,
+    totalBytes,
+    keptBytes,
+    truncated,
+    name = DEFAULT_NAME,
+    path = null,
+    incomplete = false,
+    defused = null,
+  ) {
     /** @type {InputReport} */
     const report = { name, totalBytes, keptBytes, truncated };
     if (path) report.path = path;
@@ -313,7 +322,7 @@ class Capture {
 /** @type {typeof import("chain-handoff").compose} */
 function compose(template, inputs, options) {
   const saved = captureIn(inputs);
-  const given = saved === undefined ? outputEntries(inputs) : ["previous", true, saved];
+  const given = saved === undefined ? outputEntries(inputs) : [DEFAULT_NAME, true, saved];
   if (given === inputs && isRecord(inputs) && !Object.hasOwn(Object.getPrototypeOf(inputs) ?? {}, "constructor")) {
     // Outputs that are only inherited are refused below. A template that asks for one is the clearer fault to name.
     const [problem] = checkTemplate(template, []);

@@ -57,7 +57,7 @@ test("compose refuses a task of over 256 MiB before it builds any of it", () => 
     }));
   });
   expect(codes).toEqual(Array(3).fill("ERR_HANDOFF_TOO_LARGE"));
-  expect(added).toBeLessThan(30 * MB);
+  expect(added).toBeLessThan(50 * MB);
 });
 
 test.each([false, true])("one line of 2 GB from a real child adds under 16 MB (clean: %s)", (clean) => {

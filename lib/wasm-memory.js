@@ -62,7 +62,9 @@ class Memory {
   /** @type {(at: number, length: number) => string} lone surrogates stay as they are */
   utf16(at, length) {
     if (FastBuffer) return /** @type {Buffer} */ (this.bytes).toString("utf16le", at, at + 2 * length);
-    const [units, parts] = [new Uint16Array(this.bytes.buffer, at, length), []];
+    const units = new Uint16Array(this.bytes.buffer, at, length);
+    /** @type {string[]} */
+    const parts = [];
     for (let start = 0; start < length; start += MAX_ARGUMENTS) {
       parts.push(Reflect.apply(String.fromCharCode, null, units.subarray(start, start + MAX_ARGUMENTS)));
     }

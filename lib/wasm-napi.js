@@ -20,6 +20,11 @@ const TYPES = { undefined: 0, boolean: 2, number: 3, string: 4, symbol: 5, objec
 
 /** What Node-API calls an external: a pointer that JavaScript holds. */
 class Handle {
+  /** @type {Instance} */
+  instance;
+  /** @type {number} */
+  pointer;
+
   /**
    * @param {Instance} instance
    * @param {number} pointer
@@ -89,7 +94,7 @@ function instantiate(compiled) {
       panic.trap = trap;
       throw trap;
     } finally {
-      [values.length, depth] = [scope, depth - 1];
+      [values.length, depth, own.args] = [scope, depth - 1, []];
     }
     throw own.exception.value;
   }
@@ -171,7 +176,10 @@ function instantiate(compiled) {
     },
     get_reference_value: (_, reference, at) => give(at, references[reference].value),
     reference_unref: (_, _reference, at) => giveWord(at, 0),
-    delete_reference: (_, reference) => (references[reference] = null) ?? OK,
+    delete_reference(_, reference) {
+      references[reference] = null;
+      return OK;
+    },
     set_instance_data: (_, data) => giveWord(0, (instanceData = data)),
     get_instance_data: (_, at) => giveWord(at, instanceData),
 

@@ -1,7 +1,7 @@
 "use strict";
 // The imports of src/node/wasm.rs: bytes, randomness and files.
 
-/** @import { Memory } from "./wasm-memory.js" */
+/** @typedef {InstanceType<typeof import("./wasm-memory.js").Memory>} Memory */
 
 const TypedArray = Object.getPrototypeOf(Uint8Array.prototype);
 

@@ -71,6 +71,7 @@ pub struct Error {
 
 impl Error {
     /// An error with this code and message.
+    #[cold]
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self { code, message: message.into(), cause: None }
     }

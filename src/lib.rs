@@ -6,7 +6,7 @@
 //!
 //! let mut capture = Capture::new(&CaptureOptions { clean: Some(true), ..Default::default() })?;
 //! capture.write(Source::Bytes(&b"\x1b[31m1 failed\x1b[0m".to_vec()))?;
-//! let log = Input { name: "log", output: Output::Captured(capture.end(false)?), is_earlier: false };
+//! let log = Input { name: "log", output: Output::Captured(capture.end(false)?.into()), is_earlier: false };
 //!
 //! let template: Vec<u16> = "Fix the build.\n{outputs.log}".encode_utf16().collect();
 //! let composed = compose(&template, vec![log], &ComposeOptions::default())?;

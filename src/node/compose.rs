@@ -9,9 +9,13 @@ use super::value::Value;
 use crate::error::{Code, Error, Result};
 use crate::output::{Excerpt, Output};
 use crate::task::{self, ComposeOptions, Input, TokenLimit};
-use crate::template::{self, DEFAULT_NAME, Name, check_count};
+use crate::template::{self, Name, check_count};
 use napi::{Env, Unknown};
 use napi_derive::napi;
+
+/// See [`template::DEFAULT_NAME`].
+#[napi]
+pub const DEFAULT_NAME: &str = template::DEFAULT_NAME;
 
 const TEMPLATE: &str = "\"template\" argument";
 
@@ -43,8 +47,11 @@ impl<'a> Held<'a> {
     }
 
     fn input(&self, host: &Host) -> Result<Input<'_>> {
-        let output =
-            if self.is_capture { Output::Captured(self.load(host)?) } else { Output::Whole(self.chunk.source()) };
+        let output = if self.is_capture {
+            Output::Captured(self.load(host)?.into())
+        } else {
+            Output::Whole(self.chunk.source())
+        };
         Ok(Input { name: &self.name, output, is_earlier: self.is_earlier })
     }
 
@@ -64,7 +71,7 @@ impl<'a> Held<'a> {
 fn count_tokens(host: &Host, function: Value, task: &[u16]) -> Result<f64> {
     let result = function.call(EngineString::create(host, task)?.0)?;
     result.number().filter(|count| *count >= 0.0 && count.is_finite()).ok_or_else(|| {
-        let received = result.number().map_or_else(|| result.describe(), |number| number.to_string());
+        let received = result.number().map_or_else(|| result.describe(), |_| "a negative or non-finite number".into());
         let received = received.trim_end_matches(", which needs an await");
         let message = format!(
             "The \"countTokens\" function must be synchronous and return a number of 0 or more; received {received}."

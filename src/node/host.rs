@@ -6,6 +6,7 @@ use super::value::{Value, api_error};
 use crate::error::{Code, Error, Problem, Result};
 use crate::output::Disk;
 use crate::task::{Report, Target};
+use crate::template::DEFAULT_NAME;
 use napi::bindgen_prelude::{FnArgs, Function, FunctionRef, JsObjectValue, JsValuesTupleIntoVec, Object};
 use napi::{Env, Unknown};
 use napi_derive::napi;
@@ -106,6 +107,7 @@ impl<'env> Host<'env> {
     }
 
     /// Leaves `error` pending as an exception.
+    #[cold]
     pub fn throw(&self, error: Error) {
         let class = match error.code {
             Code::InvalidType | Code::InvalidValue | Code::InvalidReturn => "TypeError",
@@ -124,17 +126,16 @@ impl<'env> Host<'env> {
     /// Appends `report` to `list`. The engine makes an object several times faster than Node-API does.
     pub fn add_report(&self, list: Unknown, report: Report) -> Result<()> {
         let Report { name, total_bytes, kept_bytes, truncated, incomplete, defused, path } = report;
-        let fields = (
-            list,
-            name,
-            total_bytes as f64,
-            kept_bytes as f64,
-            truncated,
-            path,
-            incomplete,
-            defused.map(|count| count as f64),
-        );
-        self.call(&self.helpers.add_report, FnArgs::from(fields)).map(drop)
+        let (total_bytes, kept_bytes) = (total_bytes as f64, kept_bytes as f64);
+        // Most reports have the default name and no optional field, and each argument is a call into the engine.
+        let added = if name == DEFAULT_NAME && path.is_none() && !incomplete && defused.is_none() {
+            self.call(&self.helpers.add_report, FnArgs::from((list, total_bytes, kept_bytes, truncated)))
+        } else {
+            let fields =
+                (list, total_bytes, kept_bytes, truncated, name, path, incomplete, defused.map(|count| count as f64));
+            self.call(&self.helpers.add_report, FnArgs::from(fields))
+        };
+        added.map(drop)
     }
 
     /// Appends `problem` to `list`.

@@ -5,6 +5,7 @@ use napi::bindgen_prelude::{FromNapiValue, Function, JsObjectValue, JsValuesTupl
 use napi::{JsValue, Status, Unknown, ValueType};
 
 /// Turns a failure of Node-API into ours.
+#[cold]
 pub fn api_error(cause: napi::Error) -> Error {
     match cause.status {
         Status::PendingException => interrupted(),
@@ -73,6 +74,7 @@ impl<'env> Value<'env> {
     }
 
     /// The error for this value where `what` should have been `expected`.
+    #[cold]
     pub fn wrong_type(self, what: &str, expected: &str) -> Error {
         Error::new(Code::InvalidType, format!("The {what} must be {expected}; received {}.", self.describe()))
     }

@@ -102,7 +102,11 @@ impl Settings {
             clean,
             columns: options.columns.or(self.columns.filter(|_| clean)),
             defuse: match &options.defuse {
-                Some(Defuse::On(tokens)) => Some(tokens.iter().cloned().collect::<BTreeSet<_>>().into_iter().collect()),
+                Some(Defuse::On(tokens)) => {
+                    let mut sorted = BTreeSet::new();
+                    sorted.extend(tokens.iter().cloned());
+                    Some(sorted.into_iter().collect())
+                }
                 Some(Defuse::Off) => None,
                 None => self.defuse.clone(),
             },

@@ -15,12 +15,11 @@ const MAX_CHECKED: usize = 1 << 20;
 
 /// What a step produced.
 #[derive(Clone)]
-#[allow(clippy::large_enum_variant, reason = "there is one for each input, and it is moved once")]
 pub enum Output<'a> {
     /// All of it, in the host's memory.
     Whole(Source<'a>),
     /// What a capture kept of it.
-    Captured(Excerpt),
+    Captured(Box<Excerpt>),
 }
 
 impl<'a> Output<'a> {
@@ -53,7 +52,7 @@ impl<'a> Output<'a> {
     }
 
     /// Its excerpt, with enough text for cuts to `reach` bytes or fewer. What `options` leave unsaid, a capture decides.
-    pub(crate) fn read(self, name: &str, options: &CaptureOptions, reach: usize) -> Result<Excerpt> {
+    pub(crate) fn read(self, name: &str, options: &CaptureOptions, reach: usize) -> Result<Box<Excerpt>> {
         let excerpt = match self {
             Self::Whole(source) => read_whole(source, Settings::default().with(options)?, reach)?,
             Self::Captured(excerpt) => adopt(excerpt, name, options)?,
@@ -62,10 +61,10 @@ impl<'a> Output<'a> {
     }
 
     /// Its counts and its file, for a task that holds none of its text.
-    pub(crate) fn quarantine(self, name: &str, options: &CaptureOptions) -> Result<Excerpt> {
+    pub(crate) fn quarantine(self, name: &str, options: &CaptureOptions) -> Result<Box<Excerpt>> {
         let is_captured = matches!(self, Self::Captured(_));
         let mut excerpt = match self {
-            Self::Whole(source) => Excerpt::new(Settings::default().with(options)?, source.total_bytes()?),
+            Self::Whole(source) => Box::new(Excerpt::new(Settings::default().with(options)?, source.total_bytes()?)),
             Self::Captured(excerpt) => excerpt,
         };
         // The file is raw, so nothing is misread. It is also all that the next step gets, so it cannot be done without.
@@ -84,7 +83,7 @@ impl<'a> Output<'a> {
     }
 }
 
-fn with_spill(mut excerpt: Excerpt, options: &CaptureOptions) -> Result<Excerpt> {
+fn with_spill(mut excerpt: Box<Excerpt>, options: &CaptureOptions) -> Result<Box<Excerpt>> {
     if let (None, None, Some(folder)) = (&excerpt.spill, &excerpt.spill_failure, &options.spill_dir) {
         excerpt.spill = Some(folder.new_spill()?);
     }
@@ -101,7 +100,7 @@ fn encoding(source: Source) -> Result<(Encoding, u64)> {
     Ok((encoding, mark_len as u64))
 }
 
-fn read_whole(source: Source, settings: Settings, reach: usize) -> Result<Excerpt> {
+fn read_whole(source: Source, settings: Settings, reach: usize) -> Result<Box<Excerpt>> {
     let (encoding, mark_len) = encoding(source)?;
     let (limit, keep) = (settings.max_input_bytes, settings.keep);
     // Which lines are held depends on the limit, and must be the same as in a capture.
@@ -109,10 +108,10 @@ fn read_whole(source: Source, settings: Settings, reach: usize) -> Result<Excerp
     if settings.needs_every_byte() || encoding != Encoding::Utf8 {
         let mut capture = Capture::with(Settings { max_input_bytes: reach, ..settings.clone() }, None);
         capture.write(source)?;
-        return Ok(Excerpt { settings, raw: None, ..capture.end(false)? });
+        return Ok(Box::new(Excerpt { settings, raw: None, ..capture.end(false)? }));
     }
 
-    let mut excerpt = Excerpt::new(settings, source.items());
+    let mut excerpt = Box::new(Excerpt::new(settings, source.items()));
     match source {
         Source::Bytes(bytes) => {
             let bytes = Unmarked { bytes, mark_len };
@@ -135,7 +134,7 @@ fn read_whole(source: Source, settings: Settings, reach: usize) -> Result<Excerp
 }
 
 /// Gives a capture's excerpt the settings that `options` ask for, if it kept what they need.
-fn adopt(excerpt: Excerpt, name: &str, options: &CaptureOptions) -> Result<Excerpt> {
+fn adopt(mut excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Result<Box<Excerpt>> {
     let (own, asked) = (&excerpt.settings, excerpt.settings.with(options)?);
     if asked.clean != own.clean {
         return Err(not_kept(name, if own.clean { "the raw text" } else { "cleaned text" }, "clean"));
@@ -159,11 +158,12 @@ fn adopt(excerpt: Excerpt, name: &str, options: &CaptureOptions) -> Result<Excer
             return Err(not_kept(name, "that part of the output", "keep"));
         }
     }
-    Ok(Excerpt { settings: asked, ..excerpt })
+    excerpt.settings = asked;
+    Ok(excerpt)
 }
 
 /// Ranks the lines of a capture that was short enough to keep all of its output.
-fn rank_anew(mut excerpt: Excerpt, name: &str, settings: Settings) -> Result<Excerpt> {
+fn rank_anew(mut excerpt: Box<Excerpt>, name: &str, settings: Settings) -> Result<Box<Excerpt>> {
     let option = if excerpt.keep() == Keep::Relevant { "match" } else { "keep" };
     let Some(whole) = excerpt.whole().filter(|_| excerpt.is_within_limit).map(<[u16]>::to_vec) else {
         return Err(not_kept(name, "the lines that are asked for", option));
@@ -177,8 +177,8 @@ fn rank_anew(mut excerpt: Excerpt, name: &str, settings: Settings) -> Result<Exc
             0,
         )?,
     };
-    (excerpt.spans, excerpt.text_bytes) = (ranked.spans, ranked.text_bytes);
-    Ok(Excerpt { settings, ..excerpt })
+    (excerpt.spans, excerpt.text_bytes, excerpt.settings) = (ranked.spans, ranked.text_bytes, settings);
+    Ok(excerpt)
 }
 
 fn not_kept(name: &str, what: &str, option: &str) -> Error {

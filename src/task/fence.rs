@@ -28,10 +28,12 @@ impl<'a> Fence<'a> {
     }
 
     /// Passes to `write` what goes before the text: the label, the opening marker and its line break.
-    pub fn before(&self, write: impl FnMut(&str)) {
+    pub fn before(&self, mut write: impl FnMut(&str)) {
         let [named, closed_by, closes] = [" Its name is \"", "\". Only the END marker with the nonce ", " closes it."];
         let nonce = self.nonce.as_str();
-        [LABEL, named, self.name, closed_by, nonce, closes, OPEN, nonce, MARKER_END, "\n"].into_iter().for_each(write);
+        for part in [LABEL, named, self.name, closed_by, nonce, closes, OPEN, nonce, MARKER_END, "\n"] {
+            write(part);
+        }
     }
 
     /// Passes to `write` what goes after the text: the line for an output that stopped early, and the closing marker.

@@ -54,7 +54,7 @@ impl<'a> Transport<'a> {
         let windows_limit = format!("a Windows command line allows {WINDOWS_UNITS} UTF-16 units");
         let (needed, allowed, way_out) = match excess {
             Excess::Tokens { counted, max } => {
-                (format!("{counted} tokens"), format!("\"maxTokens\" is {max}"), "raise \"maxTokens\"")
+                (format!("{} tokens", counted.ceil() as u64), format!("\"maxTokens\" is {max}"), "raise \"maxTokens\"")
             }
             Excess::QuotedUnits(units) => (format!("{units} units once quoted"), windows_limit, USE_STDIN),
             Excess::Bytes(bytes) => {

@@ -6,20 +6,20 @@ use super::select::select;
 use crate::error::{Problem, Result};
 use crate::output::{Excerpt, Keep, SpillFile};
 use crate::text::Source;
-use crate::text::convert::push;
+use crate::text::convert::{push, push_ascii};
 use std::cell::{Cell, OnceCell};
 
 /// One input, read and fenced.
 pub struct Section<'a> {
     pub name: &'a str,
-    pub excerpt: Excerpt,
+    pub excerpt: Box<Excerpt>,
     /// `None` under quarantine.
     fence: Option<Fence<'a>>,
     /// The output as it came, for its file.
     source: Option<Source<'a>>,
     has_provided: bool,
     /// The file, if this call wrote it.
-    file: Option<SpillFile>,
+    file: Option<Box<SpillFile>>,
     /// The size of the summary but for the count of kept bytes. Fitting asks for it at every share that it tries.
     summary_words: OnceCell<usize>,
     /// The share that was last selected for, and the size of that selection.
@@ -46,7 +46,7 @@ pub struct Report {
 }
 
 impl<'a> Section<'a> {
-    pub fn new(name: &'a str, excerpt: Excerpt, source: Option<Source<'a>>, quarantine: bool) -> Result<Self> {
+    pub fn new(name: &'a str, excerpt: Box<Excerpt>, source: Option<Source<'a>>, quarantine: bool) -> Result<Self> {
         let fence = (!quarantine).then(|| Fence::new(name, excerpt.is_incomplete)).transpose()?;
         Ok(Self {
             name,
@@ -121,7 +121,7 @@ impl<'a> Section<'a> {
             return Ok(0);
         };
         let share = share.min(self.excerpt.limit());
-        fence.before(|part| push(task, part));
+        fence.before(|part| push_ascii(task, part));
         let kept_bytes = match self.whole_at(fence, share) {
             Some([]) => {
                 push(task, &fence.no_output());
@@ -133,7 +133,7 @@ impl<'a> Section<'a> {
             }
             None => self.write_selection(fence, share, task)?,
         };
-        fence.after(|part| push(task, part));
+        fence.after(|part| push_ascii(task, part));
         Ok(kept_bytes)
     }
 
@@ -157,7 +157,7 @@ impl<'a> Section<'a> {
     pub fn provide_file(&mut self, share: usize) -> Result<()> {
         if self.needs_file(share) && !self.has_provided {
             self.has_provided = true;
-            self.file = self.excerpt.provide_file(self.name, self.source)?;
+            self.file = self.excerpt.provide_file(self.name, self.source)?.map(Box::new);
             self.summary_words.take();
         }
         Ok(())
@@ -173,7 +173,7 @@ impl<'a> Section<'a> {
         let (name, excerpt, needs_file) = (self.name, &self.excerpt, self.needs_file(share));
         warnings.extend(excerpt.warnings(name));
         if needs_file {
-            self.file.take().into_iter().for_each(SpillFile::keep);
+            self.file.take().into_iter().for_each(|file| file.keep());
             warnings.extend(excerpt.spill_warning(name));
         }
         Report {

@@ -116,10 +116,7 @@ impl Template {
                 continue;
             }
             let slot = match braces.name() {
-                Some(name) => {
-                    let index = || names.iter().map(|name| name.text).zip(0..).collect::<BTreeMap<_, _>>();
-                    indexes.get_or_insert_with(index).get(name).copied().map(Slot::One)
-                }
+                Some(name) => indexes.get_or_insert_with(|| index(names)).get(name).copied().map(Slot::One),
                 None => has_previous.then_some(Slot::Previous),
             };
             if let Some(slot) = slot {
@@ -159,6 +156,12 @@ impl Template {
             }
         }
     }
+}
+
+fn index<'a>(names: &[Name<'a>]) -> BTreeMap<&'a str, usize> {
+    let mut indexes = BTreeMap::new();
+    indexes.extend(names.iter().map(|name| name.text).zip(0..));
+    indexes
 }
 
 fn check_names(names: &[Name]) -> Result<()> {

@@ -22,7 +22,13 @@ pub fn to_utf8(units: &[u16]) -> String {
 
 /// Appends `text` in UTF-16.
 pub fn push(into: &mut Vec<u16>, text: &str) {
-    if text.is_ascii() { into.extend(text.bytes().map(u16::from)) } else { into.extend(text.encode_utf16()) }
+    if text.is_ascii() { push_ascii(into, text) } else { into.extend(text.encode_utf16()) }
+}
+
+/// Appends `text`, which is ASCII.
+#[inline]
+pub fn push_ascii(into: &mut Vec<u16>, text: &str) {
+    into.extend(text.as_bytes().iter().map(|&byte| u16::from(byte)));
 }
 
 /// Whether `units` begins with the ASCII text `prefix`.

@@ -110,15 +110,16 @@ impl Defuser {
     }
 }
 
-/// Whether each of the caller's `tokens` can be defused by a space after its first character, and none can be made by
+/// Whether each of the caller's sorted `tokens` can be defused by a space after its first character, and none can be made by
 /// the space that defuses another.
 pub fn can_defuse(tokens: &[String]) -> bool {
-    let starts: std::collections::BTreeSet<Vec<char>> =
-        tokens.iter().map(|token| token.chars().take(2).collect()).collect();
+    let starts_one = |start: String| {
+        tokens.get(tokens.partition_point(|token| *token < start)).is_some_and(|token| token.starts_with(&start))
+    };
     tokens.iter().all(|token| {
         let characters: Vec<char> = token.chars().collect();
         let is_made_by_defusing = |three: &[char]| {
-            three[1] == ' ' && (matches!(three[0], '<' | '[') || starts.contains(&[three[0], three[2]][..]))
+            three[1] == ' ' && (matches!(three[0], '<' | '[') || starts_one([three[0], three[2]].iter().collect()))
         };
         let is_visible = |(at, character): (usize, char)| {
             !character.is_control() && character != '␀' && invisible::len(&token.as_bytes()[at..]) == 0

@@ -66,9 +66,8 @@ impl Sieve {
         self.unfinished.push(&text[..first_break])?;
         self.take_unfinished(true)?;
 
-        let (lines, mut start, mut found) = (&text[first_break + 1..=last_break], 0, Vec::new());
-        scan::search(lines, &mut found);
-        let mut found = found.into_iter().peekable();
+        let (lines, mut start) = (&text[first_break + 1..=last_break], 0);
+        let mut found = scan::search(lines).peekable();
         for end in memchr::memchr_iter(b'\n', lines) {
             let kinds = std::iter::from_fn(|| found.next_if(|&(at, _)| at <= end))
                 .fold(Kinds::default(), |all, (_, kinds)| all | kinds);

@@ -20,6 +20,7 @@ const ODD: f32 = 0.15;
 
 /// The same where there is no failure, so that it may be all that there is to see. Up to so many can come together.
 const ODD_ALONE: f32 = 0.9;
+const FEW_ODD: f32 = 16.0;
 const ODD_LINES: usize = 3;
 
 /// Where there is no failure, a heading counts so many times more.
@@ -112,7 +113,7 @@ fn value_of(line: &Held, scorer: &Scorer, total_bytes: u64, is_in_last_trace: bo
     } else {
         ODD
     };
-    value = value.max(if alike <= 2 { odd * oddness * oddness } else { 0.0 });
+    value = value.max(if alike <= 2 { odd * oddness * oddness * FEW_ODD / scorer.odd_lines.max(FEW_ODD) } else { 0.0 });
     value = value.max(if line.repeats > ROUTINE.into() && role != Role::Blank { FOLDED } else { 0.0 });
 
     // The start matters as the end does only where there is no failure.

@@ -66,14 +66,12 @@ pub fn scan(line: &[u8], anywhere: Kinds) -> Features {
 
 /// The signals anywhere in one line.
 pub fn search_line(line: &[u8]) -> Kinds {
-    let mut found = Vec::new();
-    search(line, &mut found);
-    Kinds(found.iter().fold(0, |all, (_, kinds)| all | kinds.0))
+    search(line).fold(Kinds::default(), |all, (_, kinds)| all | kinds)
 }
 
-/// Replaces the content of `found` with the signals anywhere in `text`, which is whole lines. Each comes with an
+/// The signals anywhere in `text`, which is whole lines. Each comes with an
 /// offset that is in its line, or is that of the line's break. They are in order.
-pub fn search(text: &[u8], found: &mut Vec<(usize, Kinds)>) {
+pub fn search(text: &[u8]) -> impl Iterator<Item = (usize, Kinds)> {
     let after_break = |at: usize| memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |offset| at + offset + 1);
     let starts: [usize; LANES] =
         std::array::from_fn(|lane| if lane == 0 { 0 } else { after_break(lane * text.len() / LANES) });
@@ -81,8 +79,8 @@ pub fn search(text: &[u8], found: &mut Vec<(usize, Kinds)>) {
         std::array::from_fn(|lane| &text[starts[lane]..*starts.get(lane + 1).unwrap_or(&text.len())]);
     let together = lanes.iter().map(|lane| lane.len()).min().unwrap_or(0);
 
-    found.clear();
-    let mut step = |state: &mut u16, byte: u8, at: usize| {
+    let mut found: [Vec<_>; LANES] = Default::default();
+    let step = |state: &mut u16, found: &mut Vec<_>, byte: u8, at: usize| {
         *state = ANYWHERE.step(*state, byte);
         if *state >= ANYWHERE.first_match {
             // An automaton reports a match one byte after it.
@@ -92,18 +90,22 @@ pub fn search(text: &[u8], found: &mut Vec<(usize, Kinds)>) {
     let mut states = [ANYWHERE.step(ANYWHERE.start, b'\n'); LANES];
     let [a, b, c, d] = lanes.map(|lane| &lane[..together]);
     for (at, (((&a, &b), &c), &d)) in a.iter().zip(b).zip(c).zip(d).enumerate() {
-        step(&mut states[0], a, starts[0] + at);
-        step(&mut states[1], b, starts[1] + at);
-        step(&mut states[2], c, starts[2] + at);
-        step(&mut states[3], d, starts[3] + at);
+        step(&mut states[0], &mut found[0], a, starts[0] + at);
+        step(&mut states[1], &mut found[1], b, starts[1] + at);
+        step(&mut states[2], &mut found[2], c, starts[2] + at);
+        step(&mut states[3], &mut found[3], d, starts[3] + at);
     }
     for lane in (0..LANES).filter(|&lane| !lanes[lane].is_empty()) {
         let ending: &[u8] = if lanes[lane].ends_with(b"\n") { b"\n" } else { b"\n\n" };
         let mut state = states[lane];
-        (starts[lane] + together..).zip(&lanes[lane][together..]).for_each(|(at, &byte)| step(&mut state, byte, at));
-        (starts[lane] + lanes[lane].len()..).zip(ending).for_each(|(at, &byte)| step(&mut state, byte, at));
+        (starts[lane] + together..)
+            .zip(&lanes[lane][together..])
+            .for_each(|(at, &byte)| step(&mut state, &mut found[lane], byte, at));
+        (starts[lane] + lanes[lane].len()..)
+            .zip(ending)
+            .for_each(|(at, &byte)| step(&mut state, &mut found[lane], byte, at));
     }
-    found.sort_unstable_by_key(|&(at, _)| at);
+    found.into_iter().flatten()
 }
 
 /// A hash of the characters in `line`, in any order, but for blanks and what could be a digit in hexadecimal.

@@ -141,6 +141,8 @@ pub struct Scorer {
     first_failed: Option<u64>,
     /// How many lines have had a value of their own.
     pub signalled: f32,
+    /// How many lines have stood out. Where many do, none is odd.
+    pub odd_lines: f32,
     pub has_failure: bool,
 }
 
@@ -194,7 +196,7 @@ impl Scorer {
         let has = |kind| kinds.has(kind);
         let seen = [self.tally.add(shape), self.tally.add(opening)];
         let part = self.outline.part(kinds, text, is_blank);
-        let is_heard = part == Part::Body && !has(Kind::Pass) && !has(Kind::Prompt);
+        let is_heard = part == Part::Body && !has(Kind::Pass) && !has(Kind::Prompt) && !has(Kind::Code);
         let strength = match () {
             () if is_match => FAILURE,
             () if is_heard => strength(features, text),
@@ -323,6 +325,7 @@ impl Scorer {
             *routine =
                 if seen > ROUTINE { FADE * *routine + (1.0 - FADE) } else { (FADE * *routine - NEGLIGIBLE).max(0.0) };
         }
+        self.odd_lines += oddness * oddness;
         oddness
     }
 

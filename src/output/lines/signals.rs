@@ -29,6 +29,8 @@ pub enum Kind {
     Location,
     /// It is part of a trace, a diff or a source excerpt.
     Detail,
+    /// It is a numbered line of a source excerpt. An error that it mentions is only code.
+    Code,
     /// It is a command after a shell's prompt. Its exit judges all of the lines below.
     Prompt,
     /// It starts a step or a test, to which the lines below belong.
@@ -119,6 +121,8 @@ pub const SIGNALS: &[Signal] = &[
     start(Detail, r#"[ \t]*(?:at |from [^ ]+:[0-9]|File "|#[0-9]+ |[0-9]+ +\||\||\^|--\x3E |\.\.\. [0-9]+ more|Stack|stack|goroutine )"#,
         &["    at fire (kiln.js:3:9)", r#"  File "kiln.py", line 3"#, "12 |     let x = 1;", "#0 main.php(3)"]),
     start(Detail, r"[-+\x3E][^\n]|(?:# )?\.?/[^ \n]+:[0-9]+|[^ \n]+:[0-9]+:in |(?i:expect(?:ed|ing)|actual|received|left|right|got|want|but)>", &["+ actual", "/srv/kiln.php:136", "Expected: 1"]),
+
+    start(Code, r"[ \x3E]*[0-9]+ *\| ", &["12 |     let error = 1;", "> 7| throw new Error();"]),
 
     start(Prompt, r"\x24 [^ ]", &["$ make test"]),
     start(Step, r"\x3E [^ ]|\+\+? [a-z./]|=== RUN |# Subtest: |Step [0-9]+/| *(?:\[[A-Z]+\] )?Running ",

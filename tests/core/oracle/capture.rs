@@ -36,8 +36,8 @@ pub fn check_capture<'a>(whole: Source, chunks: impl Iterator<Item = Source<'a>>
     let excerpt = capture.end(false).expect("an open capture");
     let restored = Excerpt::load(&excerpt.save(), "a").expect("its own saved form");
     let expected = comparable(Output::Whole(whole), &options);
-    assert_eq!(comparable(Output::Captured(excerpt), &options), expected);
-    assert_eq!(comparable(Output::Captured(restored), &options), expected);
+    assert_eq!(comparable(Output::Captured(excerpt.into()), &options), expected);
+    assert_eq!(comparable(Output::Captured(restored.into()), &options), expected);
 }
 
 /// Checks that `json` is refused with a code, or else composes to a sound task.
@@ -47,7 +47,7 @@ pub fn check_saved(json: &[u8], options: &ComposeOptions) {
         // Composing would look for the file, or write it.
         Ok(excerpt) if excerpt.path().is_some() => {}
         Ok(excerpt) => {
-            let input = Input { name: "a", output: Output::Captured(excerpt), is_earlier: false };
+            let input = Input { name: "a", output: Output::Captured(excerpt.into()), is_earlier: false };
             let Ok(composed) = compose(&Vec::new(), vec![input], options) else { return };
             let task = String::from_utf16(&composed.task).expect("a well-formed task");
             assert!(!task.contains('\0') && task.len() <= options.max_bytes.unwrap_or(usize::MAX));
