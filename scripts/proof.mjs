@@ -1,6 +1,6 @@
 // npm run proof -- [--host] [check ...]
 // Installs the tarball in a new project outside the checkout, and checks it there. With --host, the tarball is one
-// with this platform's binary alone; otherwise it is the one from `npm run dist`, which is run if need be.
+// with this platform's binary and the fallback alone; otherwise it is the one from `npm run dist`, which is run if need be.
 import { spawnSync } from "node:child_process";
 import {
   closeSync,
@@ -15,10 +15,11 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { HOST } from "./platforms.mjs";
 import { ROOT, fail, run } from "./run.mjs";
 import { RUNTIMES } from "./runtimes.mjs";
+import { GIT_INSTALLS } from "./git-installs.mjs";
+import { SANDBOXES } from "./sandboxes.mjs";
 import { DIST_TARBALL, pack } from "./tarball.mjs";
 import { foldersWith, npmTool } from "./tools.mjs";
 
@@ -26,7 +27,7 @@ const ENTRIES = ["esm.mjs", "commonjs.cjs", "worker.mjs"];
 const TIMEOUT_MS = 600_000;
 
 const args = process.argv.slice(2);
-const all = ["package", ...Object.keys(RUNTIMES), "git"];
+const all = ["package", ...[RUNTIMES, SANDBOXES, GIT_INSTALLS].flatMap(Object.keys), "langgraph"];
 const named = args.filter((arg) => arg !== "--host");
 if (!named.every((name) => all.includes(name))) fail(`Usage: npm run proof -- [--host] [${all.join("] [")}]`);
 
@@ -36,19 +37,19 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 /** @returns {string} */
 function findTarball() {
   if (args.includes("--host")) {
-    run("npm", ["run", "--silent", "build"]);
+    for (const script of ["build", "build:wasm"]) run("npm", ["run", "--silent", script]);
     return pack(join(ROOT, "native"), [HOST], scratch);
   }
   if (!existsSync(DIST_TARBALL)) run("npm", ["run", "dist"]);
   return DIST_TARBALL;
 }
 
-/** @type {(name: string, install: string[], env?: NodeJS.ProcessEnv) => string} a project that has the package */
-function newProject(name, install, env = process.env) {
+/** @type {(name: string, install: (cwd: string) => void) => string} a project that has the package */
+function newProject(name, install) {
   const cwd = join(scratch, name);
   mkdirSync(cwd);
   writeFileSync(join(cwd, "package.json"), "{}");
-  run("npm", ["install", "--loglevel=error", ...install], { cwd, env });
+  install(cwd);
   cpSync(join(ROOT, "__test__/conformance"), cwd, { recursive: true });
   return cwd;
 }
@@ -97,13 +98,27 @@ const rustFolders = new Set(
 const PATH = process.env.PATH?.split(delimiter)
   .filter((folder) => !rustFolders.has(folder))
   .join(delimiter);
-const project = newProject("tarball", ["--ignore-scripts", "--omit=optional", "--offline", tarball], {
-  ...process.env,
-  PATH,
-});
+
+/** @type {(cwd: string, ...packages: string[]) => void} */
+const installTarball = (cwd, ...packages) =>
+  void run("npm", ["install", "--loglevel=error", "--ignore-scripts", "--omit=optional", tarball, ...packages], {
+    cwd,
+    env: { ...process.env, PATH },
+  });
+
+const project = newProject("tarball", (cwd) => installTarball(cwd, "--offline"));
 
 for (const name of named.length ? named : all) {
-  if (name === "package") checkPackage(tarball, project);
-  else if (name === "git") conform(name, RUNTIMES.node(), newProject(name, [`git+${pathToFileURL(ROOT).href}`]));
-  else conform(name, RUNTIMES[name](), project);
+  if (name === "package") {
+    checkPackage(tarball, project);
+  } else if (name === "langgraph") {
+    const cwd = newProject(name, (into) => installTarball(into, "@langchain/langgraph@1.7.5", "@langchain/core@1.5.1"));
+    run(RUNTIMES.node24().command[0], ["langgraph.mjs"], { cwd });
+  } else if (name in SANDBOXES) {
+    console.log(`${name}: ${SANDBOXES[name](newProject(name, (cwd) => installTarball(cwd, "--offline")))}`);
+  } else if (name in GIT_INSTALLS) {
+    conform(name, RUNTIMES.node(), newProject(name, GIT_INSTALLS[name]));
+  } else {
+    conform(name, RUNTIMES[name](), project);
+  }
 }

@@ -13,10 +13,13 @@ export const PRIVATE_PATHS = [homedir(), process.env.CARGO_HOME, ROOT]
   .map((path) => `--remap-path-prefix=${path}=`);
 
 /**
- * Compiling the standard library means that no target need be installed. It also leaves out the code for backtraces,
- * which eight binaries have no room for in the tarball. On a stable Rust it needs `RUSTC_BOOTSTRAP=1`.
+ * Compiling the standard library means that no target need be installed. It is also built small and with no code for
+ * backtraces, so that eight binaries fit in the tarball. On a stable Rust it needs `RUSTC_BOOTSTRAP=1`.
  */
-export const STD_FROM_SOURCE = ["-Zbuild-std=std,panic_unwind,panic_abort", "-Zbuild-std-features=panic-unwind"];
+export const STD_FROM_SOURCE = [
+  "-Zbuild-std=std,panic_unwind,panic_abort",
+  "-Zbuild-std-features=panic-unwind,optimize_for_size",
+];
 
 /** @returns {string[]} what must go on PATH for a Rust that has the source of its standard library */
 export function rustFolders() {

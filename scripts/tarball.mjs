@@ -13,6 +13,9 @@ const {
 /** Where `npm run dist` puts the tarball. */
 export const DIST_TARBALL = join(ROOT, "dist", `${manifest.name}-${manifest.version}.tgz`);
 
+/** Where `npm run build:wasm` puts the fallback. */
+export const FALLBACK = "native/wasm.js";
+
 const NOTICES = "THIRD-PARTY-LICENSES";
 
 /** @returns {string} the licences of the crates that are linked into the binaries */
@@ -43,7 +46,7 @@ export function pack(binaries, platforms, destination) {
   const stage = mkdtempSync(join(tmpdir(), "chain-pack-"));
   /** @type {string[]} */
   const files = manifest.files;
-  for (const file of ["README.md", "LICENSE", ...files.filter((pattern) => !pattern.includes("*"))]) {
+  for (const file of ["README.md", "LICENSE", FALLBACK, ...files.filter((pattern) => !pattern.includes("*"))]) {
     cpSync(join(ROOT, file), join(stage, file), { recursive: true });
   }
   for (const platform of platforms)

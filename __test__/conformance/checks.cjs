@@ -23,7 +23,8 @@ function echo(task) {
 
 /** One check for each export, under its name. */
 const CHECKS = {
-  backend: (api) => assert.equal(api.backend, process.env.EXPECTED_BACKEND ?? "native"),
+  // The fallback must not hide a binary that is broken.
+  backend: (api) => assert.equal(api.backend, "native"),
   HANDOFF_MAX_BYTES: (api) => assert.equal(api.HANDOFF_MAX_BYTES, 32_768),
   MAX_ARG_STRLEN: (api) => assert.equal(api.MAX_ARG_STRLEN, 131_072),
   PLACEHOLDER: (api) => assert.equal(api.PLACEHOLDER, "{previous}"),

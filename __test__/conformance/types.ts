@@ -24,7 +24,20 @@ export async function accepted(stream: AsyncIterable<Uint8Array>, access: Worksp
   const composed: Composed = api.compose("{previous}", outputs, options);
   const report: InputReport | undefined = composed.inputs[0];
   const problems: Problem[] = api.checkTemplate("{previous}", Object.keys(outputs));
-  return [retries, spec, report, problems, api.chainStepSpec({ task: "t" }, undefined).agent];
+  const reading: api.CaptureFromOptions = {
+    keep: "relevant",
+    match: ["x"],
+    salvage: true,
+    signal: AbortSignal.abort(),
+  };
+  using both = await api.Capture.from([stream, stream], reading);
+  const saved: api.SavedCapture = JSON.parse(JSON.stringify(both));
+  api.compose(api.escapeTemplate(both.tail(80)), saved, {
+    earlier: outputs,
+    maxTokens: 9,
+    countTokens: (text) => text.length,
+  });
+  return [api.backend, retries, spec, report, problems, api.chainStepSpec({ task: "t" }, undefined).agent];
 }
 
 export function refused(): void {

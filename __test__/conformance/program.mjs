@@ -1,0 +1,3 @@
+import { check } from "./sandboxed.mjs";
+
+check().then(console.log);
