@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { ROOT, read } from "../scripts/run.mjs";
 import { expectError } from "./support/errors.mjs";
 import { withoutNonces } from "./support/fences.mjs";
+import { plain } from "./support/lines.mjs";
 import { scratchDir } from "./support/scratch.mjs";
 
 const textOf = (file) => readFileSync(join(ROOT, file), "utf8");
@@ -37,11 +38,12 @@ test("the API page lists every option that compose takes, and every code that a 
   for (const name of [...codes, ...options]) expect(textOf("docs/api.md")).toContain(`| \`${name}\` |`);
 });
 
-test("the demo cuts one output and fans in, on the project's files or on a named one", () => {
-  const file = join(scratchDir(), "my notes.txt");
-  writeFileSync(file, "zebra crossing zebra\n".repeat(9000));
+test("the demo carries a failure from the middle of its own log, or of a named one, and fans in", () => {
+  const file = join(scratchDir(), "my build.log");
+  writeFileSync(file, `${plain(900)}oven.c:41: error: door undeclared\n${plain(900)}`);
   const [own, named] = [[], [file]].map((args) => read(process.execPath, ["examples/demo/chain.mjs", ...args]));
   for (const shown of [own, named])
-    expect(shown).toMatch(/text: cut to[^]*Step 3.*\n {2}words: whole.*\n {2}lines: whole/);
-  expect(named).toContain("Commonest long words: zebra");
+    expect(shown).toMatch(/log: cut to[^]*Step 3.*\n {2}cause: whole.*\n {2}verdict: whole/);
+  expect(own).toContain("It failed with: AssertionError: expected 904 to be 1222");
+  expect(named).toContain("It failed with: oven.c:41: error: door undeclared");
 });

@@ -8,8 +8,8 @@ const TEMPLATE = "Review this report and list what is still missing:\n{previous}
 /** @type {(inputs: Parameters<typeof compose>[1]) => () => void} */
 const composing = (inputs) => () => flatten(compose(TEMPLATE, inputs).task);
 
-/** @param {import("./reference.mjs").Reference} [reference] */
-export default function benchCompose(reference) {
+/** @param {import("./main.mjs").Given} given */
+export default function benchCompose({ reference }) {
   const results = CELLS.map(({ name, text }) => {
     const eightInputs = Object.fromEntries(Array.from("abcdefgh", (key) => [key, text]));
     const baseline = reference ? [() => flatten(reference.composeStepTask(TEMPLATE, text))] : [];

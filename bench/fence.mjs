@@ -8,8 +8,8 @@ import { flatten, geometricMean, printTable, race, times } from "./timing.mjs";
 /** @type {(fence: string) => string} */
 const withoutNonce = (fence) => fence.replaceAll(/[0-9a-f]{32}/g, "NONCE");
 
-/** @param {import("./reference.mjs").Reference} [reference] */
-export default function benchFence(reference) {
+/** @param {import("./main.mjs").Given} given */
+export default function benchFence({ reference }) {
   const baselines = Object.entries({ "plain JavaScript": plain, ...(reference && { reference }) });
   const contestants = [fenceHandoff, ...baselines.map(([, module]) => module.fenceHandoff)];
   const results = CELLS.map(({ name, bytes, text }) => {

@@ -22,3 +22,14 @@ export function chunksOf(unit, count) {
   const bytes = Buffer.alloc(count * CHUNK, unit);
   return Array.from({ length: count }, (_, index) => bytes.subarray(index * CHUNK, (index + 1) * CHUNK));
 }
+
+/** @type {(lines: number) => Buffer} a test run in which one line in a thousand starts a failure */
+export function buildLog(lines) {
+  const rows = Array.from({ length: lines }, (_, at) => {
+    const name = at.toString(26).replaceAll(/\d/g, (digit) => "qrstuvwxyz"[Number(digit)]);
+    if (at % 1000 === 500)
+      return `${paint(31, "FAIL")} ${name}\n  TypeError: ${name} is no function\n    at run (test.js:${at})`;
+    return `${paint(32, "✓")} src/module-${at % 97}.test.ts > handles the case of ${name} as it should (${at % 41} ms)`;
+  });
+  return Buffer.from(`${rows.join("\n")}\n`);
+}

@@ -33,15 +33,16 @@ function timeBatch(work, calls) {
 /**
  * Times each contestant in turn, many times over, so that a busy moment hits them all alike.
  * @param {(() => unknown)[]} contestants
+ * @param {number} [turns]
  * @returns {number[]} the median microseconds for one call of each
  */
-export function race(contestants) {
+export function race(contestants, turns = ROUNDS) {
   const batches = contestants.map((work) => {
     let calls = 1;
     while (timeBatch(work, calls) < BATCH_MS) calls *= 2;
     return calls;
   });
-  const rounds = Array.from({ length: ROUNDS }, () =>
+  const rounds = Array.from({ length: turns }, () =>
     contestants.map((work, index) => (1000 * timeBatch(work, batches[index])) / batches[index]),
   );
   return contestants.map((_, index) => median(rounds.map((round) => round[index])));

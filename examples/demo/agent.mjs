@@ -14,23 +14,29 @@ const inputs = Array.from(
       .trim(),
 );
 
-if (task.startsWith("Print")) {
+/** A long test run, with one failure in its middle. */
+function testRun() {
+  const things = ["kiln", "glaze", "wheel", "shelf", "burner", "cone", "door", "vent"];
+  for (let at = 0; at < 4000; at++) {
+    console.log(`\x1b[32m✓\x1b[0m the ${things[at % 8]} reports no error in case ${at} (${at % 9} ms)`);
+    if (at !== 1999) continue;
+    console.log("\x1b[31m✗\x1b[0m the kiln reaches cone 6\n  AssertionError: expected 904 to be 1222");
+    console.log("    at fire (src/kiln.js:41:9)");
+  }
+  console.log("4000 passed, 1 failed");
+}
+
+if (task.startsWith("Run")) {
+  if (files.length === 0) testRun();
   for (const file of files) {
-    // A coloured progress line, drawn and taken back as a real tool would.
-    process.stdout.write(`\x1b[33mreading ${file}\x1b[0m\r\x1b[K`);
     for await (const chunk of createReadStream(file)) await new Promise((done) => process.stdout.write(chunk, done));
     console.log();
   }
-} else if (task.startsWith("Count")) {
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const [word] of inputs[0].toLowerCase().matchAll(/[\p{L}\p{M}]{5,}/gu))
-    counts.set(word, (counts.get(word) ?? 0) + 1);
-  const commonest = [...counts].toSorted((a, b) => b[1] - a[1]).slice(0, 3);
-  console.log(`Commonest long words: ${commonest.map(([word, count]) => `${word} (${count})`).join(", ") || "none"}.`);
-} else if (task.startsWith("Measure")) {
-  const lines = inputs[0].split("\n");
-  console.log(`${lines.length} lines, the longest of ${Math.max(...lines.map((line) => line.length))} characters.`);
+} else if (task.startsWith("Find")) {
+  const found = inputs[0].split("\n").find((line) => /Error:|error:|FAIL/.test(line));
+  console.log(found ? `It failed with: ${found.trim()}` : "Nothing in the log reports a failure.");
+} else if (task.startsWith("Quote")) {
+  console.log(`Its last line is: ${inputs[0].split("\n").at(-1)}`);
 } else {
-  console.log(`In the text that crossed: ${inputs.join(" ")}`);
+  console.log(inputs.join("\n"));
 }

@@ -1,29 +1,24 @@
 // npm start -- [file ...]
-// A three-step chain of real child processes. The second step is two children, and the third joins their outputs.
+// A three-step chain of real child processes. The first prints a long test run that fails in its middle, or else the
+// named files. The second is two children that read 1 KiB of that, and the third joins their outputs.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Capture, compose } from "chain-handoff";
 
 const AGENT = fileURLToPath(new URL("agent.mjs", import.meta.url));
-const SOURCE = fileURLToPath(new URL("../../src", import.meta.url));
 
 /** @type {Record<string, string>[]} for each step, the name and the template of each child */
 const STEPS = [
-  { text: "Print the files." },
-  { words: "Count the words in this:\n{previous}", lines: "Measure the lines of this:\n{previous}" },
-  { summary: "Sum up.\n{outputs.lines}\n{outputs.words}" },
+  { log: "Run the tests." },
+  { cause: "Find the failure in this:\n{previous}", verdict: "Quote the verdict of this:\n{previous}" },
+  { summary: "Sum up.\n{outputs.cause}\n{outputs.verdict}" },
 ];
 
-const named = process.argv.slice(2).map((file) => resolve(process.env.INIT_CWD ?? ".", file));
-const files = named.length
-  ? named
-  : readdirSync(SOURCE, { recursive: true, encoding: "utf8" })
-      .filter((name) => name.endsWith(".rs"))
-      .map((name) => join(SOURCE, name));
+const files = process.argv.slice(2).map((file) => resolve(process.env.INIT_CWD ?? ".", file));
 const missing = files.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile());
 if (missing) {
   console.error(`${missing} is not a file. Usage: npm start -- [file ...]`);
@@ -37,7 +32,7 @@ process.on("exit", () => rmSync(spillDir, { recursive: true }));
 async function runChild(task) {
   const child = spawn(process.execPath, [AGENT, task, ...files], { stdio: ["ignore", "pipe", "inherit"] });
   const [output, [code]] = await Promise.all([
-    Capture.from(child.stdout, { clean: true, spillDir }),
+    Capture.from(child.stdout, { keep: "relevant", clean: true, maxInputBytes: 1024, spillDir }),
     once(child, "close"),
   ]);
   if (code !== 0) throw new Error(`A step exited with ${code}`);
@@ -52,10 +47,9 @@ function show(title, { task, inputs }) {
       `  ${name}: ${truncated ? `cut to ${keptBytes} of ${totalBytes} bytes, all of them in ${path}` : `whole, ${keptBytes} bytes`}`,
     );
   }
-  const lines = task.split("\n").filter(Boolean);
-  const shown =
-    lines.length > 10 ? [...lines.slice(0, 4), `… ${lines.length - 7} more lines …`, ...lines.slice(-3)] : lines;
-  for (const line of shown) console.log(`  │ ${line.length > 150 ? `${line.slice(0, 149).toWellFormed()}…` : line}`);
+  for (const line of task.split("\n").filter(Boolean)) {
+    console.log(`  │ ${line.length > 150 ? `${line.slice(0, 149).toWellFormed()}…` : line}`);
+  }
 }
 
 /** @type {Record<string, Capture>} */

@@ -1,0 +1,50 @@
+// `keep: "relevant"` against the simplest filter that one could write in JavaScript.
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { captureAll } from "./capture.mjs";
+import { CHUNK, buildLog } from "./logs.mjs";
+import { printTable, race, times } from "./timing.mjs";
+
+/** @type {(log: Buffer) => Buffer[]} */
+const inChunks = (log) =>
+  Array.from({ length: Math.ceil(log.length / CHUNK) }, (_, at) => log.subarray(at * CHUNK, (at + 1) * CHUNK));
+
+/** @type {(log: Buffer) => unknown} */
+const filter = (log) =>
+  stripVTControlCharacters(log.toString())
+    .split("\n")
+    .filter((line) => /error|fail|fatal|exception|panic/i.test(line));
+
+/** @type {(log: Buffer) => void} */
+const relevant = (log) => captureAll(inChunks(log), { clean: true, keep: "relevant" });
+
+/** @param {import("./main.mjs").Given} given */
+export default function benchRelevant({ logFolder }) {
+  const logs = logFolder
+    ? readdirSync(logFolder).map((name) => readFileSync(join(logFolder, name)))
+    : Array.from({ length: 20 }, () => buildLog(4000));
+  const sets = { "Each log by itself": logs, "All as one stream": [Buffer.concat(logs)] };
+  const bytes = logs.reduce((sum, log) => sum + log.length, 0);
+  printTable(`A cleaning Capture and compose, on ${logs.length} logs of ${(bytes / 1e6).toFixed(0)} MB, in MB/s`, [
+    ["Logs", "relevant", "tail", "Strip, split and filter", "relevant is faster by"],
+    ...Object.entries(sets).map(([name, set]) => {
+      const works = [relevant, (/** @type {Buffer} */ log) => captureAll(inChunks(log), { clean: true }), filter];
+      const all = race(
+        works.map((work) => () => set.forEach(work)),
+        7,
+      );
+      return [name, ...all.map((micros) => (bytes / micros).toFixed(0)), times(all[2] / all[0])];
+    }),
+  ]);
+
+  const [once, tenfold] = race(
+    [buildLog(1e5), buildLog(1e6)].map((log) => () => relevant(log)),
+    7,
+  );
+  printTable("The same, on a generated log", [
+    ["Lines", "ms", "Cost"],
+    ["100,000", (once / 1000).toFixed(0), times(1)],
+    ["1,000,000", (tenfold / 1000).toFixed(0), times(tenfold / once)],
+  ]);
+}
