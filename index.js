@@ -27,7 +27,7 @@ function loadBinary() {
   const libc = process.platform === "linux" ? (hasGlibc() ? "-gnu" : "-musl") : "";
   // `require` would do, but spends as long on finding the file as on loading it, and bundlers trip over it.
   const [binary, file] = [{ exports: {} }, `${__dirname}/native/${process.platform}-${process.arch}${libc}.node`];
-  process.dlopen(binary, process.platform === "win32" ? require("node:path").toNamespacedPath(file) : file);
+  process.dlopen(binary, process.platform === "win32" ? process.getBuiltinModule("node:path").toNamespacedPath(file) : file);
   return binary.exports;
 }
 

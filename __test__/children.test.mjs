@@ -186,6 +186,12 @@ describe("reading", () => {
     expect([capture.head(5), capture.tail(), bodyOf(capture)]).toEqual(["first", "first\n99%", "first\n99%"]);
   });
 
+  test.each([true, false])("holds nothing back after a byte that cannot start a character (clean: %s)", (clean) => {
+    const capture = new Capture({ clean });
+    capture.write(Buffer.from("café\n", "latin1"));
+    expect(capture.tail()).toBe("caf\uFFFD\n");
+  });
+
   test.each(["tail", "head", "relevant"])("gives well-formed text from both ends, whatever is kept (%s)", (keep) => {
     const capture = new Capture({ keep, maxInputBytes: 300 });
     capture.write(Buffer.from(`\0${"界".repeat(9000)}e\u0301😀`).subarray(0, -1));

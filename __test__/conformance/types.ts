@@ -30,7 +30,8 @@ export async function accepted(stream: AsyncIterable<Uint8Array>, access: Worksp
     salvage: true,
     signal: AbortSignal.abort(),
   };
-  using both = await api.Capture.from([stream, stream], reading);
+  const both = await api.Capture.from([stream, stream], reading);
+  both[Symbol.dispose]();
   const saved: api.SavedCapture = JSON.parse(JSON.stringify(both));
   api.compose(api.escapeTemplate(both.tail(80)), saved, {
     earlier: outputs,

@@ -36,9 +36,9 @@ pub fn starts_with(units: &[u16], prefix: &str) -> bool {
     units.len() >= prefix.len() && prefix.bytes().zip(units).all(|(byte, &unit)| u16::from(byte) == unit)
 }
 
-/// `bytes` without a last lead byte that announces more bytes than follow it.
+/// `bytes` without the start of a character that goes on after them.
 pub fn without_torn_end(bytes: &[u8]) -> &[u8] {
-    let last_lead = (bytes.len().saturating_sub(3)..bytes.len()).rfind(|&at| bytes[at] >= 0xC0);
+    let last_lead = (bytes.len().saturating_sub(3)..bytes.len()).rfind(|&at| bytes[at].leading_ones() != 1);
     &bytes[..last_lead.filter(|&at| at + bytes[at].leading_ones() as usize > bytes.len()).unwrap_or(bytes.len())]
 }
 
