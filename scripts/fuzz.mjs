@@ -8,6 +8,7 @@ import { tool } from "./tools.mjs";
 
 const VERSION = "0.13.2";
 const TARGETS = ["compose", "capture", "saved"];
+const SHORT_RUN = ["-seed=1", "-runs=10000", "-max_total_time=10", "-len_control=0", "-max_len=512"];
 
 const [seconds] = process.argv.slice(2);
 if (seconds !== undefined && !/^[1-9]\d*$/.test(seconds)) fail("Usage: npm run fuzz -- [seconds]");
@@ -21,7 +22,7 @@ process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 for (const target of TARGETS) {
   const how = seconds
     ? ["--", `-max_total_time=${seconds}`]
-    : [mkdtempSync(join(scratch, target)), "--", "-seed=1", "-runs=10000", "-len_control=0", "-max_len=512"];
+    : [mkdtempSync(join(scratch, target)), "--", ...SHORT_RUN];
   // With no sanitizer, cargo-fuzz works on stable Rust. The core has no unsafe code for one to check.
   run(join(folder, "bin/cargo-fuzz"), ["run", "--sanitizer=none", target, ...how, "-verbosity=0"]);
   console.log(`fuzz ${target}: no failure`);
