@@ -17,11 +17,12 @@ export const LOGS = {
 
 export const CHUNK = 64 * 1024;
 
-/** @type {(unit: string, count: number) => Buffer[]} `unit` repeated over `count` chunks, as a pipe would give them */
-export function chunksOf(unit, count) {
-  const bytes = Buffer.alloc(count * CHUNK, unit);
-  return Array.from({ length: count }, (_, index) => bytes.subarray(index * CHUNK, (index + 1) * CHUNK));
-}
+/** @type {(bytes: Buffer) => Buffer[]} as a pipe would give them */
+export const inChunks = (bytes) =>
+  Array.from({ length: Math.ceil(bytes.length / CHUNK) }, (_, at) => bytes.subarray(at * CHUNK, (at + 1) * CHUNK));
+
+/** @type {(unit: string, count: number) => Buffer[]} `unit` repeated over `count` chunks */
+export const chunksOf = (unit, count) => inChunks(Buffer.alloc(count * CHUNK, unit));
 
 /** @type {(lines: number) => Buffer} a test run in which one line in a thousand starts a failure */
 export function buildLog(lines) {

@@ -3,12 +3,8 @@ import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { captureAll } from "./capture.mjs";
-import { CHUNK, buildLog } from "./logs.mjs";
+import { buildLog, inChunks } from "./logs.mjs";
 import { printTable, race, times } from "./timing.mjs";
-
-/** @type {(log: Buffer) => Buffer[]} */
-const inChunks = (log) =>
-  Array.from({ length: Math.ceil(log.length / CHUNK) }, (_, at) => log.subarray(at * CHUNK, (at + 1) * CHUNK));
 
 /** @type {(log: Buffer) => unknown} */
 const filter = (log) =>
