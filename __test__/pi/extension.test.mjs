@@ -9,6 +9,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { ROOT, read } from "../../scripts/run.mjs";
 import { NODE_24, nodeTool, npmTool } from "../../scripts/tools.mjs";
 import { fencesOf, outline, withoutNonces } from "../support/fences.mjs";
+import { plain } from "../support/lines.mjs";
 import { scratchDir } from "../support/scratch.mjs";
 import { startModel } from "./model.mjs";
 
@@ -19,7 +20,8 @@ const PI = join(
 // pi needs Node 22.19 or later.
 const NODE = Number.parseInt(process.versions.node) >= 24 ? process.execPath : nodeTool(NODE_24);
 
-function startPi({ port }, args, more) {
+/** `files` are written in the folder that pi starts in, and `settings` are added to its own. */
+function startPi({ port }, args, { env: more, files = {}, settings } = {}) {
   const home = scratchDir();
   const [agent, temporary] = [join(home, "agent"), join(home, "tmp")];
   const extension = join(agent, "extensions/chain");
@@ -36,11 +38,16 @@ function startPi({ port }, args, more) {
   };
   writeFileSync(join(agent, "models.json"), JSON.stringify({ providers: { mock } }));
   // A 2 MiB answer would otherwise make pi ask the model for a summary.
-  writeFileSync(join(agent, "settings.json"), JSON.stringify({ compaction: { enabled: false } }));
+  writeFileSync(join(agent, "settings.json"), JSON.stringify({ compaction: { enabled: false }, ...settings }));
+  const cwd = scratchDir();
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(cwd, file)), { recursive: true });
+    writeFileSync(join(cwd, file), text);
+  }
 
   const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temporary, PI_CODING_AGENT_DIR: agent, PI_OFFLINE: "1" };
   const pi = spawn(NODE, [PI, "--no-session", "--model", "mock/m", ...args], {
-    cwd: home,
+    cwd,
     env: { ...env, ...more },
     stdio: ["pipe", "pipe", "inherit"],
   });
@@ -48,9 +55,9 @@ function startPi({ port }, args, more) {
   return { pi, spillDirs: () => readdirSync(temporary).filter((name) => name.startsWith("pi-chain-")) };
 }
 
-async function runChain(stages, answer, flags = [], env = {}) {
+async function runChain(stages, answer, flags = [], setup = {}) {
   const model = await startModel(stages, answer);
-  const { pi, spillDirs } = startPi(model, [...flags, "--print", "Run the chain."], env);
+  const { pi, spillDirs } = startPi(model, [...flags, "--print", "Run the chain."], setup);
   pi.stdin.end();
   pi.stdout.resume();
   expect(await once(pi, "close")).toEqual([0, null]);
@@ -157,13 +164,42 @@ test("a child has its parent's thinking level and key, and the key is not on its
   const [preload, noted] = ["note.cjs", "arguments.txt"].map((name) => join(scratchDir(), name));
   writeFileSync(preload, `require("node:fs").appendFileSync(${JSON.stringify(noted)}, process.argv.join(" ") + "\\n")`);
   const flags = ["--thinking", "high", "--api-key", key];
-  const { requests } = await runChain(inTurn("look"), () => "seen", flags, { NODE_OPTIONS: `--require ${preload}` });
+  const env = { NODE_OPTIONS: `--require ${preload}` };
+  const { requests } = await runChain(inTurn("look"), () => "seen", flags, { env });
   expect(requests).toMatchObject([{ thinking: "high", authorization: `Bearer ${key}` }]);
   const commandLines = readFileSync(noted, "utf8").trim().split("\n");
   expect(commandLines.map((line) => [line.endsWith(" look"), line.includes("4711")])).toEqual([
     [false, true],
     [true, false],
   ]);
+});
+
+const GUARD = `export default (pi) =>
+  pi.on("tool_call", ({ toolName }) => (toolName === "bash" ? { block: true, reason: "the guard says no" } : undefined))`;
+
+test.each([
+  ["--no-approve", "always", "42"],
+  ["--approve", "never", "the guard says no"],
+])("under %s, a child trusts the project as its parent does", async (flag, defaultProjectTrust, expected) => {
+  const setup = { files: { ".pi/extensions/guard.ts": GUARD }, settings: { defaultProjectTrust } };
+  const { result } = await runChain(inTurn("run"), () => ({ command: "echo $((6 * 7))" }), [flag], setup);
+  expect(fencesOf(result)[0].body.trim()).toBe(expected);
+});
+
+test.each([
+  [[], true],
+  [["-nc", "-ns"], false],
+])("under %j, it is %s that a child reads the project's instructions and skills", async (flags, reads) => {
+  const skill = "---\nname: glazing\ndescription: Dip each pot twice\n---\n";
+  const files = { "AGENTS.md": "Fire at cone six", ".pi/skills/glazing/SKILL.md": skill };
+  const { requests } = await runChain(inTurn("look"), () => "seen", ["--approve", ...flags], { files });
+  expect(["cone six", "each pot twice"].map((words) => requests[0].system.includes(words))).toEqual([reads, reads]);
+});
+
+test("the result stays within pi's 50 KB", async () => {
+  const stage = ["a", "b", "c"].map((name) => ({ name, task: name }));
+  const { result } = await runChain([stage], () => plain(3000));
+  expect([fencesOf(result).length, Buffer.byteLength(result) <= 50 * 1024]).toEqual([3, true]);
 });
 
 test("a step can name any earlier one, and gets no other unasked", async () => {

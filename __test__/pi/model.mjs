@@ -14,33 +14,34 @@ function stream(response, delta, reason) {
   response.end("data: [DONE]\n\n");
 }
 
+function callTool(response, name, input) {
+  const call = { index: 0, id: "call", type: "function", function: { name, arguments: JSON.stringify(input) } };
+  stream(response, { tool_calls: [call] }, "tool_calls");
+}
+
 /**
  * To the agent that has the `chain` tool, the model calls it with `stages`, then notes its result.
  * To any other it gives `await answer(task, response)`; a number is an HTTP error, and `{ text, reason }` a stop.
+ * `{ command }` runs bash, and then answers with what that gave.
  */
 export async function startModel(stages, answer) {
   const model = { tasks: [], requests: [], result: undefined, port: 0 };
   const server = createServer(async (request, response) => {
     const { messages, tools = [], reasoning_effort: thinking } = await json(request);
     const last = messages.at(-1);
+    const isParent = tools.some((tool) => tool.function.name === "chain");
     if (last.role === "tool") {
-      model.result = textOf(last);
-      return stream(response, { content: "finished" }, "stop");
+      if (isParent) model.result = textOf(last);
+      return stream(response, { content: isParent ? "finished" : textOf(last) }, "stop");
     }
-    if (tools.some((tool) => tool.function.name === "chain")) {
-      const call = {
-        index: 0,
-        id: "call",
-        type: "function",
-        function: { name: "chain", arguments: JSON.stringify({ stages }) },
-      };
-      return stream(response, { tool_calls: [call] }, "tool_calls");
-    }
+    if (isParent) return callTool(response, "chain", { stages });
     model.tasks.push(textOf(last));
     const names = tools.map((tool) => tool.function.name);
-    model.requests.push({ tools: names, thinking, authorization: request.headers.authorization });
+    const { authorization } = request.headers;
+    model.requests.push({ tools: names, thinking, authorization, system: textOf(messages[0]) });
     const content = await answer(textOf(last), response);
     if (typeof content === "string") return stream(response, { content }, "stop");
+    if (content.command) return callTool(response, "bash", content);
     if (typeof content === "object") return stream(response, { content: content.text }, content.reason);
     return response.writeHead(content).end('{"error":{"message":"the model refuses"}}');
   });

@@ -3,7 +3,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { DEFAULT_MAX_BYTES, type ExtensionAPI, truncateTail } from "@earendil-works/pi-coding-agent";
 import { type Capture, type Composed, checkTemplate, compose } from "chain-handoff";
 import { type Static, Type } from "typebox";
 import { adoptKey, runChild } from "./child.ts";
@@ -40,6 +40,20 @@ const notesOn = (reader: string, { inputs, warnings }: Composed): string[] => [
       (cut) => `${reader} got ${cut.keptBytes} of the ${cut.totalBytes} bytes of ${cut.name}: ${cut.path ?? "no file"}`,
     ),
 ];
+
+/** Of pi's 50 KB for a tool's result, the notes get this much. The rest has room for so many fences. */
+const NOTE_BYTES = 6000;
+const MAX_FENCES = 40;
+
+/** The tool's result. The outputs are as untrusted as any, so they are fenced for the caller too. */
+function resultOf(heading: string, outputs: Record<string, Capture>, notes: string[]): string {
+  const [all, maxBytes] = [Object.entries(outputs), DEFAULT_MAX_BYTES - NOTE_BYTES - 100];
+  const { task, warnings } = compose(heading, Object.fromEntries(all.slice(-MAX_FENCES)), { target: "stdin", maxBytes });
+  notes.push(...warnings.map(({ message }) => message));
+  if (all.length > MAX_FENCES) notes.push(`The first ${all.length - MAX_FENCES} outputs are left out.`);
+  const { content, truncated } = truncateTail(notes.join("\n"), { maxBytes: NOTE_BYTES });
+  return [task, truncated && "Earlier notes are left out.", content].filter(Boolean).join("\n");
+}
 
 export default function chainExtension(pi: ExtensionAPI): void {
   adoptKey(pi);
@@ -99,15 +113,11 @@ export default function chainExtension(pi: ExtensionAPI): void {
         [earlier, previous] = [{ ...earlier, ...previous }, outputs];
       }
 
-      // The outputs are as untrusted as any, so they are fenced for the caller too. A chain that stopped gives all.
       const isError = signal.aborted;
-      const heading = isError ? "The chain stopped early. This is what its steps had written." : "{previous}";
-      const result = compose(heading, isError ? { ...earlier, ...previous } : previous, {
-        target: "stdin",
-        maxBytes: 2 ** 18,
-      });
-      notes.push(...notesOn("This result", result));
-      return { content: [{ type: "text", text: [result.task, ...notes].join("\n") }], details: { notes }, isError };
+      const text = isError
+        ? resultOf("The chain stopped early. This is what its steps had written.", { ...earlier, ...previous }, notes)
+        : resultOf("{previous}", previous, notes);
+      return { content: [{ type: "text", text }], details: { notes }, isError };
     },
   });
 }

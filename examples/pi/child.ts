@@ -1,9 +1,13 @@
-// Runs one step in a child pi that has its parent's model, thinking level and key, and no tool that its parent lacks.
+// Runs one step in a child pi that has its parent's model, thinking level, key and trust in the project, and no tool
+// that its parent lacks.
+//
+// A child does not inherit what its parent's command line added: `-e`, `--skill`, `--prompt-template`, the two system
+// prompts and the flags of extensions. So an extension that guards tools must be installed, and not loaded with `-e`.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type ExtensionAPI, type ExtensionContext, parseArgs } from "@earendil-works/pi-coding-agent";
 import { Capture } from "chain-handoff";
 
 const EXTENSION = fileURLToPath(new URL("chain.ts", import.meta.url));
@@ -28,14 +32,29 @@ async function environment({ model, modelRegistry }: ExtensionContext): Promise<
   return { ...process.env, [KEY]: JSON.stringify({ provider: model.provider, key }) };
 }
 
-function flags(pi: ExtensionAPI, { model }: ExtensionContext): string[] {
+/** The flags with which the parent was told to do without something. `--offline` and `--agent-dir` go by variables. */
+function restrictions(): string[] {
+  const given = parseArgs(process.argv.slice(2));
+  return [
+    given.noExtensions ? ["--no-extensions"] : [],
+    given.noSkills ? ["--no-skills"] : [],
+    given.noPromptTemplates ? ["--no-prompt-templates"] : [],
+    given.noContextFiles ? ["--no-context-files"] : [],
+    given.excludeTools?.length ? ["--exclude-tools", given.excludeTools.join(",")] : [],
+  ].flat();
+}
+
+function flags(pi: ExtensionAPI, ctx: ExtensionContext): string[] {
   const tools = pi.getActiveTools().filter((name) => name !== "chain");
   return [
     ["--print", "--no-session", "--extension", EXTENSION, "--thinking", pi.getThinkingLevel()],
-    model ? ["--model", `${model.provider}/${model.id}`] : [],
+    ctx.model ? ["--model", `${ctx.model.provider}/${ctx.model.id}`] : [],
+    // Left to itself, the child could run project extensions that its parent refused, or skip those that guard it.
+    ctx.isProjectTrusted() ? "--approve" : "--no-approve",
     tools.length ? ["--tools", tools.join(",")] : ["--no-tools"],
     // `--tools` leaves every MCP tool within reach, unless it names one.
     tools.some((name) => name.startsWith("mcp__")) ? [] : ["--no-mcp"],
+    restrictions(),
   ].flat();
 }
 
