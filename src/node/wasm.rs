@@ -35,7 +35,7 @@ pub fn append(Value(array): Value, start: u64, len: usize, into: &mut Vec<u8>) {
     }
 }
 
-/// The `getrandom` crate calls this.
+/// `rand::rngs::SysRng` gets its bytes here, through the `getrandom` crate.
 #[unsafe(no_mangle)]
 unsafe extern "Rust" fn __getrandom_v03_custom(into: *mut u8, len: usize) -> Result<(), getrandom::Error> {
     // SAFETY: the crate passes room for `len` bytes.
