@@ -9,6 +9,10 @@ on:
 permissions:
   contents: read
 
+# A newer clippy has new lints, and they must not stop a release. Raise this in a commit of its own.
+env:
+  RUSTUP_TOOLCHAIN: 1.95.0
+
 defaults:
   run:
     shell: bash
@@ -21,7 +25,7 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - run: rustup component add rust-src
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rust-src,clippy,rustfmt
       - run: bash .ci/run
 
   test:
@@ -35,6 +39,7 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 24
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: npm test
 
   # The same command that builds the tarball on a developer's machine, so a release takes no untried path.
@@ -45,7 +50,7 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 24
-      - run: rustup component add rust-src
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rust-src
       - run: npm run dist
       - run: npm run proof -- package node20 node22 node24 node26 bun deno no-addons permission permission-addons deno-read workerd
       - name: Prove it on musl

@@ -67,9 +67,9 @@ fn cluster_around(units: &[u16], at: usize, side: Side) -> (usize, usize) {
 /// Whether `at` is in the middle of a flag.
 /// Flags pair up from the start of their run. A tail may not hold that start, so there the count is from its end.
 fn splits_flag(units: &[u16], at: usize, side: Side) -> bool {
-    let is_letter = |pair: &&[u16]| pair[0] == 0xD83C && (0xDDE6..=0xDDFF).contains(&pair[1]);
-    let before = units[..at].rchunks_exact(2).take_while(is_letter);
-    let after = units[at..].chunks_exact(2).take_while(is_letter);
+    let is_letter = |pair: &&[u16; 2]| pair[0] == 0xD83C && (0xDDE6..=0xDDFF).contains(&pair[1]);
+    let before = units[..at].as_rchunks().1.iter().rev().take_while(is_letter);
+    let after = units[at..].as_chunks().0.iter().take_while(is_letter);
     if before.clone().next().is_none() || after.clone().next().is_none() {
         return false;
     }
