@@ -253,21 +253,16 @@ class Capture {
     const own = isRecord(options) ? withInherited(options, CAPTURE_NAMES) : options;
     delete own?.signal;
     const capture = new Capture(own);
-    const handle = capture.#handle;
-    try {
-      await read(streams, signal, (index, isDone, chunk) => {
-        if (streams.length > 1) result(addon.captureMerge(handle, index, isDone, chunk));
-        else if (!isDone) capture.write(chunk);
-      });
-    } catch (error) {
-      if (!own?.salvage) {
-        capture.discard();
-        throw error;
-      }
-      capture.#error = error;
-      capture.end({ incomplete: true });
+    const stop = await read(streams, signal, (index, isDone, chunk) => {
+      if (streams.length > 1) result(addon.captureMerge(capture.#handle, index, isDone, chunk));
+      else if (!isDone) capture.write(chunk);
+    });
+    if (stop && (stop.isMisuse || !own?.salvage)) {
+      capture.discard();
+      throw stop.error;
     }
-    capture.end();
+    capture.#error = stop?.error;
+    capture.end({ incomplete: stop !== undefined });
     return capture;
   }
 

@@ -8,6 +8,7 @@ import { setImmediate as turn } from "node:timers/promises";
 import { Capture, compose } from "chain-handoff";
 import { describe, expect, test } from "vitest";
 import { captureOf } from "./support/capture.mjs";
+import { isolated } from "./support/child.mjs";
 import { expectError } from "./support/errors.mjs";
 import { bodyOf, fencesOf } from "./support/fences.mjs";
 import { scratchDir } from "./support/scratch.mjs";
@@ -101,6 +102,13 @@ describe("several streams", () => {
     await expect(reading).rejects.toBe(failure);
     expect(streams[1].destroyed).toBe(true);
   });
+
+  test.each([false, true])("are all released when one is locked (salvage: %s)", async (salvage) => {
+    const [before, locked, after] = [new PassThrough(), new ReadableStream(), new ReadableStream()];
+    locked.getReader();
+    await expect(Capture.from([before, locked, after], { salvage })).rejects.toThrow(/locked/);
+    expect([before.destroyed, after.locked]).toEqual([true, false]);
+  });
 });
 
 describe("signal", () => {
@@ -135,6 +143,25 @@ describe("signal", () => {
     expect(getEventListeners(signal, "abort")).toEqual([]);
   });
 
+  test("that has fired already lets go of streams that fail later, and of their locks", () => {
+    const isLocked = isolated(async (api) => {
+      const streams = [require("node:fs").createReadStream("missing.log"), new ReadableStream()];
+      const closed = new Promise((resolve) => streams[0].on("close", resolve));
+      await api.Capture.from(streams, { signal: AbortSignal.abort(), salvage: true });
+      await closed;
+      return streams[1].locked;
+    });
+    expect(isLocked).toBe(false);
+  });
+
+  test("stops a source that never waits", () => {
+    const name = isolated((api) => {
+      const endless = { [Symbol.iterator]: () => ({ next: () => ({ value: "more\n" }) }) };
+      return api.Capture.from(endless, { signal: AbortSignal.timeout(10) }).catch((error) => error.name);
+    });
+    expect(name).toBe("TimeoutError");
+  });
+
   test("must be one, and is for Capture.from alone", async () => {
     await expect(Capture.from([], { signal: 1000 })).rejects.toMatchObject({ code: "ERR_INVALID_ARG_TYPE" });
     expectError(() => new Capture({ signal: AbortSignal.abort() }), TypeError, "ERR_HANDOFF_UNKNOWN_OPTION");
@@ -152,6 +179,15 @@ describe("salvage", () => {
     expect(inputs).toStrictEqual([
       { name: "previous", totalBytes: 8, keptBytes: 8, truncated: false, incomplete: true },
     ]);
+  });
+
+  test("does not hide a source of the wrong type, and keeps what came before a later wrong chunk", async () => {
+    const unread = Readable.from(["a"]);
+    for (const source of [[unread, null], ["a", unread], ["a", 7], Buffer.from("a"), Readable.from([{}])]) {
+      await expect(Capture.from(source, { salvage: true })).rejects.toMatchObject({ code: "ERR_INVALID_ARG_TYPE" });
+    }
+    expect(await unread.toArray()).toEqual(["a"]);
+    expect((await Capture.from(Readable.from(["a", 7]), { salvage: true })).head()).toBe("a");
   });
 
   test("can be done by hand, and its line counts in the budget", () => {
