@@ -131,3 +131,9 @@ test("columns is a width, needs clean, and is the Capture's own", () => {
   expectError(() => compose("", "", { columns: 80 }), TypeError, "ERR_INVALID_ARG_VALUE");
   expectError(() => compose("", captureOf([], { clean: true }), { columns: 80 }), Error, "ERR_HANDOFF_STATE");
 });
+
+test("chunking changes nothing in a stream that asks for more work than it earns", () => {
+  const bytes = Buffer.from(`\x1b[4h${"kiln ".repeat(900)}\r${"\x1b[1mx\x1b[0m".repeat(400)}\n`);
+  const [split, whole] = [Array.from(bytes, (byte) => Uint8Array.of(byte)), [bytes]];
+  expect(captureOf(split, { clean: true }).head()).toBe(captureOf(whole, { clean: true }).head());
+});

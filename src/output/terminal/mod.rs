@@ -21,6 +21,9 @@ const DELETE: u8 = 0x7F;
 /// The first byte of U+0080 to U+00BF, among which are the C1 controls.
 const C1_LEAD: u8 = 0xC2;
 
+/// Every control sequence adds to the screen's allowance as this many bytes do, however a chunk's edge splits it.
+const SEQUENCE_BYTES: usize = 3;
+
 /// What a repeated character costs of the screen's allowance.
 const REPEAT_WORK: usize = 4;
 
@@ -91,6 +94,7 @@ impl Terminal {
                 at += usize::from(bytes[at..].starts_with(b"\r\n"));
                 if let Some(len) = colour_len(&bytes[at..]) {
                     self.repeatable = None;
+                    self.display.screen.earn(SEQUENCE_BYTES);
                     at += len;
                     continue;
                 }
@@ -166,11 +170,8 @@ impl Terminal {
             Action::Execute if matches!(byte, b'\0' | b'\t') => self.print(char::from(byte).encode_utf8(&mut [0; 4])),
             Action::CsiDispatch | Action::EscDispatch | Action::Execute => {
                 let repeatable = self.repeatable.take();
-                self.display.screen.earn(if action == Action::CsiDispatch {
-                    "\x1B[A".len()
-                } else {
-                    (byte != b'\r').into()
-                });
+                let bytes = if action == Action::CsiDispatch { SEQUENCE_BYTES } else { (byte != b'\r').into() };
+                self.display.screen.earn(bytes);
                 match (action, self.sequence.extension) {
                     (Action::Execute, _) => self.control(byte),
                     (Action::EscDispatch, None) => self.escape(byte),
