@@ -28,7 +28,7 @@ test.each([
 });
 
 test.each([
-  "a <| b |> c, x <|> y, f <|",
+  "a <| b |> c, x <|> y, f <|, mask[i]~bit, Set<SPECIAL>, <xsl:if>",
   '<div class="a"><span>b</span><br/></div> <!-- c -->',
   "#include <unordered_map>\nstd::vector<size_t> a[I]; [INFO] [ERROR] [x](y)",
   ["gbeng", "gbsct", "gbwls"].map(flag).join(""),

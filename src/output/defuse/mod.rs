@@ -38,11 +38,8 @@ enum Finding {
 impl Defuser {
     /// `own` must be sorted.
     pub fn new(own: &[String]) -> Self {
-        let mut openers = [false; 256];
-        own.iter()
-            .filter_map(|token| token.bytes().next())
-            .chain(*b"<[")
-            .for_each(|byte| openers[usize::from(byte)] = true);
+        let mut openers = std::array::from_fn(|byte| TOKENS.step(TOKENS.start, byte as u8) != 0);
+        own.iter().filter_map(|token| token.bytes().next()).for_each(|byte| openers[usize::from(byte)] = true);
         Self { stripper: Stripper::default(), own: own.to_vec(), openers, held: String::new(), broken: 0 }
     }
 
@@ -119,7 +116,8 @@ pub fn can_defuse(tokens: &[String]) -> bool {
     tokens.iter().all(|token| {
         let characters: Vec<char> = token.chars().collect();
         let is_made_by_defusing = |three: &[char]| {
-            three[1] == ' ' && (matches!(three[0], '<' | '[') || starts_one([three[0], three[2]].iter().collect()))
+            matches!(three, ['<' | '[', ' ', _] | [']', ' ', '~' | '<'])
+                || (three[1] == ' ' && starts_one([three[0], three[2]].iter().collect()))
         };
         let is_visible = |(at, character): (usize, char)| {
             !character.is_control() && character != '␀' && invisible::len(&token.as_bytes()[at..]) == 0
