@@ -164,6 +164,15 @@ describe("line numbers lead into the spill file", () => {
   });
 });
 
+test.each([
+  ["\r", "", ["WARN_HANDOFF_REDRAW"]],
+  ["\r", "\n", ["WARN_HANDOFF_REDRAW"]],
+  ["\r\n", "", []],
+])("lines that end in %j, and then %j, give the warnings %j", (end, last, codes) => {
+  const { warnings } = compose("", amid("error: no door").replaceAll("\n", end) + last, { keep: "relevant" });
+  expect(warnings.map(({ code }) => code)).toEqual(codes);
+});
+
 test("room that folding frees goes to the other inputs", () => {
   const { inputs } = compose("", { a: "same\n".repeat(9000), b: plain(3000) }, { keep: "relevant", maxBytes: 9000 });
   expect(inputs[1].keptBytes).toBeGreaterThan(7000);

@@ -50,6 +50,15 @@ impl Doubt {
     }
 }
 
+/// The warning for an input whose lines were chosen, although most of it is one line with carriage returns in it.
+pub fn unsplit_warning(name: &str) -> Problem {
+    let message = format!(
+        "The input \"{name}\" is mostly one line with carriage returns in it, so only the ends of that could be chosen. \
+         If they end lines, replace them with line feeds. If they redraw a line, set \"clean\"."
+    );
+    Problem { input: Some(name.into()), ..Problem::new("WARN_HANDOFF_REDRAW", message) }
+}
+
 /// Whether the two ends of a longer text are valid UTF-8, but for a character torn at each inner edge.
 pub fn ends_are_utf8(head: &[u8], tail: &[u8]) -> bool {
     [without_torn_end(head), without_torn_start(tail)].iter().all(|bytes| simdutf8::basic::from_utf8(bytes).is_ok())

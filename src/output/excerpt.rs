@@ -1,6 +1,6 @@
 //! The one type that a string, bytes and a stream all become.
 
-use super::doubt::Doubt;
+use super::doubt::{Doubt, unsplit_warning};
 use super::options::{Keep, Settings};
 use super::spill::Spill;
 use crate::error::{Cause, Problem};
@@ -146,6 +146,12 @@ impl Excerpt {
     /// The warnings about how the input called `name` was read.
     pub(crate) fn warnings(&self, name: &str) -> impl Iterator<Item = Problem> {
         self.doubts.iter().map(move |doubt| doubt.warning(name))
+    }
+
+    /// The warning for a task that holds a choice of its lines, if carriage returns may have been their ends.
+    pub(crate) fn line_end_warning(&self, name: &str) -> Option<Problem> {
+        let has_return = |text: &[u16]| text.split_last().is_some_and(|(_, rest)| rest.contains(&b'\r'.into()));
+        self.lines().any(|(line, text)| line.bytes > self.text_bytes / 2 && has_return(text)).then(|| unsplit_warning(name))
     }
 
     /// The warning for a task that would have named its file, if that failed.

@@ -175,6 +175,9 @@ impl<'a> Section<'a> {
         if needs_file {
             self.file.take().into_iter().for_each(|file| file.keep());
             warnings.extend(excerpt.spill_warning(name));
+            if self.fence.is_some() && excerpt.keep() == Keep::Relevant {
+                warnings.extend(excerpt.line_end_warning(name));
+            }
         }
         Report {
             name: name.into(),
