@@ -145,4 +145,21 @@ describe("the function may", () => {
     const options = { spillDir, ...doing(() => rmSync(spillDir, { recursive: true, force: true })) };
     expectError(() => compose("", TEXTS.prose, options), Error, "ERR_HANDOFF_SPILL");
   });
+
+  test("remove a file, which with salvage gives a warning and a counted task that does not name it", () => {
+    const spillDir = scratchDir();
+    const options = { spillDir, salvage: true, ...doing(() => rmSync(spillDir, { recursive: true, force: true })) };
+    const { task, tries, inputs, warnings } = counted(TEXTS.prose, options);
+    expect([tries.includes(task), task.includes(spillDir), inputs[0].path]).toEqual([true, false, undefined]);
+    expect(warnings).toMatchObject([{ code: "WARN_HANDOFF_SPILL", cause: { code: "ENOENT" } }]);
+  });
+
+  test("compose the same Capture, whose file then outlasts the failure of the outer call", () => {
+    const capture = captureOf([plain(500)], { spillDir: scratchDir() });
+    let path;
+    const composing = () => ([{ path }] = compose("", capture, { maxBytes: 3000 }).inputs);
+    const options = { maxBytes: 3000, maxTokens: 4000, countTokens: composing };
+    expectError(() => compose("", capture, options), TypeError, "ERR_INVALID_RETURN_VALUE");
+    expect(readFileSync(path, "utf8")).toBe(plain(500));
+  });
 });

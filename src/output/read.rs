@@ -205,7 +205,7 @@ impl Excerpt {
                 (self.spill, self.spill_failure) = (None, Some(cause));
                 Ok(None)
             }
-            provided => provided,
+            provided => provided.inspect(|_| self.spill.iter_mut().for_each(|spill| spill.is_written = true)),
         }
     }
 }

@@ -7,11 +7,11 @@
 use super::layout::{Draft, Layout};
 use super::limit::{Excess, Transport, check_task_size};
 use super::options::{ComposeOptions, TokenLimit};
-use crate::error::Result;
+use crate::error::{Code, Error, Result};
 use crate::limits::MIN_SHARE;
 
-/// The most times that the caller's counter runs.
-const MAX_COUNTS: usize = 16;
+/// The most times that the caller's counter runs in the search. It runs once more if a file is lost.
+const MAX_COUNTS: usize = 15;
 
 /// The most times that the search goes on past an output that stays folded.
 const MAX_HOLDS: usize = 32;
@@ -45,7 +45,7 @@ pub fn fit(layout: &mut Layout, options: &ComposeOptions) -> Result<Draft> {
     check_task_size(layout.max_bytes(share)?)?;
     match options.tokens {
         Some(limit) => fit_tokens(layout, &transport, limit, share),
-        None => layout.draft(share),
+        None => layout.provide_files(share).and_then(|_| layout.draft(share)),
     }
 }
 
@@ -81,6 +81,7 @@ fn fit_tokens(layout: &mut Layout, transport: &Transport, limit: TokenLimit, top
 
     let (mut streak, mut last_fitted) = (0, false);
     for counted in 1..=MAX_COUNTS {
+        layout.sections.iter_mut().flatten().try_for_each(|section| section.secure_source(share))?;
         // A lower share can, rarely, be longer once quoted. Such a task is not worth a count.
         let draft = transport.excess(layout, share)?.is_none().then(|| layout.draft(share)).transpose()?;
         let tokens = draft.as_ref().map_or(Ok(f64::INFINITY), |draft| (limit.count)(&draft.task))?;
@@ -109,8 +110,18 @@ fn fit_tokens(layout: &mut Layout, transport: &Transport, limit: TokenLimit, top
         let counted = over.map_or(f64::INFINITY, |over| over.tokens);
         return Err(transport.too_large(layout, Excess::Tokens { counted, max: limit.max }));
     };
-    // The counter can do anything, so the files are looked for once more.
-    layout.sections.iter().flatten().try_for_each(|section| section.check_file(draft.share))?;
+    // The counter can do anything, so the files are looked for once more. Without one the task is another text.
+    if !layout.provide_files(draft.share)? {
+        return Ok(draft);
+    }
+    let draft = layout.draft(draft.share)?;
+    let counted = (limit.count)(&draft.task)?;
+    if counted > max {
+        return Err(transport.too_large(layout, Excess::Tokens { counted, max: limit.max }));
+    }
+    if layout.provide_files(draft.share)? {
+        return Err(Error::new(Code::Spill, "Files keep going from \"spillDir\" while \"countTokens\" runs."));
+    }
     Ok(draft)
 }
 

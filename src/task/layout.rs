@@ -57,9 +57,13 @@ impl<'a> Layout<'a> {
         self.sum(self.template_bytes, |section| section.max_bytes(share))
     }
 
-    /// Builds the task at `share`, once every file that it names exists.
-    pub fn draft(&mut self, share: usize) -> Result<Draft> {
-        self.sections.iter_mut().flatten().try_for_each(|section| section.provide_file(share))?;
+    /// Applies [`Section::provide_file`] to each section, and returns whether any has lost its file.
+    pub fn provide_files(&mut self, share: usize) -> Result<bool> {
+        self.sections.iter_mut().flatten().try_fold(false, |has_lost, section| Ok(section.provide_file(share)? || has_lost))
+    }
+
+    /// Builds the task at `share`.
+    pub fn draft(&self, share: usize) -> Result<Draft> {
         let mut task = Vec::new();
         reserve(&mut task, self.max_bytes(share)?)?;
         let mut first_copies: Vec<Option<(Range<usize>, usize)>> = vec![None; self.names.len()];

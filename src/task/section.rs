@@ -152,20 +152,24 @@ impl<'a> Section<'a> {
         Ok(selection.kept_bytes)
     }
 
-    /// Makes sure that the file exists, if the section names it at `share`. A file that `salvage` does without only
-    /// makes the section shorter, so a share that fitted still does.
-    pub fn provide_file(&mut self, share: usize) -> Result<()> {
-        if self.needs_file(share) && !self.has_provided {
-            self.has_provided = true;
-            self.file = self.excerpt.provide_file(self.name, self.source)?.map(Box::new);
-            self.summary_words.take();
-        }
-        Ok(())
+    /// Writes the file now, if the section names it at `share` and the output is in the host's memory, which the
+    /// caller's counter could change. A capture's file waits for [`Section::provide_file`]: the counter could compose
+    /// the same capture, and this call must not then remove a file that another has named.
+    pub fn secure_source(&mut self, share: usize) -> Result<()> {
+        if self.source.is_some() && !self.has_provided { self.provide_file(share).map(drop) } else { Ok(()) }
     }
 
-    /// Fails if the section names a file at `share` that has gone since it was provided.
-    pub fn check_file(&self, share: usize) -> Result<()> {
-        self.excerpt.spill.iter().filter(|_| self.needs_file(share)).try_for_each(|spill| spill.check())
+    /// Makes sure that the file exists, if the section names it at `share`. Returns whether `salvage` has now done
+    /// without it. That only makes the section shorter, so a share that fitted the transport still does.
+    pub fn provide_file(&mut self, share: usize) -> Result<bool> {
+        if !self.needs_file(share) {
+            return Ok(false);
+        }
+        let had_path = self.excerpt.path().is_some();
+        self.has_provided = true;
+        self.file = self.excerpt.provide_file(self.name, self.source)?.map(Box::new).or(self.file.take());
+        self.summary_words.take();
+        Ok(had_path && self.excerpt.path().is_none())
     }
 
     /// Settles on `share`, at which `kept_bytes` crossed. A file that only some other share needed is removed.
