@@ -95,6 +95,9 @@ addon.setup({
     return undefined;
   },
 
+  /** @type {(value: unknown) => number | undefined} */
+  arrayLength: (value) => (Array.isArray(value) ? value.length : undefined),
+
   /**
    * A view whose buffer is gone reads as empty. Only the engine's own methods tell the two apart.
    * @type {(view: Uint8Array) => boolean}
@@ -220,9 +223,11 @@ function optionEntries(options, known) {
 }
 
 class Capture {
-  #handle;
-  /** @type {[packed: Uint8Array, head: Uint8Array, tail: Uint8Array, path: string | null] | null} */
-  #ended = null;
+  /** What the addon knows it by: a handle while it is open, and afterwards a plain number. */
+  #state;
+  #totalBytes = 0;
+  /** @type {{ limit: number, packed: Uint8Array, head: Uint8Array, tail: Uint8Array, path: string | null } | undefined} */
+  #ended;
   /** @type {unknown} */
   #error;
 
@@ -231,17 +236,17 @@ class Capture {
     enumerable: true,
     /** @this {Capture} */
     get() {
-      return JSON.parse(result(addon.captureSave(this.#handle, this.#ended?.[0])));
+      return JSON.parse(result(addon.captureSave(this.#state, this.#ended?.packed)));
     },
   };
 
   static {
-    packedOf = (value) => (#ended in value ? value.#ended?.[0] : undefined);
+    packedOf = (value) => (#ended in value ? value.#ended?.packed : undefined);
   }
 
   /** @param {CaptureOptions} [options] */
   constructor(options) {
-    this.#handle = result(addon.captureOpen(optionEntries(options, CAPTURE_NAMES)));
+    this.#state = result(addon.captureOpen(optionEntries(options, CAPTURE_NAMES)));
     Object.defineProperty(this, SAVED, Capture.#savedProperty);
   }
 
@@ -254,7 +259,7 @@ class Capture {
     delete own?.signal;
     const capture = new Capture(own);
     const stop = await read(streams, signal, (index, isDone, chunk) => {
-      if (streams.length > 1) result(addon.captureMerge(capture.#handle, index, isDone, chunk));
+      if (streams.length > 1) capture.#totalBytes = result(addon.captureMerge(capture.#state, index, isDone, chunk));
       else if (!isDone) capture.write(chunk);
     });
     if (stop && (stop.isMisuse || !own?.salvage)) {
@@ -268,18 +273,21 @@ class Capture {
 
   /** @param {any} chunk */
   write(chunk) {
-    result(addon.captureWrite(this.#handle, chunk));
+    this.#totalBytes = result(addon.captureWrite(this.#state, chunk));
   }
 
   /** @param {{ incomplete?: boolean }} [options] */
   end(options) {
     // An event, such as "close", passes its own arguments to a listener. Only an object holds options.
     const entries = isRecord(options) ? optionEntries(options, ["incomplete"]) : undefined;
-    this.#ended = result(addon.captureEnd(this.#handle, entries)) ?? this.#ended;
+    const remains = result(addon.captureEnd(this.#state, entries));
+    if (!remains) return;
+    const [state, totalBytes, limit, packed, head, tail, path] = remains;
+    [this.#state, this.#totalBytes, this.#ended] = [state, totalBytes, { limit, packed, head, tail, path }];
   }
 
   discard() {
-    result(addon.captureDiscard(this.#handle));
+    this.#state = result(addon.captureDiscard(this.#state));
   }
 
   [Symbol.dispose ?? Symbol.for("Symbol.dispose")]() {
@@ -288,21 +296,20 @@ class Capture {
 
   /** @type {(maxBytes?: number) => string} */
   head(maxBytes) {
-    return result(addon.capturePeek(this.#handle, true, this.#ended?.[1], maxBytes));
+    return result(addon.capturePeek(this.#state, true, this.#ended?.head, this.#ended?.limit, maxBytes));
   }
 
   /** @type {(maxBytes?: number) => string} */
   tail(maxBytes) {
-    return result(addon.capturePeek(this.#handle, false, this.#ended?.[2], maxBytes));
+    return result(addon.capturePeek(this.#state, false, this.#ended?.tail, this.#ended?.limit, maxBytes));
   }
 
-  /** @returns {number} */
   get totalBytes() {
-    return result(addon.captureTotalBytes(this.#handle));
+    return this.#totalBytes;
   }
 
   get path() {
-    return this.#ended?.[3] ?? undefined;
+    return this.#ended?.path ?? undefined;
   }
 
   get error() {

@@ -127,3 +127,36 @@ test.each([
   );
   expect(peak).toBeLessThan(350 * MB);
 });
+
+test("a Capture that is no longer open does not keep the memory of later calls alive", () => {
+  const { added, heads } = isolated(async ({ Capture, compose }) => {
+    const [output, captures] = [Buffer.alloc(3e7, "line\n"), []];
+    async function sizeAfter(rounds) {
+      for (let round = 0; round < rounds; round++) {
+        const discarded = new Capture();
+        discarded.discard();
+        captures.push([await Capture.from(["short"]), discarded]);
+        compose("", output, { target: "stdin", maxInputBytes: 3e7 });
+      }
+      for (let turn = 0; turn < 5; turn++) await new Promise((done) => setTimeout(done, 50, globalThis.gc()));
+      return process.memoryUsage.rss();
+    }
+    const before = await sizeAfter(1);
+    return { added: (await sizeAfter(8)) - before, heads: captures.map(([ended]) => ended.head()) };
+  });
+  // In the fallback, each round would keep over 128 MiB.
+  expect(added).toBeLessThan(500 * MB);
+  expect(heads).toEqual(Array(9).fill("short"));
+});
+
+test("a Capture whose saved form is too long for a string is refused", () => {
+  const code = isolated(async ({ Capture }) => {
+    const capture = await Capture.from([Buffer.alloc(95e6, 1)], { maxInputBytes: 95e6 });
+    try {
+      return JSON.stringify(capture).length;
+    } catch (error) {
+      return error.code;
+    }
+  });
+  expect(code).toBe("ERR_HANDOFF_TOO_LARGE");
+});

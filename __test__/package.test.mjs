@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { backend, compose } from "chain-handoff";
+import { backend, checkTemplate, compose } from "chain-handoff";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { instantiate } from "../lib/wasm-napi.js";
 import { HOST } from "../scripts/platforms.mjs";
 import { ROOT, read } from "../scripts/run.mjs";
 import { hasWindowsDefault, isolated } from "./support/child.mjs";
@@ -99,6 +100,18 @@ describe("the backend", () => {
       return [error.code, error.message, build("", capture).inputs[0].keptBytes];
     });
     expect(result).toEqual(["ERR_HANDOFF_INTERNAL", expect.stringContaining("fewer units"), 13]);
+  });
+
+  test("takes a Proxy of an array for an array", () => {
+    const names = new Proxy(["@@"], {});
+    expect(compose("", "@@", { keep: "relevant", match: names, defuse: names }).inputs[0].defused).toBe(1);
+    expect(checkTemplate("{outputs.a}", new Proxy(["a"], {}))).toEqual([]);
+  });
+
+  test("in WebAssembly refuses a build with an import that it does not know", () => {
+    // The header, one type of function, and one import of that type.
+    const bytes = Buffer.from("\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x02\x10\x01\x03env\x08napi_new\0\0", "latin1");
+    expect(() => instantiate(new WebAssembly.Module(bytes))).toThrow("imports napi_new");
   });
 
   test.runIf(backend === "wasm")("takes its nonces from the system's generator", () => {

@@ -59,7 +59,8 @@ libfuzzer_sys::fuzz_target!(|case: (Limits, Limits, bool, Damages, Runs)| {
 
     let mut capture = Capture::new(&own.case(clean).options.each).expect("a capture");
     capture.write(Source::Bytes(&whole)).expect("an open capture");
-    let mut saved: Value = serde_json::from_slice(&capture.end(false).expect("an open capture").save()).expect("JSON");
+    let json = capture.end(false).and_then(|excerpt| excerpt.save(usize::MAX)).expect("an open capture");
+    let mut saved: Value = serde_json::from_slice(&json).expect("JSON");
     damages.iter().take(4).for_each(|(path, damage)| apply(&mut saved["output"], path, damage));
     saved["crc32"] = json!(crc32fast::hash(saved["output"].to_string().as_bytes()));
 

@@ -9,6 +9,12 @@ const [OK, INVALID_ARGUMENT, GENERIC_FAILURE, PENDING_EXCEPTION] = [0, 1, 9, 10]
 const [NULL_TYPE, EXTERNAL_TYPE, AUTO_LENGTH, ENV] = [1, 8, -1, 1];
 const TYPES = { undefined: 0, boolean: 2, number: 3, string: 4, symbol: 5, object: 6, function: 7, bigint: 9 };
 
+/** napi-rs links these for classes, errors and threads, which the addon never makes. Any other import must be real. */
+const NEVER_CALLED = new Set(
+  `is_error create_error get_and_clear_last_exception throw throw_error define_properties define_class get_prototype
+  strict_equals has_own_property call_threadsafe_function release_threadsafe_function`.split(/\s+/),
+);
+
 /**
  * @typedef {object} Instance
  * @property {Record<string, any>} exports
@@ -197,8 +203,10 @@ function instantiate(compiled) {
   /** @type {Record<string, Record<string, Function>>} */
   const imports = {};
   for (const { module: from, name } of WebAssembly.Module.imports(compiled)) {
-    // napi-rs links calls for classes and errors that the addon never makes.
-    (imports[from] ??= {})[name] = system[name] ?? api[name.replace(/^napi_/, "")] ?? (() => GENERIC_FAILURE);
+    const short = name.replace(/^napi_/, "");
+    const found = system[name] ?? api[short] ?? (NEVER_CALLED.has(short) ? () => GENERIC_FAILURE : undefined);
+    if (!found) throw new Error(`The WebAssembly build imports ${name}, which lib/wasm-napi.js does not provide.`);
+    (imports[from] ??= {})[name] = found;
   }
   /** @type {any} */
   const wasm = new WebAssembly.Instance(compiled, imports).exports;

@@ -14,45 +14,52 @@ use napi::{Env, Unknown};
 use napi_derive::napi;
 use std::cell::RefCell;
 
-/// What a `Capture` object holds privately.
-pub type Handle = External<RefCell<Stream>>;
+/// What a `Capture` object holds privately while it is open. A write that fails leaves it empty.
+type Handle = External<RefCell<Option<Box<Capture>>>>;
+
+/// That handle, or else [`ENDED`], [`FAILED`] or [`DISCARDED`]. In the fallback a handle keeps a whole instance alive,
+/// so a capture that is no longer open holds only a number.
+type State<'a> = Either<&'a Handle, u32>;
+
+const ENDED: u32 = 0;
+const FAILED: u32 = 1;
+const DISCARDED: u32 = 2;
 
 /// About what an open capture holds at the default limit. It tells the collector when to look for abandoned ones.
 const TYPICAL_BYTES: usize = 100 * 1024;
 
-pub struct Stream {
-    state: State,
-    /// What `Capture::total_bytes` and `Capture::limit` gave last.
-    total_bytes: u64,
-    limit: usize,
-}
+/// Room for the key that `index.js` puts around the saved form.
+const SAVED_KEY_BYTES: usize = 64;
 
-enum State {
-    Open(Box<Capture>),
-    Ended,
-    Closed(Unended),
-}
-
-impl Stream {
-    /// Takes out the open capture. The stream counts as failed unless it is given another state.
-    fn take(&mut self) -> Result<Box<Capture>> {
-        match self.state {
-            State::Ended => Err(Error::new(Code::State, "The Capture has ended, and takes no more output.")),
-            State::Closed(reason) => Err(reason.error()),
-            State::Open(_) => match std::mem::replace(&mut self.state, State::Closed(Unended::Failed)) {
-                State::Open(capture) => Ok(capture),
-                _ => unreachable!("it was open a moment ago"),
-            },
-        }
+/// Why a capture has no output to give, or `None` if it has ended.
+fn unended(state: &State) -> Option<Unended> {
+    match state {
+        Either::A(handle) if handle.borrow().is_some() => Some(Unended::Open),
+        Either::B(ENDED) => None,
+        Either::B(DISCARDED) => Some(Unended::Discarded),
+        _ => Some(Unended::Failed),
     }
 }
 
-/// Feeds the open capture. If that fails, so does the capture, and its partial file is removed.
-fn feed(handle: &Handle, write: impl FnOnce(&mut Capture) -> Result<()>) -> Result<()> {
-    let mut capture = handle.borrow_mut().take()?;
-    write(&mut capture)?;
-    handle.replace(Stream { total_bytes: capture.total_bytes(), limit: capture.limit(), state: State::Open(capture) });
-    Ok(())
+/// Takes out the open capture, and passes it to `work`. Unless that gives it back, its partial file is removed.
+fn take<T>(state: &State, work: impl FnOnce(Box<Capture>, &Handle) -> Result<T>) -> Result<T> {
+    if let Either::A(handle) = state
+        && let Some(capture) = handle.take()
+    {
+        return work(capture, handle);
+    }
+    let has_ended = || Error::new(Code::State, "The Capture has ended, and takes no more output.");
+    Err(unended(state).map_or_else(has_ended, Unended::error))
+}
+
+/// Feeds the open capture, and returns the bytes that it has received. If that fails, so does the capture.
+fn feed(state: &State, write: impl FnOnce(&mut Capture) -> Result<()>) -> Result<f64> {
+    take(state, |mut capture, handle| {
+        write(&mut capture)?;
+        let total_bytes = capture.total_bytes() as f64;
+        handle.replace(Some(capture));
+        Ok(total_bytes)
+    })
 }
 
 /// A chunk that is refused here leaves the capture as it was.
@@ -70,113 +77,99 @@ fn buffer<'env>(env: &'env Env, bytes: &[u8]) -> Result<Unknown<'env>> {
 pub fn capture_open(env: &Env, options: Unknown) -> napi::Result<Option<Handle>> {
     guard(env, |host| {
         let capture = Box::new(Capture::new(&capture_options(host, Value(options))?)?);
-        let stream = Stream { total_bytes: 0, limit: capture.limit(), state: State::Open(capture) };
-        Ok(External::new_with_size_hint(RefCell::new(stream), TYPICAL_BYTES))
+        Ok(External::new_with_size_hint(RefCell::new(Some(capture)), TYPICAL_BYTES))
     })
 }
 
-/// See [`Capture::write`].
+/// See [`Capture::write`] and [`feed`].
 #[napi]
-pub fn capture_write(env: &Env, handle: &Handle, value: Unknown) -> napi::Result<Option<()>> {
+pub fn capture_write(env: &Env, state: State, value: Unknown) -> napi::Result<Option<f64>> {
     guard(env, |host| {
         let chunk = chunk(host, Value(value))?;
-        feed(handle, |capture| capture.write(chunk.source()))
+        feed(&state, |capture| capture.write(chunk.source()))
     })
 }
 
-/// See [`Capture::merge`].
+/// See [`Capture::merge`] and [`feed`].
 #[napi]
-pub fn capture_merge(
-    env: &Env,
-    handle: &Handle,
-    stream: u32,
-    is_done: bool,
-    value: Unknown,
-) -> napi::Result<Option<()>> {
+pub fn capture_merge(env: &Env, state: State, stream: u32, is_done: bool, value: Unknown) -> napi::Result<Option<f64>> {
     guard(env, |host| {
         let chunk = (!is_done).then(|| chunk(host, Value(value))).transpose()?;
-        feed(handle, |capture| capture.merge(stream as usize, chunk.as_ref().map(Chunk::source)))
+        feed(&state, |capture| capture.merge(stream as usize, chunk.as_ref().map(Chunk::source)))
     })
 }
 
-/// An ended capture: its packed excerpt, the bytes of its head and its tail, and the path of its file if that is written.
-type Remains<'env> = (Unknown<'env>, Unknown<'env>, Unknown<'env>, Option<String>);
+/// An ended capture: its state, the bytes received, its limit, its packed excerpt, the bytes of its head and its tail,
+/// and the path of its file if that is written.
+type Remains<'env> = (u32, f64, u32, Unknown<'env>, Unknown<'env>, Unknown<'env>, Option<String>);
 
 /// Ends the stream. If it had ended already, there is nothing to return.
 #[napi]
 pub fn capture_end<'env>(
     env: &'env Env,
-    handle: &Handle,
+    state: State,
     options: Unknown,
 ) -> napi::Result<Option<Either<Remains<'env>, ()>>> {
-    guard(env, |host| {
-        let is_incomplete = end_options(host, Value(options))?;
-        if let State::Ended = handle.borrow().state {
-            if is_incomplete {
-                let message = "The Capture has ended already, so it is too late to mark it incomplete.";
-                return Err(Error::new(Code::State, message));
-            }
-            return Ok(Either::B(()));
+    guard(env, |host| match (unended(&state), end_options(host, Value(options))?) {
+        (None, false) => Ok(Either::B(())),
+        (None, true) => {
+            Err(Error::new(Code::State, "The Capture has ended already, so it is too late to mark it incomplete."))
         }
-        let (excerpt, [head, tail]) = handle.borrow_mut().take()?.end_with_ends(is_incomplete)?;
-        let head_buffer = buffer(env, &head)?;
-        let tail_buffer = if head == tail { head_buffer } else { buffer(env, &tail)? };
-        let ended = Stream { state: State::Ended, total_bytes: excerpt.total_bytes, limit: excerpt.limit() };
-        let path = excerpt.written_path().map(String::from);
-        let packed = buffer(env, &excerpt.pack()?)?;
-        handle.replace(ended);
-        Ok(Either::A((packed, head_buffer, tail_buffer, path)))
+        (_, is_incomplete) => take(&state, |capture, _| {
+            let (excerpt, [head, tail]) = capture.end_with_ends(is_incomplete)?;
+            let head_buffer = buffer(env, &head)?;
+            let tail_buffer = if head == tail { head_buffer } else { buffer(env, &tail)? };
+            let (total_bytes, limit) = (excerpt.total_bytes as f64, excerpt.limit() as u32);
+            let path = excerpt.written_path().map(String::from);
+            Ok(Either::A((ENDED, total_bytes, limit, buffer(env, &excerpt.pack()?)?, head_buffer, tail_buffer, path)))
+        }),
     })
 }
 
-/// Closes an open capture, and removes its partial file. Any other stays as it is.
+/// Closes an open capture, and removes its partial file. Returns the state that it is then in.
 #[napi]
-pub fn capture_discard(env: &Env, handle: &Handle) -> napi::Result<Option<()>> {
-    guard(env, |_| {
-        let mut stream = handle.borrow_mut();
-        if let State::Open(_) = stream.state {
-            stream.state = State::Closed(Unended::Discarded);
-        }
-        Ok(())
+pub fn capture_discard(env: &Env, state: State) -> napi::Result<Option<u32>> {
+    guard(env, |_| match state {
+        Either::A(handle) => Ok(handle.take().map_or(FAILED, |_| DISCARDED)),
+        Either::B(closed) => Ok(closed),
     })
-}
-
-/// The bytes received so far.
-#[napi]
-pub fn capture_total_bytes(env: &Env, handle: &Handle) -> napi::Result<Option<f64>> {
-    guard(env, |_| Ok(handle.borrow().total_bytes as f64))
 }
 
 /// The JSON of the saved form. Of an ended capture, `packed` has the bytes that [`capture_end`] returned.
 #[napi]
-pub fn capture_save(env: &Env, handle: &Handle, packed: Unknown) -> napi::Result<Option<String>> {
+pub fn capture_save(env: &Env, state: State, packed: Unknown) -> napi::Result<Option<String>> {
     guard(env, |host| {
-        let json = match handle.borrow().state {
-            State::Open(_) => Unended::Open.save(),
-            State::Closed(state) => state.save(),
-            State::Ended => Excerpt::unpack(&chunk(host, Value(packed))?.to_vec()?)?.save(),
+        let json = match unended(&state) {
+            Some(state) => state.save(),
+            None => {
+                let excerpt = Excerpt::unpack(&chunk(host, Value(packed))?.to_vec()?)?;
+                excerpt.save(host.max_string_length()? - SAVED_KEY_BYTES)?
+            }
         };
         Ok(String::from_utf8(json).expect("JSON is UTF-8"))
     })
 }
 
-/// Text from one end. Of an ended capture, `kept` has the bytes that [`capture_end`] returned for that end.
+/// Text from one end. Of an ended capture, `kept` and `limit` are what [`capture_end`] returned for that end.
 #[napi]
 pub fn capture_peek<'env>(
     env: &'env Env,
-    handle: &Handle,
+    state: State,
     is_head: bool,
     kept: Unknown,
+    limit: Option<u32>,
     max_bytes: Unknown,
 ) -> napi::Result<Option<Unknown<'env>>> {
     guard(env, |host| {
-        let (stream, side) = (handle.borrow(), if is_head { Side::Head } else { Side::Tail });
+        let side = if is_head { Side::Head } else { Side::Tail };
         let asked = Value(max_bytes).defined().map(|value| integer(value, "\"maxBytes\" argument", 0)).transpose()?;
-        let max_bytes = asked.unwrap_or(u64::MAX).min(stream.limit as u64) as usize;
-        let text = match &stream.state {
-            State::Open(capture) => capture.peek(side, max_bytes)?,
-            State::Closed(reason) => return Err(reason.error()),
-            State::Ended => match chunk(host, Value(kept))?.source() {
+        let max_bytes = asked.unwrap_or(u64::MAX).min(limit.unwrap_or(u32::MAX).into()) as usize;
+        let text = match (&state, unended(&state)) {
+            (Either::A(handle), Some(Unended::Open)) => {
+                handle.borrow().as_ref().expect("it is open").peek(side, max_bytes)?
+            }
+            (_, Some(closed)) => return Err(closed.error()),
+            (_, None) => match chunk(host, Value(kept))?.source() {
                 Source::Bytes(bytes) => peek(bytes, side, max_bytes)?,
                 Source::Text(_) => unreachable!("`index.js` passes bytes"),
             },

@@ -137,8 +137,9 @@ pub fn check_template(
         let template = EngineString::expect(host, Value(template), TEMPLATE)?;
         let mut all = Vec::new();
         for (argument, array, is_earlier) in [("names", Value(names), false), ("earlier", Value(earlier), true)] {
-            let elements =
-                array.elements()?.ok_or_else(|| array.wrong_type(&format!("\"{argument}\" argument"), "an array"))?;
+            let elements = host
+                .elements(array)?
+                .ok_or_else(|| array.wrong_type(&format!("\"{argument}\" argument"), "an array"))?;
             check_count(all.len() + elements.len())?;
             for (at, element) in elements.enumerate() {
                 all.push((word(host, element?, &format!("\"{argument}[{at}]\" element"))?, is_earlier));

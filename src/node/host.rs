@@ -21,6 +21,7 @@ struct Helpers {
     slice: Helper,
     insert: Helper,
     quick_size: Helper,
+    array_length: Helper,
     is_detached: Helper,
     may_write: Helper,
     max_string_length: Helper,
@@ -41,6 +42,7 @@ pub fn setup(env: &Env, helpers: Object) -> napi::Result<()> {
         slice: helper("slice")?,
         insert: helper("insert")?,
         quick_size: helper("quickSize")?,
+        array_length: helper("arrayLength")?,
         is_detached: helper("isDetached")?,
         may_write: helper("mayWrite")?,
         max_string_length: helper("maxStringLength")?,
@@ -83,6 +85,12 @@ impl<'env> Host<'env> {
     /// The UTF-8 size of `text`, if the engine can count it faster than we can.
     pub fn quick_size(&self, text: Unknown) -> Result<Option<usize>> {
         Ok(self.call(&self.helpers.quick_size, text)?.number().map(|size| size as usize))
+    }
+
+    /// The elements of an array of the caller's, or `None` for any other type. Node-API does not know a Proxy of one.
+    pub fn elements<'a>(&self, array: Value<'a>) -> Result<Option<impl ExactSizeIterator<Item = Result<Value<'a>>>>> {
+        let len = self.call(&self.helpers.array_length, array.0)?.number();
+        len.map(|len| array.first_elements(len as u32)).transpose()
     }
 
     pub fn is_detached(&self, view: Unknown) -> Result<bool> {

@@ -27,7 +27,11 @@ fn view(Value(value): Value) -> Option<View> {
             == sys::Status::napi_ok
             && sys::napi_is_arraybuffer(env, buffer, &mut is_own) == sys::Status::napi_ok
     };
-    (is_read && kind == sys::TypedarrayType::uint8_array).then_some(View { data: data.cast(), size, is_shared: !is_own })
+    (is_read && kind == sys::TypedarrayType::uint8_array).then_some(View {
+        data: data.cast(),
+        size,
+        is_shared: !is_own,
+    })
 }
 
 /// The length of a `Uint8Array`, or `None` for any other type.

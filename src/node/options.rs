@@ -168,7 +168,7 @@ impl<'a> Given<'a> {
     /// An array of short strings. The core refuses a list or a string that is too long, so just enough is read for
     /// it to see that. A string with a lone surrogate becomes an empty one, which it refuses too.
     fn strings(&self, most: usize, expected: &str) -> Result<Vec<String>> {
-        let elements = self.value.elements()?.ok_or_else(|| self.value.wrong_type(&self.what(), expected))?;
+        let elements = self.host.elements(self.value)?.ok_or_else(|| self.value.wrong_type(&self.what(), expected))?;
         let strings = elements.take(most + 1).enumerate().map(|(at, element)| {
             let string = EngineString::expect(self.host, element?, &format!("element {at} of the {}", self.what()))?;
             Ok(String::from_utf16(&string.prefix(MAX_TERM_BYTES + 1)?).unwrap_or_default())

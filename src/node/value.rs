@@ -47,15 +47,20 @@ impl<'env> Value<'env> {
         self.convert(ValueType::Boolean)
     }
 
-    /// The elements of an array, or `None` for any other type.
+    /// The elements of an array that `index.js` made, or `None` for any other type.
     pub fn elements(self) -> Result<Option<impl ExactSizeIterator<Item = Result<Self>>>> {
         if !self.0.is_array().map_err(api_error)? {
             return Ok(None);
         }
+        let len = Object::from_unknown(self.0).and_then(|array| array.get_array_length_unchecked());
+        self.first_elements(len.map_err(api_error)?).map(Some)
+    }
+
+    /// The first `len` elements of an object.
+    pub fn first_elements(self, len: u32) -> Result<impl ExactSizeIterator<Item = Result<Self>>> {
         let array = Object::from_unknown(self.0).map_err(api_error)?;
-        let len = array.get_array_length_unchecked().map_err(api_error)?;
         // An element can be a getter, so this is a call into JavaScript like any other.
-        Ok(Some((0..len).map(move |index| array.get_element(index).map(Self).map_err(|_| interrupted()))))
+        Ok((0..len).map(move |index| array.get_element(index).map(Self).map_err(|_| interrupted())))
     }
 
     /// Calls a function. If it throws, the exception stays pending. napi-rs's `call` would catch it, and

@@ -151,7 +151,9 @@ impl Excerpt {
     /// The warning for a task that holds a choice of its lines, if carriage returns may have been their ends.
     pub(crate) fn line_end_warning(&self, name: &str) -> Option<Problem> {
         let has_return = |text: &[u16]| text.split_last().is_some_and(|(_, rest)| rest.contains(&b'\r'.into()));
-        self.lines().any(|(line, text)| line.bytes > self.text_bytes / 2 && has_return(text)).then(|| unsplit_warning(name))
+        self.lines()
+            .any(|(line, text)| line.bytes > self.text_bytes / 2 && has_return(text))
+            .then(|| unsplit_warning(name))
     }
 
     /// The warning for a task that would have named its file, if that failed.

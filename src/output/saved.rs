@@ -6,13 +6,16 @@ use super::doubt::Doubt;
 use super::excerpt::{Excerpt, Hole, Line, Place, Span};
 use super::options::{Keep, Settings};
 use super::spill::Spill;
-use crate::error::{Cause, Code, Error, Result};
+use crate::error::{Cause, Code, Error, Result, reserve};
 use crate::text::Side;
 use crate::text::convert::{to_utf8, to_utf16};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 const VERSION: u64 = 1;
+
+/// More than the size of the version and the checksum, with their keys.
+const ENVELOPE_BYTES: u64 = 64;
 
 /// The largest count that JavaScript holds exactly. Sums of such counts cannot overflow.
 const MAX_COUNT: u64 = (1 << 53) - 1;
@@ -125,22 +128,55 @@ enum SavedRaw {
     Base64(String),
 }
 
+#[cfg(feature = "node")]
 fn to_json(value: &impl Serialize) -> Vec<u8> {
     serde_json::to_vec(value).expect("these types have a JSON form")
 }
 
+/// The size and the checksum of some JSON, which is never held.
+#[derive(Default)]
+struct Digest {
+    bytes: u64,
+    hasher: crc32fast::Hasher,
+}
+
+impl std::io::Write for Digest {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.bytes += bytes.len() as u64;
+        self.hasher.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
 impl SavedOutput {
-    /// It is taken over our own JSON, so a store may reorder keys or spell strings in its own way.
-    fn crc32(&self) -> u32 {
-        crc32fast::hash(&to_json(self))
+    /// Its size and its checksum. They are of our own JSON, so a store may reorder keys or spell strings in its own way.
+    fn digest(&self) -> (u64, u32) {
+        let mut digest = Digest::default();
+        serde_json::to_writer(&mut digest, self).expect("these types have a JSON form");
+        (digest.bytes, digest.hasher.finalize())
     }
 }
 
 impl Excerpt {
-    /// The excerpt of an ended capture, as JSON.
-    pub fn save(&self) -> Vec<u8> {
+    /// The excerpt of an ended capture, as JSON of no more than `max_bytes`.
+    pub fn save(&self, max_bytes: usize) -> Result<Vec<u8>> {
         let output = self.describe();
-        to_json(&Saved { version: VERSION, unended: None, crc32: Some(output.crc32()), output: Some(output) })
+        let (bytes, crc32) = output.digest();
+        if bytes + ENVELOPE_BYTES > max_bytes as u64 {
+            let message = format!(
+                "The saved Capture would have {bytes} bytes, more than one string can hold. Lower \"maxInputBytes\"."
+            );
+            return Err(Error::new(Code::TooLarge, message));
+        }
+        let mut json = Vec::new();
+        reserve(&mut json, (bytes + ENVELOPE_BYTES) as usize)?;
+        let saved = Saved { version: VERSION, unended: None, crc32: Some(crc32), output: Some(output) };
+        serde_json::to_writer(&mut json, &saved).expect("these types have a JSON form");
+        Ok(json)
     }
 
     /// The JSON of an excerpt whose text has been taken out, for `pack`.
@@ -188,7 +224,7 @@ impl Excerpt {
                 return Err(state.error());
             }
             Ok(Saved { version: VERSION, unended: None, output: Some(output), crc32 }) => {
-                if crc32 != Some(output.crc32()) {
+                if crc32 != Some(output.digest().1) {
                     return Err(damaged("its content does not match its checksum"));
                 }
                 output

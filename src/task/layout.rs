@@ -59,7 +59,10 @@ impl<'a> Layout<'a> {
 
     /// Applies [`Section::provide_file`] to each section, and returns whether any has lost its file.
     pub fn provide_files(&mut self, share: usize) -> Result<bool> {
-        self.sections.iter_mut().flatten().try_fold(false, |has_lost, section| Ok(section.provide_file(share)? || has_lost))
+        self.sections
+            .iter_mut()
+            .flatten()
+            .try_fold(false, |has_lost, section| Ok(section.provide_file(share)? || has_lost))
     }
 
     /// Builds the task at `share`.

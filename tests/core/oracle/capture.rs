@@ -34,7 +34,7 @@ pub fn check_capture<'a>(whole: Source, chunks: impl Iterator<Item = Source<'a>>
         }
     }
     let excerpt = capture.end(false).expect("an open capture");
-    let restored = Excerpt::load(&excerpt.save(), "a").expect("its own saved form");
+    let restored = Excerpt::load(&excerpt.save(usize::MAX).expect("memory"), "a").expect("its own saved form");
     let expected = comparable(Output::Whole(whole), &options);
     assert_eq!(comparable(Output::Captured(excerpt.into()), &options), expected);
     assert_eq!(comparable(Output::Captured(restored.into()), &options), expected);
