@@ -1,6 +1,6 @@
 // Capture on children that fail, hang, or write to both streams.
-import { exec, spawn } from "node:child_process";
-import { getEventListeners } from "node:events";
+import { spawn } from "node:child_process";
+import { getEventListeners, once } from "node:events";
 import { readFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { PassThrough, Readable } from "node:stream";
@@ -114,9 +114,12 @@ describe("several streams", () => {
 describe("signal", () => {
   test.runIf(isPosix)("ends the wait for a pipe that a grandchild holds open", async () => {
     const child = spawn("sh", ["-c", "echo lit; sleep 200 & echo $! >&2"]);
-    child.stderr.once("data", (pid) => child.stdout.once("close", () => process.kill(Number(pid))));
     const stop = new AbortController();
-    child.once("exit", () => setTimeout(() => stop.abort("enough"), 100));
+    Promise.all([once(child.stderr, "data"), once(child.stdout, "data"), once(child, "exit")]).then(async ([[pid]]) => {
+      await turn();
+      stop.abort("enough");
+      process.kill(Number(pid));
+    });
     const capture = await Capture.from(child.stdout, { signal: stop.signal, salvage: true });
     expect([capture.head(), capture.error, child.stdout.destroyed]).toEqual(["lit\n", "enough", true]);
   });
@@ -170,7 +173,11 @@ describe("signal", () => {
 
 describe("salvage", () => {
   test.runIf(isPosix)("keeps what a child wrote before its timeout, and says that it stopped early", async () => {
-    const start = () => exec("echo started; exec sleep 20", { timeout: 500 }).stdout;
+    // This is what a timeout of `exec` does, but here it waits for the output, however slow the machine is.
+    function start() {
+      const child = spawn("sh", ["-c", "echo started; exec sleep 200"]);
+      return child.stdout.once("data", () => setImmediate(() => child.stdout.destroy() && child.kill()));
+    }
     await expect(Capture.from(start())).rejects.toMatchObject({ code: "ERR_STREAM_PREMATURE_CLOSE" });
     const capture = await Capture.from(start(), { salvage: true });
     const { task, inputs } = compose("", capture);

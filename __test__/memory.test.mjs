@@ -112,8 +112,10 @@ test('1 GB in which every line is a different error adds under 30 MB with keep: 
   expect(report.totalBytes).toBeGreaterThanOrEqual(1e9);
 });
 
+// When the engine collects is a matter of chance, so the bound is far above its usual 100 to 400 MB. A leak of just one
+// of the buffers that each Capture holds would be twice the bound.
 test.each([
-  [20_000, 1e5],
+  [60_000, 1e5],
   [300, 8e6],
 ])("%i dead Captures of %i bytes are freed, though the event loop never turns", (rounds, size) => {
   const peak = isolated(
@@ -125,7 +127,7 @@ test.each([
     },
     { argument: { rounds, size } },
   );
-  expect(peak).toBeLessThan(350 * MB);
+  expect(peak).toBeLessThan(1000 * MB);
 });
 
 test("a Capture that is no longer open does not keep the memory of later calls alive", () => {
