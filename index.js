@@ -4,30 +4,31 @@
 
 /** @import { CaptureOptions, ChainStep, InputReport, Problem } from "chain-handoff" */
 
-/** A sandbox may have no `process`. */
+/** A sandbox may have no `process`. Bundlers for the web refuse code that names its members, or requires `node:fs`. */
 const host = /** @type {NodeJS.Process | undefined} */ (globalThis.process);
 
-/** @returns {boolean} whether this Linux process runs on glibc */
-function hasGlibc() {
+/** @type {(node: NodeJS.Process) => boolean} whether this Linux process runs on glibc */
+function hasGlibc(node) {
   if ("Deno" in globalThis) return true;
   try {
-    const libraries = require("node:fs").readFileSync("/proc/self/maps", "utf8");
+    const libraries = node.getBuiltinModule("node:fs").readFileSync("/proc/self/maps", "utf8");
     return libraries.includes("/libc.so.6") || libraries.includes("/libc-2.");
   } catch {
     // The report takes milliseconds, so it serves only where /proc is missing or forbidden.
-    return "glibcVersionRuntime" in /** @type {{ header: object }} */ (process.report.getReport()).header;
+    return "glibcVersionRuntime" in /** @type {{ header: object }} */ (node.report.getReport()).header;
   }
 }
 
 /** @returns {any} the exports of this platform's binary; src/node/ describes them */
 function loadBinary() {
+  if (!host || typeof __dirname === "undefined") throw new Error("this is a bundle or a sandbox, with no folder");
   // Deno would stop to ask for the permission.
   const permission = /** @type {any} */ (globalThis).Deno?.permissions.querySync({ name: "ffi" });
   if (permission && permission.state !== "granted") throw new Error("Deno was not given --allow-ffi");
-  const libc = process.platform === "linux" ? (hasGlibc() ? "-gnu" : "-musl") : "";
+  const libc = host.platform === "linux" ? (hasGlibc(host) ? "-gnu" : "-musl") : "";
   // `require` would do, but spends as long on finding the file as on loading it, and bundlers trip over it.
-  const [binary, file] = [{ exports: {} }, `${__dirname}/native/${process.platform}-${process.arch}${libc}.node`];
-  process.dlopen(binary, process.platform === "win32" ? process.getBuiltinModule("node:path").toNamespacedPath(file) : file);
+  const [binary, file] = [{ exports: {} }, `${__dirname}/native/${host.platform}-${host.arch}${libc}.node`];
+  host.dlopen(binary, host.platform === "win32" ? host.getBuiltinModule("node:path").toNamespacedPath(file) : file);
   return binary.exports;
 }
 
@@ -111,8 +112,11 @@ addon.setup({
     }
   },
 
-  /** @type {(path: string) => boolean} */
-  mayWrite: (path) => host?.permission?.has("fs.write", path) ?? true,
+  /**
+   * The fallback writes through `node:fs`, which asks for itself.
+   * @type {(path: string) => boolean}
+   */
+  mayWrite: (path) => backend === "wasm" || (host?.permission?.has("fs.write", path) ?? true),
 
   maxStringLength: () => host?.getBuiltinModule?.("node:buffer").constants.MAX_STRING_LENGTH ?? 2 ** 29 - 24,
 

@@ -2,6 +2,7 @@
 // Loads the WebAssembly build of the addon, and replaces it with a fresh instance whenever one cannot be trusted.
 
 const { Handle, instantiate } = require("./wasm-napi.js");
+const { builtinModule } = require("./wasm-system.js");
 
 /** An instance's memory never shrinks. One that has grown past this is let go once its call ends. */
 const MAX_KEPT_BYTES = 128 * 2 ** 20;
@@ -33,10 +34,10 @@ published package, or run "npm run build:wasm" in the checkout. To build the bin
  * @returns {Record<string, unknown>} what the binary would have exported
  */
 function loadFallback(reason) {
-  globalThis.process?.getBuiltinModule?.("node:util")?.debuglog?.("chain-handoff")(
-    "the binary did not load: %s",
-    reason,
-  );
+  // workerd's `debuglog` prints whether it is asked to or not.
+  if (globalThis.navigator?.userAgent !== "Cloudflare-Workers") {
+    builtinModule("node:util")?.debuglog?.("chain-handoff")("the binary did not load: %s", reason);
+  }
   const compiled = compile(reason);
   let current = instantiate(compiled);
   /** @type {unknown} */

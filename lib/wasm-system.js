@@ -16,9 +16,21 @@ function getter(key) {
 
 const [kindOf, lengthOf, bufferOf, offsetOf] = [Symbol.toStringTag, "length", "buffer", "byteOffset"].map(getter);
 
+const host = /** @type {NodeJS.Process | undefined} */ (globalThis.process);
+
+/** @type {(name: string) => any} one of Node's modules, if this runtime has it */
+function builtinModule(name) {
+  try {
+    return host?.getBuiltinModule?.(name);
+  } catch {
+    // The edge runtime of Next.js has the function, and throws from it.
+    return undefined;
+  }
+}
+
 /** @type {(name: string) => any} */
 function builtin(name) {
-  const found = globalThis.process?.getBuiltinModule?.(name);
+  const found = builtinModule(name);
   if (!found) throw Object.assign(new Error("this runtime has no file system"), { code: "ENOSYS" });
   return found;
 }
@@ -82,4 +94,4 @@ function systemImports(memory, valueOf, notePanic) {
   };
 }
 
-module.exports = { systemImports };
+module.exports = { builtinModule, systemImports };

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fail, read, run } from "./run.mjs";
 import { RUNTIMES, npmProgram } from "./runtimes.mjs";
+import { npmTool } from "./tools.mjs";
 
 /** @type {(command: string[], cwd: string, expected: string) => string} */
 function expectLine([program, ...args], cwd, expected) {
@@ -31,6 +32,20 @@ const bundle = (project, entry, file, ...flags) =>
 const node = () => RUNTIMES.node24().command[0];
 const WITH_FILES = "runs on wasm; a file gives ENOENT";
 const WITHOUT_LEAVE = "runs on wasm; a file gives ERR_ACCESS_DENIED";
+
+/** @type {(project: string, date: string, expected: string) => string} it must log nothing else */
+function onWorkerd(project, date, expected) {
+  const folder = bundle(project, "workerd.mjs", "worker.mjs", "--format=esm", "--conditions=workerd");
+  writeFileSync(
+    join(folder, "config.capnp"),
+    `using Workerd = import "/workerd/workerd.capnp";
+    const config :Workerd.Config = (services = [(name = "main", worker = (
+      modules = [(name = "worker.mjs", esModule = embed "worker.mjs")], compatibilityDate = "${date}"))]);`,
+  );
+  const workerd = npmProgram("@cloudflare/workerd-linux-64", "1.20261211.1", "bin/workerd");
+  const printed = read(workerd, ["test", "config.capnp"], { cwd: folder }).trim();
+  return printed === expected ? expected : fail(`workerd did not print just "${expected}":\n${printed}`);
+}
 
 /** @type {Record<string, (project: string) => string>} each returns what it saw */
 export const SANDBOXES = {
@@ -74,15 +89,15 @@ export const SANDBOXES = {
   "deno-read": (project) =>
     expectLine([RUNTIMES.deno().command[0], "run", "--allow-read", "program.mjs"], project, WITHOUT_LEAVE),
 
-  workerd(project) {
-    const folder = bundle(project, "workerd.mjs", "worker.mjs", "--format=esm", "--conditions=workerd");
-    writeFileSync(
-      join(folder, "config.capnp"),
-      `using Workerd = import "/workerd/workerd.capnp";
-      const config :Workerd.Config = (services = [(name = "main", worker = (
-        modules = [(name = "worker.mjs", esModule = embed "worker.mjs")], compatibilityDate = "2025-10-01"))]);`,
-    );
-    const workerd = npmProgram("@cloudflare/workerd-linux-64", "1.20261211.1", "bin/workerd");
-    return expectLine([workerd, "test", "config.capnp"], folder, "runs on wasm; a file gives ENOSYS");
+  workerd: (project) => onWorkerd(project, "2025-06-01", "runs on wasm; a file gives ENOSYS"),
+
+  // From this date workerd has Node's modules, with files that are only in memory.
+  "workerd-node": (project) => onWorkerd(project, "2026-12-01", WITH_FILES),
+
+  "webpack-web"(project) {
+    const webpack = join(npmTool("webpack", "webpack@5.114.2", "webpack-cli@6.0.1"), "webpack/bin/webpack.js");
+    const flags = ["./program.mjs", "--target=web", "--mode=production", "--stats=errors-only"];
+    const folder = buildAndDelete(project, (out) => run(node(), [webpack, ...flags, "-o", out], { cwd: project }));
+    return expectLine([node(), "main.js"], folder, WITH_FILES);
   },
 };

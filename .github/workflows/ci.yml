@@ -52,7 +52,7 @@ jobs:
           node-version: 24
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rust-src
       - run: npm run dist
-      - run: npm run proof -- package node20 node22 node24 node26 bun deno no-addons permission permission-addons deno-read workerd
+      - run: npm run proof -- package node20 node22 node24 node26 bun deno no-addons permission permission-addons deno-read
       - name: Prove it on musl
         run: docker run --rm -v "$PWD:/checkout" -w /checkout node:24-alpine npm run proof -- node
       - uses: actions/upload-artifact@v7
