@@ -1,16 +1,16 @@
 //! Sets the linker arguments that a Node addon needs, and compiles the tables of patterns into automata.
 
 #[allow(dead_code, reason = "the examples are for the tests")]
-#[path = "src/output/lines/signals.rs"]
+#[path = "src/choose/signals.rs"]
 mod signals;
 #[allow(dead_code, reason = "the examples are for the tests")]
-#[path = "src/output/defuse/tokens.rs"]
+#[path = "src/stream/defuse/tokens.rs"]
 mod tokens;
 
 use regex_automata::dfa::{Automaton, StartKind, dense};
 use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, MatchKind, nfa::thompson};
-use signals::{At, SIGNALS};
+use signals::{At, RULES};
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -25,8 +25,8 @@ fn main() {
         let expand = |pattern: &str| {
             SHORTHANDS.iter().fold(pattern.to_string(), |text, (sign, meaning)| text.replace(*sign, meaning))
         };
-        let rows = SIGNALS.iter().filter(|signal| signal.at == at);
-        rows.map(|signal| (signal.kind as u32, expand(signal.pattern))).collect::<Vec<_>>()
+        let rows = RULES.iter().filter(|rule| rule.at == at);
+        rows.map(|rule| (rule.signal as u32, expand(rule.pattern))).collect::<Vec<_>>()
     };
     let anywhere = compile("ANYWHERE", &signals_at(At::Anywhere), Anchored::No);
     write("signals.rs", &(anywhere + &compile("AT_START", &signals_at(At::Start), Anchored::Yes)));

@@ -120,17 +120,8 @@ addon.setup({
 
   maxStringLength: () => host?.getBuiltinModule?.("node:buffer").constants.MAX_STRING_LENGTH ?? 2 ** 29 - 24,
 
-  /** @type {(list: InputReport[], totalBytes: number, keptBytes: number, truncated: boolean, name?: string, path?: string | null, incomplete?: boolean, defused?: number | null) => void} */
-  addReport(
-    list,
-    totalBytes,
-    keptBytes,
-    truncated,
-    name = DEFAULT_NAME,
-    path = null,
-    incomplete = false,
-    defused = null,
-  ) {
+  /** @type {(list: InputReport[], name: string, totalBytes: number, keptBytes: number, truncated: boolean, path: string | null, incomplete: boolean, defused: number | null) => void} */
+  addReport(list, name, totalBytes, keptBytes, truncated, path, incomplete, defused) {
     /** @type {InputReport} */
     const report = { name, totalBytes, keptBytes, truncated };
     if (path) report.path = path;
@@ -330,7 +321,8 @@ function compose(template, inputs, options) {
   const saved = captureIn(inputs);
   const given = saved === undefined ? outputEntries(inputs) : [DEFAULT_NAME, true, saved];
   if (given === inputs && isRecord(inputs) && !Object.hasOwn(Object.getPrototypeOf(inputs) ?? {}, "constructor")) {
-    // Outputs that are only inherited are refused below. A template that asks for one is the clearer fault to name.
+    // Outputs that are only inherited are refused below. But every release has thrown this other code if the template
+    // asks for one, and callers match on codes.
     const [problem] = checkTemplate(template, []);
     if (problem?.code === "ERR_HANDOFF_UNKNOWN_INPUT") fail("Error", problem.code, problem.message);
   }

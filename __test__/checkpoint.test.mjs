@@ -85,6 +85,6 @@ describe("ERR_HANDOFF_CHECKPOINT", () => {
   });
 
   test("for a later version, with the cure", () => {
-    expect(refusal({ version: 2, anything: [] })).toMatch(/version 2.*Upgrade/);
+    expect(refusal({ version: 3, anything: [] })).toMatch(/version 3.*Upgrade/);
   });
 });

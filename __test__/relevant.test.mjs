@@ -111,8 +111,8 @@ describe.each(BUDGETS)("in %i bytes", (budget) => {
   });
 
   test("the caller's terms rank above failures", () => {
-    const errors = lines(2000, (at) => `error: ${nameOf(at)} is undeclared`);
-    const log = amid("cone 6 reached", errors);
+    const errors = (from) => lines(2000, (at) => `error: ${nameOf(from + at)} is undeclared`);
+    const log = `${errors(0)}cone 6 reached\n${errors(2000)}`;
     expect(kept(log, budget)).not.toContain("cone 6");
     expect(kept(log, budget, { match: ["nothing", "ne 6"] })).toContain("cone 6 reached");
   });

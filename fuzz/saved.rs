@@ -62,7 +62,7 @@ libfuzzer_sys::fuzz_target!(|case: (Limits, Limits, bool, Damages, Runs)| {
     let json = capture.end(false).and_then(|excerpt| excerpt.save(usize::MAX)).expect("an open capture");
     let mut saved: Value = serde_json::from_slice(&json).expect("JSON");
     damages.iter().take(4).for_each(|(path, damage)| apply(&mut saved["output"], path, damage));
-    saved["crc32"] = json!(crc32fast::hash(saved["output"].to_string().as_bytes()));
+    saved["crc32"] = json!(crc32fast::hash(format!("{}{}", saved["version"], saved["output"]).as_bytes()));
 
     oracle::capture::check_saved(saved.to_string().as_bytes(), &options);
     options.each = Default::default();

@@ -35,7 +35,7 @@ function builtin(name) {
   return found;
 }
 
-/** @type {(folder: string) => string} as `Disk::resolve` in src/output/disk.rs */
+/** @type {(folder: string) => string} as `Disk::resolve` in src/spill/disk.rs */
 function resolve(folder) {
   let path = folder.replace(/\/?$/, "/");
   try {

@@ -4,8 +4,8 @@
 //! They return a plan, not a string: the host joins its own strings faster than it can hand them over.
 
 use crate::error::{Code, Error, Result};
+use crate::framing::{BLANK_LINE, CLOSE, LABEL, MARKER_END, NO_OUTPUT, Nonce, OPEN, PLACEHOLDER, TAG};
 use crate::limits::HANDOFF_MAX_BYTES as CAP;
-use crate::marks::{BLANK_LINE, CLOSE, LABEL, MARKER_END, NO_OUTPUT, Nonce, OPEN, PLACEHOLDER, TAG};
 use crate::text::Text;
 use crate::text::convert::starts_with;
 use crate::text::count::{tail_within, utf8_len};

@@ -109,8 +109,10 @@ impl Problem {
 
 /// Makes room for `additional` items, with an error where a plain allocation would abort the host.
 pub fn reserve<T>(buffer: &mut Vec<T>, additional: usize) -> Result<()> {
-    buffer.try_reserve(additional).map_err(|_| {
-        let bytes = additional.saturating_mul(size_of::<T>());
-        Error::new(Code::TooLarge, format!("There is no memory for {bytes} more bytes. Lower the limits."))
-    })
+    buffer.try_reserve(additional).map_err(|_| no_memory(additional.saturating_mul(size_of::<T>())))
+}
+
+#[cold]
+pub fn no_memory(bytes: usize) -> Error {
+    Error::new(Code::TooLarge, format!("There is no memory for {bytes} more bytes. Lower the limits."))
 }

@@ -21,11 +21,21 @@ mod error;
 
 mod limits;
 
-mod marks;
+mod framing;
 
 mod text;
 
-mod output;
+mod spill;
+
+mod stream;
+
+mod options;
+
+mod choose;
+
+mod excerpt;
+
+mod capture;
 
 mod template;
 
@@ -44,8 +54,13 @@ mod node;
 #[allow(dead_code, reason = "the tests of the public API use the rest")]
 mod generators;
 
+pub use capture::{Capture, Output};
+#[doc(hidden)]
+pub use choose::explain;
 pub use error::{Cause, Code, Error, Problem, Result};
-pub use output::{Capture, CaptureOptions, Defuse, Disk, Excerpt, Keep, Output, SpillDir};
+pub use excerpt::Excerpt;
+pub use options::{CaptureOptions, Defuse, Keep};
+pub use spill::{Disk, SpillDir};
 pub use task::{ComposeOptions, Composed, Input, Report, Target, TokenLimit, compose};
 pub use template::{Name, check_template, escape_template};
 pub use text::{Bytes, Side, Source, Text};

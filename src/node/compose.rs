@@ -6,8 +6,9 @@ use super::host::Host;
 use super::options::{compose_options, word};
 use super::string::EngineString;
 use super::value::Value;
+use crate::capture::Output;
 use crate::error::{Code, Error, Result};
-use crate::output::{Excerpt, Output};
+use crate::excerpt::Excerpt;
 use crate::task::{self, ComposeOptions, Input, TokenLimit};
 use crate::template::{self, Name, check_count};
 use napi::{Env, Unknown};
@@ -20,7 +21,7 @@ pub const DEFAULT_NAME: &str = template::DEFAULT_NAME;
 const TEMPLATE: &str = "\"template\" argument";
 
 /// An output that has been checked, and is held for the length of the call.
-struct Held<'a> {
+struct GivenOutput<'a> {
     name: String,
     is_earlier: bool,
     chunk: Chunk<'a>,
@@ -28,7 +29,7 @@ struct Held<'a> {
     is_capture: bool,
 }
 
-impl<'a> Held<'a> {
+impl<'a> GivenOutput<'a> {
     /// `index.js` gives an object's entries in an array, each as its key, whether it is a capture, and its value.
     /// Returns whether `entries` is such an array.
     fn push_all(host: &'a Host, entries: Value<'a>, is_earlier: bool, into: &mut Vec<Self>) -> Result<bool> {
@@ -94,17 +95,17 @@ pub fn compose<'env>(
         let template = EngineString::expect(host, Value(template), TEMPLATE)?;
         let (options, borrowed) = compose_options(host, Value(options))?;
 
-        let mut held = Vec::new();
+        let mut given = Vec::new();
         if let Some(inputs) = Value(inputs).defined() {
             const WHAT: &str = "\"inputs\" argument";
             if let Some(chunk) = Chunk::new(host, inputs, || WHAT.into())? {
-                held.push(Held { name: DEFAULT_NAME.into(), is_earlier: false, chunk, is_capture: false });
-            } else if !Held::push_all(host, inputs, false, &mut held)? {
+                given.push(GivenOutput { name: DEFAULT_NAME.into(), is_earlier: false, chunk, is_capture: false });
+            } else if !GivenOutput::push_all(host, inputs, false, &mut given)? {
                 return Err(inputs.wrong_type(WHAT, "a string, a Uint8Array, a Capture or a plain object of them"));
             }
         }
         if let Some(earlier) = borrowed.earlier
-            && !Held::push_all(host, earlier, true, &mut held)?
+            && !GivenOutput::push_all(host, earlier, true, &mut given)?
         {
             return Err(earlier.wrong_type("\"earlier\" option", "a plain object of outputs"));
         }
@@ -112,9 +113,9 @@ pub fn compose<'env>(
         let counter =
             borrowed.tokens.map(|(max, function)| (max, move |task: &[u16]| count_tokens(host, function, task)));
         let tokens = counter.as_ref().map(|(max, count)| TokenLimit { max: *max, count });
-        let mut inputs = Vec::with_capacity(held.len());
-        for held in &held {
-            inputs.push(held.input(host)?);
+        let mut inputs = Vec::with_capacity(given.len());
+        for given in &given {
+            inputs.push(given.input(host)?);
         }
         let composed = task::compose(&template, inputs, &ComposeOptions { tokens, ..options })?;
 

@@ -2,7 +2,7 @@
 
 use super::backend::DISK;
 use crate::error::Cause;
-use crate::output::Disk;
+use crate::spill::Disk;
 use std::io::{self, Write};
 
 #[derive(Debug)]

@@ -6,7 +6,7 @@ use super::string::EngineString;
 use super::value::{Value, api_error};
 use crate::drop_in::{self, Fenced, Placement};
 use crate::error::Result;
-use crate::{limits, marks};
+use crate::{framing, limits};
 use napi::bindgen_prelude::Array;
 use napi::{Env, JsValue, Unknown, ValueType};
 use napi_derive::napi;
@@ -19,9 +19,9 @@ pub const HANDOFF_MAX_BYTES: u32 = limits::HANDOFF_MAX_BYTES as u32;
 #[napi]
 pub const MAX_ARG_STRLEN: u32 = limits::MAX_ARG_STRLEN as u32;
 
-/// See [`marks::PLACEHOLDER`].
+/// See [`framing::PLACEHOLDER`].
 #[napi]
-pub const PLACEHOLDER: &str = marks::PLACEHOLDER;
+pub const PLACEHOLDER: &str = framing::PLACEHOLDER;
 
 fn ascii<'env>(host: &Host<'env>, text: &str) -> Result<Unknown<'env>> {
     host.env.create_string_latin1(text).map(|text| text.to_unknown()).map_err(api_error)

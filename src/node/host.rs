@@ -4,9 +4,8 @@ use super::backend::DISK;
 use super::disk::Forbidden;
 use super::value::{Value, api_error};
 use crate::error::{Code, Error, Problem, Result};
-use crate::output::Disk;
+use crate::spill::Disk;
 use crate::task::{Report, Target};
-use crate::template::DEFAULT_NAME;
 use napi::bindgen_prelude::{FnArgs, Function, FunctionRef, JsObjectValue, JsValuesTupleIntoVec, Object};
 use napi::{Env, Unknown};
 use napi_derive::napi;
@@ -135,15 +134,9 @@ impl<'env> Host<'env> {
     pub fn add_report(&self, list: Unknown, report: Report) -> Result<()> {
         let Report { name, total_bytes, kept_bytes, truncated, incomplete, defused, path } = report;
         let (total_bytes, kept_bytes) = (total_bytes as f64, kept_bytes as f64);
-        // Most reports have the default name and no optional field, and each argument is a call into the engine.
-        let added = if name == DEFAULT_NAME && path.is_none() && !incomplete && defused.is_none() {
-            self.call(&self.helpers.add_report, FnArgs::from((list, total_bytes, kept_bytes, truncated)))
-        } else {
-            let fields =
-                (list, total_bytes, kept_bytes, truncated, name, path, incomplete, defused.map(|count| count as f64));
-            self.call(&self.helpers.add_report, FnArgs::from(fields))
-        };
-        added.map(drop)
+        let fields =
+            (list, name, total_bytes, kept_bytes, truncated, path, incomplete, defused.map(|count| count as f64));
+        self.call(&self.helpers.add_report, FnArgs::from(fields)).map(drop)
     }
 
     /// Appends `problem` to `list`.

@@ -1,7 +1,7 @@
 //! What only the native build does: it reads a `Uint8Array` in its own address space, and uses the system's files.
 
 use super::value::Value;
-use crate::output::{Disk, SystemDisk};
+use crate::spill::{Disk, SystemDisk};
 use napi::{JsValue, sys};
 use std::ptr::null_mut;
 use std::sync::atomic::{AtomicU8, Ordering};

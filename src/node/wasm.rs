@@ -1,8 +1,8 @@
-//! What the WebAssembly build needs beyond Node-API: bytes, randomness and files. `lib/wasm-host.js` provides it.
+//! What the WebAssembly build needs beyond Node-API: bytes, randomness and files. `lib/wasm-system.js` provides it.
 
 use super::value::Value;
 use crate::error::Cause;
-use crate::output::Disk;
+use crate::spill::Disk;
 use napi::{JsValue, sys};
 use std::io::{self, Write};
 

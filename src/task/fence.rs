@@ -1,9 +1,10 @@
 //! Every string that `compose` writes around an output, or in place of one.
 
-use super::piece::{Gap, Word};
+use crate::choose::Gap;
 use crate::error::Result;
-use crate::marks::{CLOSE, LABEL, MARKER_END, NO_OUTPUT, Nonce, OPEN, TAG};
-use crate::output::{Excerpt, Keep};
+use crate::excerpt::Excerpt;
+use crate::framing::{CLOSE, LABEL, MARKER_END, NO_OUTPUT, Nonce, OPEN, TAG};
+use crate::options::Keep;
 
 const STOPPED_EARLY: &str = "this output stopped early; the step that wrote it did not finish.";
 
@@ -57,16 +58,11 @@ impl<'a> Fence<'a> {
 
     /// The line that stands for `gap`.
     pub fn gap(&self, gap: Gap) -> String {
-        let mut line = self.line("");
-        gap.words(|word| match word {
-            Word::Text(text) => line += text,
-            Word::Number(number) => line += &number.to_string(),
-        });
-        line
+        self.line(&gap.to_string())
     }
 
-    /// The line that reports a cut of `excerpt` to `share`, which kept `kept` bytes.
-    pub fn summary(&self, excerpt: &Excerpt, share: usize, kept: usize) -> String {
+    /// The line that reports a cut of `excerpt` to `share`, which kept `kept` bytes. Its file is at `path`.
+    pub fn summary(&self, excerpt: &Excerpt, path: Option<&str>, share: usize, kept: usize) -> String {
         let (extent, position) = match excerpt.keep() {
             Keep::Tail => ("the last ", "what is above is its ending, not its whole answer"),
             Keep::Head => ("the first ", "what is above is its beginning, not its whole answer"),
@@ -79,8 +75,7 @@ impl<'a> Fence<'a> {
         } else {
             (excerpt.total_bytes, String::new())
         };
-        let (file, path) =
-            excerpt.path().map_or(("", ""), |path| (" The whole output is data too, in the file ", path));
+        let (file, path) = path.map_or(("", ""), |path| (" The whole output is data too, in the file ", path));
         let nonce = self.nonce.as_str();
         format!(
             "{TAG}{nonce}] this output was truncated to {extent}{kept} bytes of {total}; {position}.{received}{file}{path}"
@@ -89,8 +84,8 @@ impl<'a> Fence<'a> {
 }
 
 /// What stands in place of a fence when the output is only in a file.
-pub fn quarantine_note(name: &str, excerpt: &Excerpt) -> String {
-    let (total, path) = (excerpt.total_bytes, excerpt.path().unwrap_or_default());
+pub fn quarantine_note(name: &str, excerpt: &Excerpt, path: Option<&str>) -> String {
+    let (total, path) = (excerpt.total_bytes, path.unwrap_or_default());
     let early = if excerpt.is_incomplete { " It stopped early; the step that wrote it did not finish." } else { "" };
     format!(
         "The OUTPUT FROM A PRIOR SUB-AGENT named \"{name}\" ({total} bytes) is in a file.{early} \

@@ -2,7 +2,7 @@
 
 use super::section::Section;
 use crate::error::{Result, reserve};
-use crate::marks::BLANK_LINE;
+use crate::framing::BLANK_LINE;
 use crate::template::{Name, Slot, Template};
 use crate::text::convert::push;
 use crate::text::count::utf8_len;
@@ -32,7 +32,7 @@ impl<'a> Layout<'a> {
 
     /// The share above which no section changes.
     pub fn top_share(&self) -> Option<usize> {
-        self.sections.iter().flatten().map(|section| section.excerpt.limit()).max()
+        self.sections.iter().flatten().map(|section| section.limit).max()
     }
 
     /// Applies [`Section::hold_folded`] to each section, and returns whether any was held.

@@ -1,18 +1,16 @@
 //! From a template and any number of outputs to a task that fits its limits.
 
+mod cut;
 mod fence;
 mod fit;
 mod layout;
 mod limit;
 mod options;
-mod piece;
-mod relevant;
 mod section;
-mod select;
 
+use crate::capture::Output;
 use crate::error::{Code, Error, Problem, Result};
 use crate::limits::{MAX_TASK_BYTES, MIN_SHARE};
-use crate::output::Output;
 use crate::template::{Name, Template};
 use crate::text::Text;
 use layout::Layout;

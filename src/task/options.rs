@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::limits::{MAX_ARG_STRLEN, WINDOWS_UNITS};
-use crate::output::CaptureOptions;
+use crate::options::CaptureOptions;
 
 /// The transport that a task must fit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,26 +1,33 @@
 //! What stands in the task for one input, at any share of the room.
 
+use super::cut::{Cut, Part};
 use super::fence::{Fence, quarantine_note};
-use super::piece::Piece;
-use super::select::select;
-use crate::error::{Problem, Result};
-use crate::output::{Excerpt, Keep, SpillFile};
+use crate::capture::not_kept;
+use crate::choose::{Piece, Ranking, Selection, Weights};
+use crate::error::{Error, Problem, Result};
+use crate::excerpt::Excerpt;
+use crate::options::Keep;
+use crate::spill::{FileState, SpillFile, write_error};
 use crate::text::Source;
 use crate::text::convert::{push, push_ascii};
 use std::cell::{Cell, OnceCell};
 
-/// One input, read and fenced.
+/// One input, read and fenced. What fitting changes is here, and its excerpt stays as it is.
 pub struct Section<'a> {
-    pub name: &'a str,
-    pub excerpt: Box<Excerpt>,
+    name: &'a str,
+    excerpt: Box<Excerpt>,
+    /// The most bytes of its text that may cross.
+    pub limit: usize,
     /// `None` under quarantine.
     fence: Option<Fence<'a>>,
     /// The output as it came, for its file.
     source: Option<Source<'a>>,
-    has_provided: bool,
-    /// The file, if this call wrote it.
-    file: Option<Box<SpillFile>>,
-    /// The size of the summary but for the count of kept bytes. Fitting asks for it at every share that it tries.
+    file: FileState,
+    /// The file, if this call wrote it. It is removed again unless the call succeeds and names it.
+    new_file: Option<Box<SpillFile>>,
+    /// The order of its lines. Fitting chooses among them at every share that it tries.
+    ranking: OnceCell<Box<Ranking>>,
+    /// The size of the summary but for the count of kept bytes. Fitting asks for it at every share too.
     summary_words: OnceCell<usize>,
     /// The share that was last selected for, and the size of that selection.
     last_selection: Cell<Option<(usize, usize)>>,
@@ -50,19 +57,30 @@ impl<'a> Section<'a> {
         let fence = (!quarantine).then(|| Fence::new(name, excerpt.is_incomplete)).transpose()?;
         Ok(Self {
             name,
+            limit: excerpt.limit(),
+            file: excerpt.file.clone(),
             excerpt,
             fence,
             source,
-            has_provided: false,
-            file: None,
+            new_file: None,
+            ranking: OnceCell::new(),
             summary_words: OnceCell::new(),
             last_selection: Cell::new(None),
         })
     }
 
+    pub fn chooses_lines(&self) -> bool {
+        self.excerpt.keep() == Keep::Relevant
+    }
+
+    fn select(&self, share: usize) -> Selection<'_> {
+        let Excerpt { lines, text_bytes, .. } = &*self.excerpt;
+        self.ranking.get_or_init(|| Ranking::new(lines, *text_bytes, &Weights::DEFAULT).into()).select(lines, share)
+    }
+
     /// The most bytes that the summary of a cut to `share` takes, with the line breaks beside it.
     fn summary_bytes(&self, fence: &Fence, share: usize) -> usize {
-        let words = || fence.summary(&self.excerpt, share, 0).len() - "0".len();
+        let words = || fence.summary(&self.excerpt, self.file.path(), share, 0).len() - "0".len();
         let has_usual_words = (share as u64) < self.excerpt.total_bytes;
         let words = if has_usual_words { *self.summary_words.get_or_init(words) } else { words() };
         let line_breaks = if self.excerpt.keep() == Keep::Ends { 2 } else { 1 };
@@ -72,36 +90,36 @@ impl<'a> Section<'a> {
     /// All of the text, if it crosses whole at `share`.
     /// Text that is over its share by less than a summary does, since cutting it would make the task no shorter.
     fn whole_at(&self, fence: &Fence, share: usize) -> Option<&[u16]> {
-        let (limit, bytes) = (self.excerpt.limit(), usize::try_from(self.excerpt.text_bytes).ok()?);
+        let (limit, bytes) = (self.limit, usize::try_from(self.excerpt.text_bytes).ok()?);
         let fits = || bytes <= share || bytes <= share + self.summary_bytes(fence, share);
-        self.excerpt.whole().filter(|_| bytes <= limit && fits())
+        self.excerpt.ends.whole().filter(|_| bytes <= limit && fits())
     }
 
     /// Whether the task leaves some of the text to the file, at `share`.
     fn needs_file(&self, share: usize) -> bool {
-        self.fence.as_ref().is_none_or(|fence| self.whole_at(fence, share.min(self.excerpt.limit())).is_none())
+        self.fence.as_ref().is_none_or(|fence| self.whole_at(fence, share.min(self.limit)).is_none())
     }
 
     /// If its lines are chosen at `share` and it would cross whole at the next, makes `share` its limit.
     pub fn hold_folded(&mut self, share: usize) -> bool {
-        let is_held = self.excerpt.keep() == Keep::Relevant && self.needs_file(share) && !self.needs_file(share + 1);
+        let is_held = self.chooses_lines() && self.needs_file(share) && !self.needs_file(share + 1);
         if is_held {
-            self.excerpt.settings.max_input_bytes = share;
+            self.limit = share;
         }
         is_held
     }
 
     /// The most UTF-8 bytes that [`Section::write`] gives at `share`.
     pub fn max_bytes(&self, share: usize) -> Result<usize> {
-        let Some(fence) = &self.fence else { return Ok(quarantine_note(self.name, &self.excerpt).len()) };
-        let share = share.min(self.excerpt.limit());
+        let Some(fence) = &self.fence else {
+            return Ok(quarantine_note(self.name, &self.excerpt, self.file.path()).len());
+        };
+        let share = share.min(self.limit);
         let body = match self.whole_at(fence, share) {
             Some([]) => fence.no_output().len(),
             Some(_) => self.excerpt.text_bytes as usize,
             // Folding can leave much of a share unused, and the other inputs should have that room.
-            None if self.excerpt.keep() == Keep::Relevant => {
-                self.selection_bytes(share) + self.summary_bytes(fence, share)
-            }
+            None if self.chooses_lines() => self.selection_bytes(share) + self.summary_bytes(fence, share),
             None => share + self.summary_bytes(fence, share),
         };
         Ok(fence.bytes + body)
@@ -109,7 +127,7 @@ impl<'a> Section<'a> {
 
     fn selection_bytes(&self, share: usize) -> usize {
         let known = self.last_selection.get().filter(|&(last_share, _)| last_share == share);
-        let (_, bytes) = known.unwrap_or_else(|| (share, select(&self.excerpt, share).bytes()));
+        let (_, bytes) = known.unwrap_or_else(|| (share, self.select(share).bytes));
         self.last_selection.set(Some((share, bytes)));
         bytes
     }
@@ -117,10 +135,10 @@ impl<'a> Section<'a> {
     /// Appends the section to `task`, with the text cut to `share` if need be. Returns the bytes of text that it kept.
     pub fn write(&self, share: usize, task: &mut Vec<u16>) -> Result<usize> {
         let Some(fence) = &self.fence else {
-            push(task, &quarantine_note(self.name, &self.excerpt));
+            push(task, &quarantine_note(self.name, &self.excerpt, self.file.path()));
             return Ok(0);
         };
-        let share = share.min(self.excerpt.limit());
+        let share = share.min(self.limit);
         fence.before(|part| push_ascii(task, part));
         let kept_bytes = match self.whole_at(fence, share) {
             Some([]) => {
@@ -131,32 +149,37 @@ impl<'a> Section<'a> {
                 task.extend(text);
                 self.excerpt.text_bytes as usize
             }
-            None => self.write_selection(fence, share, task)?,
+            None => self.write_cut(fence, share, task),
         };
         fence.after(|part| push_ascii(task, part));
         Ok(kept_bytes)
     }
 
-    fn write_selection(&self, fence: &Fence, share: usize, task: &mut Vec<u16>) -> Result<usize> {
-        let selection = select(&self.excerpt, share);
-        for (index, &piece) in selection.pieces.iter().enumerate() {
+    fn write_cut(&self, fence: &Fence, share: usize, task: &mut Vec<u16>) -> usize {
+        let cut = match self.excerpt.keep() {
+            Keep::Relevant => Cut::of_lines(self.select(share)),
+            keep => Cut::of_ends(&self.excerpt.ends, keep, share),
+        };
+        for (index, part) in cut.parts.iter().enumerate() {
             if index > 0 {
                 push(task, "\n");
             }
-            match piece {
-                Piece::Text(text) => task.extend(text),
-                Piece::Gap(gap) => push(task, &fence.gap(gap)),
-                Piece::Summary => push(task, &fence.summary(&self.excerpt, share, selection.kept_bytes)),
+            match *part {
+                Part::End(text) => task.extend(text),
+                Part::Chosen(Piece::Text(text)) => push(task, text),
+                Part::Chosen(Piece::Gap(gap)) => push(task, &fence.gap(gap)),
+                Part::Summary => push(task, &fence.summary(&self.excerpt, self.file.path(), share, cut.kept_bytes)),
             }
         }
-        Ok(selection.kept_bytes)
+        cut.kept_bytes
     }
 
     /// Writes the file now, if the section names it at `share` and the output is in the host's memory, which the
     /// caller's counter could change. A capture's file waits for [`Section::provide_file`]: the counter could compose
     /// the same capture, and this call must not then remove a file that another has named.
     pub fn secure_source(&mut self, share: usize) -> Result<()> {
-        if self.source.is_some() && !self.has_provided { self.provide_file(share).map(drop) } else { Ok(()) }
+        let is_unwritten = matches!(self.file, FileState::Planned(_));
+        if self.source.is_some() && is_unwritten { self.provide_file(share).map(drop) } else { Ok(()) }
     }
 
     /// Makes sure that the file exists, if the section names it at `share`. Returns whether `salvage` has now done
@@ -165,21 +188,38 @@ impl<'a> Section<'a> {
         if !self.needs_file(share) {
             return Ok(false);
         }
-        let had_path = self.excerpt.path().is_some();
-        self.has_provided = true;
-        self.file = self.excerpt.provide_file(self.name, self.source)?.map(Box::new).or(self.file.take());
-        self.summary_words.take();
-        Ok(had_path && self.excerpt.path().is_none())
+        match self.write_or_find_file() {
+            Err(Error { cause: Some(cause), .. }) if self.excerpt.settings.salvage => {
+                self.summary_words.take();
+                Ok(std::mem::replace(&mut self.file, FileState::Failed(cause)).path().is_some())
+            }
+            result => result.map(|()| false),
+        }
+    }
+
+    fn write_or_find_file(&mut self) -> Result<()> {
+        match &self.file {
+            FileState::Unwanted => Ok(()),
+            FileState::Failed(cause) => Err(write_error(&format!("the file of \"{}\"", self.name), cause.clone())),
+            FileState::Written(spill) => spill.check(),
+            FileState::Planned(spill) => {
+                let raw = self.source.or(self.excerpt.raw.as_ref().map(|raw| Source::Bytes(raw)));
+                let raw = raw.ok_or_else(|| not_kept(self.name, "the whole output for a file", "spillDir"))?;
+                self.new_file = spill.write(raw)?.map(Box::new);
+                self.file = FileState::Written(spill.clone());
+                Ok(())
+            }
+        }
     }
 
     /// Settles on `share`, at which `kept_bytes` crossed. A file that only some other share needed is removed.
     pub fn finish(mut self, share: usize, kept_bytes: usize, warnings: &mut Vec<Problem>) -> Report {
         let (name, excerpt, needs_file) = (self.name, &self.excerpt, self.needs_file(share));
-        warnings.extend(excerpt.warnings(name));
+        warnings.extend(excerpt.doubts.iter().map(|doubt| doubt.warning(name)));
         if needs_file {
-            self.file.take().into_iter().for_each(|file| file.keep());
-            warnings.extend(excerpt.spill_warning(name));
-            if self.fence.is_some() && excerpt.keep() == Keep::Relevant {
+            self.new_file.take().into_iter().for_each(|file| file.keep());
+            warnings.extend(self.file.warning(name));
+            if self.fence.is_some() && self.chooses_lines() {
                 warnings.extend(excerpt.line_end_warning(name));
             }
         }
@@ -190,7 +230,7 @@ impl<'a> Section<'a> {
             truncated: needs_file && excerpt.total_bytes > 0,
             incomplete: excerpt.is_incomplete,
             defused: excerpt.settings.defuse.as_ref().map(|_| excerpt.defused),
-            path: excerpt.path().filter(|_| needs_file).map(String::from),
+            path: self.file.path().filter(|_| needs_file).map(String::from),
         }
     }
 }

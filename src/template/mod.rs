@@ -4,8 +4,8 @@ mod braces;
 mod spelling;
 
 use crate::error::{Code, Error, Problem, Result, reserve};
+use crate::framing::BLANK_LINE;
 use crate::limits::{MAX_INPUTS, MAX_NAME, MAX_TEMPLATE_BYTES};
-use crate::marks::BLANK_LINE;
 use crate::text::Text;
 use crate::text::convert::{push, starts_with};
 use crate::text::count::utf8_len;

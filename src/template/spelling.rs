@@ -1,7 +1,7 @@
 //! Telling a misspelt placeholder from the ordinary braces of code and JSON.
 
 use super::braces::{Braces, DEFAULT_NAME, NAMED_PREFIX, SEPARATORS, is_name, named_placeholder};
-use crate::marks::PLACEHOLDER;
+use crate::framing::PLACEHOLDER;
 use std::collections::BTreeMap;
 
 /// The most different names for which one template searches a similar one. The bound keeps the time linear.

@@ -49,19 +49,34 @@ fn cluster_around(units: &[u16], at: usize, side: Side) -> (usize, usize) {
     }
     let end = at + head_within(&units[at..], CONTEXT).at;
     let (text, offset) = (&to_utf8(&units[start..end])[..], utf8_len(&units[start..at]));
-    let size = text.len();
+    let (first, last) = cluster_in(text, offset);
+    (at - text[first..offset].encode_utf16().count(), at + text[offset..last].encode_utf16().count())
+}
 
+/// The same for a cut in UTF-8, where `text` is all that can affect it.
+fn cluster_in(text: &str, at: usize) -> (usize, usize) {
     // The cursor is given all the text that there is, so it never asks for more.
-    let cursor = || GraphemeCursor::new(offset, size, true);
+    let cursor = || GraphemeCursor::new(at, text.len(), true);
     if cursor().is_boundary(text, 0).unwrap_or(true) {
         return (at, at);
     }
     let first = cursor().prev_boundary(text, 0).ok().flatten().unwrap_or(0);
-    let last = cursor().next_boundary(text, 0).ok().flatten().unwrap_or(size);
-    if last - first > MAX_CLUSTER {
-        return (at, at);
-    }
-    (at - text[first..offset].encode_utf16().count(), at + text[offset..last].encode_utf16().count())
+    let last = cursor().next_boundary(text, 0).ok().flatten().unwrap_or(text.len());
+    if last - first > MAX_CLUSTER { (at, at) } else { (first, last) }
+}
+
+/// As much of one end of a line as fits `budget`, cut between clusters.
+pub fn end_of_line(line: &str, side: Side, budget: usize) -> &str {
+    let at = match side {
+        Side::Head => line.floor_char_boundary(budget),
+        Side::Tail => line.ceil_char_boundary(line.len().saturating_sub(budget)),
+    };
+    // A run of flags pairs up from its start, so the context must not begin in the middle of one.
+    let mut start = line.floor_char_boundary(at.saturating_sub(CONTEXT));
+    let flag_letters = line[..start].chars().rev().take_while(|letter| ('🇦'..='🇿').contains(letter)).count();
+    start -= flag_letters % 2 * '🇦'.len_utf8();
+    let (first, last) = cluster_in(&line[start..line.ceil_char_boundary(at + CONTEXT)], at - start);
+    if side == Side::Head { &line[..start + first] } else { &line[start + last..] }
 }
 
 /// Whether `at` is in the middle of a flag.

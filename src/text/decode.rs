@@ -17,7 +17,7 @@ pub enum Encoding {
     Utf16 { is_big_endian: bool },
 }
 
-const MARKS: [(&[u8], Encoding); 3] = [
+const BYTE_ORDER_MARKS: [(&[u8], Encoding); 3] = [
     (b"\xEF\xBB\xBF", Encoding::Utf8),
     (b"\xFF\xFE", Encoding::Utf16 { is_big_endian: false }),
     (b"\xFE\xFF", Encoding::Utf16 { is_big_endian: true }),
@@ -25,7 +25,7 @@ const MARKS: [(&[u8], Encoding); 3] = [
 
 /// The encoding of a stream that begins with `start`, and the length of its byte order mark.
 pub fn sniff(start: &[u8]) -> (Encoding, usize) {
-    let found = MARKS.iter().find(|(mark, _)| start.starts_with(mark));
+    let found = BYTE_ORDER_MARKS.iter().find(|(mark, _)| start.starts_with(mark));
     found.map_or((Encoding::Utf8, 0), |&(mark, encoding)| (encoding, mark.len()))
 }
 
@@ -48,7 +48,7 @@ impl Decoder {
             if let (encoding, 1..) = sniff(&self.waiting) {
                 self.encoding = Some(encoding);
                 self.waiting.clear();
-            } else if !MARKS.iter().any(|(mark, _)| mark.starts_with(&self.waiting)) {
+            } else if !BYTE_ORDER_MARKS.iter().any(|(mark, _)| mark.starts_with(&self.waiting)) {
                 self.flush(sink)?;
             }
         }

@@ -1,0 +1,222 @@
+//! Small outputs with the right result, for what the recordings do not show. Each stands for a kind of output.
+
+pub struct Case {
+    pub name: &'static str,
+    pub text: String,
+    pub budget: usize,
+    /// All of these must cross, and none of those.
+    pub wanted: Vec<String>,
+    pub unwanted: Vec<String>,
+}
+
+impl Case {
+    /// Whether `crossed` is a right result.
+    pub fn holds(&self, crossed: &str) -> bool {
+        self.wanted.iter().all(|part| crossed.contains(part))
+            && !self.unwanted.iter().any(|part| crossed.contains(part))
+    }
+
+    fn but_not(self, unwanted: &str) -> Self {
+        Self { unwanted: vec![unwanted.into()], ..self }
+    }
+}
+
+fn case(name: &'static str, budget: usize, parts: &[&str], wanted: &[&str]) -> Case {
+    Case {
+        name,
+        text: parts.concat(),
+        budget,
+        wanted: wanted.iter().map(|&part| part.into()).collect(),
+        unwanted: Vec::new(),
+    }
+}
+
+const WORDS: [&str; 16] = [
+    "amber", "birch", "clay", "dune", "ember", "flint", "glaze", "husk", "iris", "jade", "kiln", "loam", "moss",
+    "north", "opal", "pine",
+];
+
+/// Three plain words, which are different for each `at`.
+fn words(at: usize) -> String {
+    [at, at / 16, at / 256].map(|digit| WORDS[digit % 16]).join(" ")
+}
+
+fn name(at: usize) -> String {
+    words(at).replace(' ', "_")
+}
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|at| line(at) + "\n").collect()
+}
+
+/// Lines that say nothing, and do not look alike.
+fn plain(count: usize, from: usize) -> String {
+    lines(count, |at| format!("{} is on the shelf", words(from + at)))
+}
+
+fn passes(count: usize) -> String {
+    lines(count, |at| format!("  ✓ fires {} ({at} ms)", words(at)))
+}
+
+const FAILED_TEST: &str =
+    "  ✗ fires the kiln\n    AssertionError: too cold\n      Expected: 1200\n      at heat (kiln.js:7:1)\n";
+
+pub fn cases() -> Vec<Case> {
+    let (before, after, passing) = (plain(500, 0), plain(500, 500), passes(400));
+    let ticks = lines(600, |at| format!("tick {at} of the kiln"));
+    let run = |name, middle| format!("$ npm test -w {name}\n{passing}{middle}{passing}800 passed\n");
+    let errors = |count, from| lines(count, |at| format!("error: {} is undeclared", words(from + at)));
+    let deep_trace = lines(140, |at| format!("    at {} (/srv/kiln/burner.js:{at}:7)", name(at)));
+    let noise = lines(200, |at| format!("ERROR cannot reach {}\n{}", words(at), plain(5, 5 * at)));
+    let answer = lines(200, |at| format!("{} cannot be {}\n", words(at), "a long and even paragraph, ".repeat(6)));
+    let report = lines(12, |at| format!("## Part {}\n\n{}", WORDS[at], plain(100, 100 * at)));
+    let survived = lines(30, |at| format!("Error: {} is offline\n  ✓ retries", words(at)));
+    let copies = lines(300, |at| {
+        format!("Error: request {at} was refused\n    at send (net.js:3)\n{}", plain(3, at).trim_end())
+    });
+    let different = |count| lines(count, |at| format!("{0}TypeError: {1} is no function\n{0}", plain(20, 0), name(at)));
+    let alike = lines(2000, |at| format!("error: {} is undeclared", name(at)));
+    let library_frames = lines(12, |at| format!("    at {} (/srv/node_modules/burner/index.js:{at}:7)", name(at)));
+    let own_frames = library_frames.replace("node_modules", "kiln");
+    let failed_command = |name| {
+        format!(
+            "$ {name}\n{name} is too hot\n{name} exited with 1, as it has done on each of the last few days that it was tried.\n"
+        )
+    };
+    vec![
+        case("of routine lines alone, both ends cross", 4096, &[&ticks], &["tick 20 of", "tick 590 of"]),
+        case(
+            "a logged error comes before plain lines",
+            1024,
+            &[&before, "ERROR no gas\n", &after, "error: no door\n"],
+            &["no gas"],
+        ),
+        case("with room, copies come before old lines", 65_536, &[&copies, &passing.repeat(9)], &["request 150 was"]),
+        case(
+            "a failure comes with its command",
+            2048,
+            &[&run("a", ""), &run("b", FAILED_TEST), &run("c", "")],
+            &[FAILED_TEST, "-w b\n"],
+        ),
+        case("a trace at the very end is whole", 8192, &[&noise, "Error: no gas\n", &deep_trace], &[&deep_trace]),
+        case("the odd line stays", 1024, &[&ticks, "the cat is in the kiln\n", &ticks], &["the cat is"]),
+        case(
+            "the odd line stays beside a failure",
+            2048,
+            &[&ticks, "the cat is in the kiln\n", &ticks, FAILED_TEST, &ticks],
+            &["the cat is"],
+        ),
+        case(
+            "with no failure, a warning comes before passing lines",
+            1024,
+            &[&passing, "warning: unused flue\n", &passing],
+            &["unused flue"],
+        ),
+        case(
+            "the totals and the exit come before cleanup",
+            1024,
+            &[&errors(50, 0), "50 errors in 2 s\n", &before, "exit code 1\n", &after],
+            &["50 errors", "exit code 1"],
+        ),
+        case(
+            "a logged error that a test survived comes last",
+            1024,
+            &[&survived, &before, "error: no draught\n", &after, &survived],
+            &["no draught"],
+        ),
+        case(
+            "a word of trouble counts where nothing else does",
+            1024,
+            &[&before, "cannot open the door\n", &after],
+            &["cannot open"],
+        ),
+        case("where nothing stands out, both ends cross", 2048, &[&answer], &[&words(0), &words(1), &words(199)])
+            .but_not(&words(9)),
+        case(
+            "headings come before their bodies",
+            2048,
+            &["# Report\n\n", &report],
+            &["Part amber", "Part glaze", "Part loam"],
+        ),
+        case(
+            "each section has its opening",
+            4096,
+            &["# Report\n\n", &report],
+            &[&words(300), &words(600), &words(900)],
+        ),
+        case("different errors come before copies of one", 2048, &[&copies, &different(5), &copies], &[&name(4)]),
+        case(
+            "many different errors come before copies of one",
+            32_768,
+            &[&copies, &different(82), &copies],
+            &[&name(60), &name(81)],
+        ),
+        case("errors that look alike come before a plain line", 32_768, &[&alike, "cone six is down\n", &alike], &[])
+            .but_not("cone six"),
+        case(
+            "with room, a trace has its libraries",
+            4096,
+            &[&before, "Error: no gas\n", &library_frames, &after],
+            &[&library_frames],
+        ),
+        case(
+            "with room, a second trace is whole too",
+            4096,
+            &[&before, "Error: no gas\n", &own_frames, &after, "Error: too hot\n", &own_frames, &before],
+            &[&format!("too hot\n{own_frames}")],
+        ),
+        case(
+            "with room, the errors of other commands cross",
+            8192,
+            &[
+                "$ ./probe\n",
+                &ticks,
+                "error: no probe\n",
+                &ticks,
+                "probe exited with 0.\n$ ./vent\n",
+                &ticks,
+                "error: no vent\n",
+                &ticks,
+                "$ make\nexit code 2\n",
+            ],
+            &["no probe", "no vent"],
+        ),
+        case(
+            "a finding comes before plain lines",
+            1024,
+            &[&before, "README.md:7:Line is 90 wide\n", &after],
+            &["90 wide"],
+        ),
+        case(
+            "what led to an error comes with it",
+            1024,
+            &[&before, "opening the flue\nerror: no draught\n", &after],
+            &["opening the flue"],
+        ),
+        case(
+            "the errors of a command that succeeded come last",
+            1024,
+            &[
+                "$ ./probe\n",
+                &errors(50, 0),
+                "probe exited with 0.\n$ make\nmissing glaze\n",
+                &plain(8, 0),
+                "make exited with 2.\n",
+            ],
+            &["missing glaze"],
+        ),
+        case(
+            "every command that failed has its last lines",
+            1024,
+            &[
+                &before,
+                &failed_command("bisque"),
+                &after,
+                &failed_command("gloss"),
+                &before,
+                "Done. The build exited with 1.\n",
+            ],
+            &["bisque is too hot", "gloss is too hot", "bisque exited"],
+        ),
+    ]
+}

@@ -1,0 +1,100 @@
+//! Takes a decoded stream, and keeps what a task or a reader could want of it.
+
+use super::ends::{self, MARGIN};
+use crate::choose::{Chooser, Weights};
+use crate::error::Result;
+use crate::excerpt::{Ends, Excerpt};
+use crate::options::{Keep, Settings};
+use crate::stream::doubt::{Doubt, SAMPLE};
+use crate::stream::{Findings, Passage, Pipeline};
+use crate::text::Side;
+use crate::text::convert::{without_torn_end, without_torn_start};
+use crate::text::count::utf8_len;
+use crate::text::window::{ByteEnds, Window};
+
+pub struct Keeper {
+    pub settings: Settings,
+    /// Without one, the bytes are kept as they are, and only those at the ends are ever looked at.
+    pipeline: Option<Pipeline>,
+    window: Window,
+    chooser: Option<Chooser>,
+    /// The bytes that the NULs which have been through `pipeline` will add, as `␀`.
+    added_bytes: u64,
+}
+
+impl Keeper {
+    pub fn new(settings: Settings) -> Self {
+        let pipeline = settings.needs_every_byte().then(|| Pipeline::new(settings.stages()));
+        let chooser = (settings.keep == Keep::Relevant).then(|| Chooser::new(&settings, Weights::DEFAULT));
+        let window = Window::new(settings.max_input_bytes + MARGIN);
+        Self { settings, pipeline, window, chooser, added_bytes: 0 }
+    }
+
+    /// Takes bytes that should be UTF-8.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.pass(Some(bytes))
+    }
+
+    /// `None` ends the stream.
+    fn pass(&mut self, bytes: Option<&[u8]>) -> Result<()> {
+        let Some(pipeline) = &mut self.pipeline else { return self.window.push(bytes.unwrap_or_default()) };
+        let mut keep = |Passage { text, raw_lines, .. }: Passage| {
+            let mended = memchr::memchr(0, text.as_bytes()).map(|_| text.replace('\0', "␀"));
+            let mended = mended.as_deref().unwrap_or(text);
+            self.added_bytes += (mended.len() - text.len()) as u64;
+            if let Some(chooser) = &mut self.chooser {
+                chooser.write(mended, raw_lines)?;
+            }
+            self.window.push(text.as_bytes())
+        };
+        match bytes {
+            Some(bytes) => pipeline.write(bytes, &mut keep),
+            None => pipeline.finish(&mut keep),
+        }
+    }
+
+    /// Up to `max_bytes` from one end of the text so far, with the line that is still being drawn.
+    pub fn peek(&self, side: Side, max_bytes: usize) -> Result<Vec<u16>> {
+        let mut window = self.window.narrowed(max_bytes + MARGIN)?;
+        if let Some(pipeline) = &self.pipeline {
+            pipeline.preview(&mut |passage| window.push(passage.text.as_bytes()))?;
+        }
+        // The rest of the last character may be in the next chunk.
+        ends::peek(&without_torn_end(&end_bytes(&window, side, max_bytes)?).to_vec(), side, max_bytes)
+    }
+
+    /// Ends a stream of `total_bytes`, some of which came as bytes if `had_bytes`. The excerpt has no file yet.
+    pub fn finish(mut self, total_bytes: u64, had_bytes: bool) -> Result<(Excerpt, Window)> {
+        self.pass(None)?;
+        let Findings { doubts, defused } = self.findings(had_bytes)?;
+        let Self { settings, window, chooser, added_bytes, .. } = self;
+        let (limit, is_within_limit) = (settings.max_input_bytes, window.size() <= settings.max_input_bytes as u64);
+        let ends = match settings.keep {
+            Keep::Relevant if !is_within_limit => Ends::NONE,
+            // A capture of the tail keeps some of the head too, so that `compose` can still ask it for both ends.
+            Keep::Tail => ends::read(&window, limit, Keep::Ends)?.0,
+            keep => ends::read(&window, limit, keep)?.0,
+        };
+        let lines = chooser.map(Chooser::finish).transpose()?.unwrap_or_default();
+        let text_bytes = ends.whole().map_or(window.size() + added_bytes, |whole| utf8_len(whole) as u64);
+        let empty = Excerpt::new(settings, total_bytes);
+        Ok((Excerpt { ends, lines, text_bytes, is_within_limit, doubts, defused, ..empty }, window))
+    }
+
+    fn findings(&self, had_bytes: bool) -> Result<Findings> {
+        if let Some(pipeline) = &self.pipeline {
+            return Ok(pipeline.findings(had_bytes));
+        }
+        let sample = self.window.bytes_at(Side::Head, self.window.size().min(SAMPLE as u64) as usize)?;
+        let is_utf8 = ends::are_utf8(&self.window, self.settings.max_input_bytes, self.settings.keep)?;
+        let doubts = Doubt::of_encoding(&sample, is_utf8).filter(|_| had_bytes).into_iter().collect();
+        Ok(Findings { doubts, ..Default::default() })
+    }
+}
+
+/// The bytes at one end of `window` that a cut to `max_bytes` looks at.
+pub fn end_bytes(window: &Window, side: Side, max_bytes: usize) -> Result<Vec<u8>> {
+    let bytes = window.bytes_at(side, window.size().min((max_bytes + MARGIN) as u64) as usize)?;
+    let is_torn = side == Side::Tail && (bytes.len() as u64) < window.size();
+    Ok(if is_torn { without_torn_start(&bytes).to_vec() } else { bytes })
+}

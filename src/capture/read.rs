@@ -1,0 +1,170 @@
+//! Makes the excerpt of one input of `compose`: reads a whole output, or checks that a capture kept what is asked for.
+
+use super::Capture;
+use super::ends::{self, Unmarked};
+use crate::error::{Code, Error, Result};
+use crate::excerpt::Excerpt;
+use crate::options::{CaptureOptions, Keep, Settings};
+use crate::spill::FileState;
+use crate::stream::doubt::{Doubt, SAMPLE};
+use crate::text::count::utf8_len;
+use crate::text::decode::{Encoding, MAX_MARK, sniff};
+use crate::text::window::ByteEnds;
+use crate::text::{Side, Source};
+
+/// Up to this limit, as much is checked for its encoding as a capture would keep, however little the task has room for.
+const MAX_CHECKED: usize = 1 << 20;
+
+/// What a step produced.
+#[derive(Clone)]
+pub enum Output<'a> {
+    /// All of it, in the host's memory.
+    Whole(Source<'a>),
+    /// What a capture kept of it.
+    Captured(Box<Excerpt>),
+}
+
+impl<'a> Output<'a> {
+    /// The most bytes of its text that may cross.
+    pub(crate) fn limit(&self, options: &CaptureOptions) -> usize {
+        options.max_input_bytes.unwrap_or_else(|| match self {
+            Self::Whole(_) => Settings::default().max_input_bytes,
+            Self::Captured(excerpt) => excerpt.limit(),
+        })
+    }
+
+    /// A size that its text is sure to have, found without reading the text. It is zero if any of it may be dropped.
+    pub(crate) fn least_bytes(&self, options: &CaptureOptions) -> Result<u64> {
+        Ok(match self {
+            Self::Captured(excerpt) if options.keep.unwrap_or(excerpt.keep()) == Keep::Relevant => 0,
+            Self::Captured(excerpt) => excerpt.text_bytes,
+            Self::Whole(_) if Settings::default().with(options)?.needs_every_byte() => 0,
+            Self::Whole(Source::Text(text)) => text.units() as u64,
+            // Two bytes of UTF-16 can give a single byte of text.
+            Self::Whole(source) => match encoding(*source)? {
+                (Encoding::Utf8, mark_len) => source.items() - mark_len,
+                (Encoding::Utf16 { .. }, mark_len) => (source.items() - mark_len) / 2,
+            },
+        })
+    }
+
+    /// The output as it came, if the host still has it.
+    pub(crate) fn source(&self) -> Option<Source<'a>> {
+        if let Self::Whole(source) = self { Some(*source) } else { None }
+    }
+
+    /// Its excerpt, with enough text for cuts to `reach` bytes or fewer. What `options` leave unsaid, a capture decides.
+    pub(crate) fn read(self, name: &str, options: &CaptureOptions, reach: usize) -> Result<Box<Excerpt>> {
+        let excerpt = match self {
+            Self::Whole(source) => read_whole(source, Settings::default().with(options)?, reach)?,
+            Self::Captured(excerpt) => adopt(excerpt, name, options)?,
+        };
+        with_spill(excerpt, options)
+    }
+
+    /// Its counts and its file, for a task that holds none of its text.
+    pub(crate) fn quarantine(self, name: &str, options: &CaptureOptions) -> Result<Box<Excerpt>> {
+        let is_captured = matches!(self, Self::Captured(_));
+        let mut excerpt = match self {
+            Self::Whole(source) => Box::new(Excerpt::new(Settings::default().with(options)?, source.total_bytes()?)),
+            Self::Captured(excerpt) => excerpt,
+        };
+        // The file is raw, so nothing is misread. It is also all that the next step gets, so it cannot be done without.
+        excerpt.doubts.clear();
+        excerpt.defused = 0;
+        excerpt.settings.salvage = false;
+        let excerpt = with_spill(excerpt, options)?;
+        if !matches!(excerpt.file, FileState::Unwanted) {
+            return Ok(excerpt);
+        }
+        if is_captured {
+            return Err(not_kept(name, "a file for quarantine", "spillDir"));
+        }
+        let message = format!("The \"quarantine\" option needs \"spillDir\" for the input \"{name}\".");
+        Err(Error::new(Code::InvalidValue, message))
+    }
+}
+
+fn with_spill(mut excerpt: Box<Excerpt>, options: &CaptureOptions) -> Result<Box<Excerpt>> {
+    if let (FileState::Unwanted, Some(folder)) = (&excerpt.file, &options.spill_dir) {
+        excerpt.file = FileState::Planned(folder.new_spill()?);
+    }
+    Ok(excerpt)
+}
+
+/// The encoding of `source`, and the length of its byte order mark.
+fn encoding(source: Source) -> Result<(Encoding, u64)> {
+    let mut start = Vec::new();
+    if let Source::Bytes(bytes) = source {
+        bytes.read(0, bytes.size().min(MAX_MARK as u64) as usize, &mut start)?;
+    }
+    let (encoding, mark_len) = sniff(&start);
+    Ok((encoding, mark_len as u64))
+}
+
+fn read_whole(source: Source, settings: Settings, reach: usize) -> Result<Box<Excerpt>> {
+    let (encoding, mark_len) = encoding(source)?;
+    let (limit, keep) = (settings.max_input_bytes, settings.keep);
+    // Which lines are held depends on the limit, and must be the same as in a capture.
+    let reach = if keep == Keep::Relevant { limit } else { reach.min(limit) };
+    if settings.needs_every_byte() || encoding != Encoding::Utf8 {
+        let mut capture = Capture::with(Settings { max_input_bytes: reach, ..settings.clone() }, None);
+        capture.write(source)?;
+        return Ok(Box::new(Excerpt { settings, raw: None, ..capture.end(false)? }));
+    }
+
+    let (ends, added_bytes, doubt) = match source {
+        Source::Bytes(bytes) => {
+            let bytes = Unmarked { bytes, mark_len };
+            let sample = bytes.bytes_at(Side::Head, bytes.size().min(SAMPLE as u64) as usize)?;
+            let is_utf8 = ends::are_utf8(&bytes, limit.min(MAX_CHECKED).max(reach), keep)?;
+            (ends::read(&bytes, reach, keep)?.0, 0, Doubt::of_encoding(&sample, is_utf8))
+        }
+        Source::Text(text) => ends::read(&text, reach, keep).map(|(ends, added_bytes)| (ends, added_bytes, None))?,
+    };
+    let whole_bytes = ends.whole().map(|whole| utf8_len(whole) as u64);
+    let total_bytes = match (source, whole_bytes) {
+        // A string that was read whole has been counted already.
+        (Source::Text(_), Some(bytes)) => bytes - added_bytes as u64,
+        _ => source.total_bytes()?,
+    };
+    let (text_bytes, doubts) = (whole_bytes.unwrap_or(total_bytes), doubt.into_iter().collect());
+    Ok(Box::new(Excerpt { ends, text_bytes, doubts, ..Excerpt::new(settings, total_bytes) }))
+}
+
+/// A capture's excerpt with the settings that `options` ask for, if it kept what they need.
+fn adopt(excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Result<Box<Excerpt>> {
+    let (own, asked) = (&excerpt.settings, excerpt.settings.with(options)?);
+    if let Some((text, option)) = own.other_text(&asked) {
+        return Err(not_kept(name, text, option));
+    }
+    if let Some(option) = own.other_ranking(&asked) {
+        return rank_anew(*excerpt, asked)?.ok_or_else(|| not_kept(name, "the lines that are asked for", option));
+    }
+    if !excerpt.is_within_limit {
+        if asked.max_input_bytes > own.max_input_bytes {
+            return Err(not_kept(name, &format!("more than {} bytes", own.max_input_bytes), "maxInputBytes"));
+        }
+        let has_both_ends = |keep| matches!(keep, Keep::Tail | Keep::Ends);
+        if asked.keep != own.keep && !(has_both_ends(asked.keep) && has_both_ends(own.keep)) {
+            return Err(not_kept(name, "that part of the output", "keep"));
+        }
+    }
+    Ok(Box::new(Excerpt { settings: asked, ..*excerpt }))
+}
+
+/// A capture's excerpt with its lines ranked by `settings`, if it was short enough to keep all of its output.
+fn rank_anew(excerpt: Excerpt, settings: Settings) -> Result<Option<Box<Excerpt>>> {
+    let Some(whole) = excerpt.ends.whole().filter(|_| excerpt.is_within_limit) else { return Ok(None) };
+    // Only the raw output gives line numbers that lead into its file. A capture that lacks it has no file either.
+    let Excerpt { ends, lines, text_bytes, .. } = *match &excerpt.raw {
+        Some(raw) if settings.clean => read_whole(Source::Bytes(raw), settings.clone(), 0)?,
+        _ => read_whole(Source::Text(&whole.to_vec()), settings.without_stages(), 0)?,
+    };
+    Ok(Some(Box::new(Excerpt { settings, ends, lines, text_bytes, ..excerpt })))
+}
+
+/// The error for the capture of the input called `name`, which would have kept `what` with this `option`.
+pub fn not_kept(name: &str, what: &str, option: &str) -> Error {
+    Error::new(Code::State, format!("The Capture of \"{name}\" did not keep {what}. Set \"{option}\" on the Capture."))
+}

@@ -1,0 +1,120 @@
+//! The one type for a line, from when it is read until it is shown. Its fields are those of the saved form.
+
+use super::shared::SharedText;
+use crate::error::Result;
+use crate::text::Side;
+use crate::text::boundary::end_of_line;
+use serde::{Deserialize, Serialize};
+
+/// A line that may be chosen, with any exact repeats of it that follow.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Line {
+    /// The offset in the text at which it starts. No other line has the same, so this is also its name.
+    pub start: u64,
+    /// Its number in the raw output, from 1.
+    pub number: u64,
+    /// Lines of a higher rank are chosen first.
+    pub rank: u16,
+    /// All of it but its line break, or only its start if it has a `clip`.
+    pub text: SharedText,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clip: Option<Box<Clip>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeats: Option<Box<Repeats>>,
+    /// The `start` of the line that it is under, which crosses with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parent: Option<u64>,
+}
+
+/// The rest of a line that was too long to hold.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Clip {
+    pub missing_bytes: u64,
+    pub tail: SharedText,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Repeats {
+    pub count: u64,
+    /// The number of the last of them in the raw output.
+    pub last_number: u64,
+}
+
+impl Line {
+    /// The bytes of one copy that are in memory.
+    pub fn held_bytes(&self) -> usize {
+        self.text.len() + self.clip.as_ref().map_or(0, |clip| clip.tail.len())
+    }
+
+    /// The size of one copy, without its line break.
+    pub fn bytes(&self) -> u64 {
+        self.held_bytes() as u64 + self.clip.as_ref().map_or(0, |clip| clip.missing_bytes)
+    }
+
+    pub fn repeat_count(&self) -> u64 {
+        self.repeats.as_ref().map_or(0, |repeats| repeats.count)
+    }
+
+    pub fn last_number(&self) -> u64 {
+        self.repeats.as_ref().map_or(self.number, |repeats| repeats.last_number)
+    }
+
+    /// The offset after its last copy's line break. That is one past the end of a text that has no last break.
+    pub fn end(&self) -> u64 {
+        self.start + (self.repeat_count() + 1) * (self.bytes() + 1)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.clip.is_none() && self.text.trim_ascii_start().is_empty()
+    }
+
+    /// As much of its start and of its end as fits `room`, which is less than its size.
+    pub fn ends(&self, room: usize) -> (&str, &str) {
+        let head = end_of_line(&self.text, Side::Head, room / 2);
+        let rest = self.clip.as_ref().map_or(&self.text[head.len()..], |clip| &*clip.tail);
+        (head, end_of_line(rest, Side::Tail, room - head.len()))
+    }
+
+    /// Lets go of the text around it in its batch, and of its own middle if it holds more than `room`.
+    pub fn shorten(&mut self, room: usize) -> Result<()> {
+        if self.held_bytes() > room {
+            let (head, tail) = self.ends(room);
+            let clip = Clip {
+                missing_bytes: self.bytes() - (head.len() + tail.len()) as u64,
+                tail: SharedText::copy_of(tail)?,
+            };
+            (self.text, self.clip) = (SharedText::copy_of(head)?, Some(clip.into()));
+        }
+        self.clip.iter_mut().try_for_each(|clip| clip.tail.detach())?;
+        self.text.detach()
+    }
+
+    /// Whether a line that was read from a saved capture could be part of a text of `text_bytes`.
+    pub fn is_sound(&self, text_bytes: u64, max_count: u64) -> bool {
+        let (missing_bytes, tail) = self.clip.as_ref().map_or((0, ""), |clip| (clip.missing_bytes, &*clip.tail));
+        let copies = u128::from(self.repeat_count()) + 1;
+        let size = copies.saturating_mul(self.held_bytes() as u128 + u128::from(missing_bytes) + 1);
+        self.start < text_bytes
+            && size <= u128::from(text_bytes - self.start) + 1
+            && (1..=max_count).contains(&self.number)
+            && (self.number + self.repeat_count()..=max_count).contains(&self.last_number())
+            && self.clip.is_some() == (missing_bytes > 0)
+            && [&self.text[..], tail].iter().all(|text| !text.contains(['\n', '\0']))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shortened_line_keeps_its_size_and_whole_clusters() {
+        let mut line = Line { text: "e\u{301}🇫🇷".repeat(500).into(), ..Default::default() };
+        line.shorten(20).expect("memory");
+        assert_eq!((line.bytes(), line.end()), (5500, 5501));
+        assert_eq!(line.ends(20), ("e\u{301}", "e\u{301}🇫🇷"));
+    }
+}

@@ -1,0 +1,138 @@
+//! Splits a text into batches of whole lines. Where a batch ends depends on the text alone, and not on its chunks.
+
+use crate::error::{Result, no_memory};
+use std::collections::VecDeque;
+
+/// A batch ends with the first line that takes it to this size.
+const BATCH_BYTES: usize = 16 * 1024;
+
+/// Some lines that follow each other.
+#[derive(Default)]
+pub struct Batch {
+    /// Each line and its break. A huge line has lost its middle.
+    pub text: String,
+    pub rows: Vec<Row>,
+}
+
+/// Where one line of a batch is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Row {
+    /// Its offsets in the batch, without its break.
+    pub start: usize,
+    pub end: usize,
+    /// Its number in the raw output.
+    pub number: u64,
+    /// The bytes that it has lost from its middle, and the size of what follows them.
+    pub missing_bytes: u64,
+    pub tail_len: usize,
+}
+
+pub struct Splitter {
+    /// How much of each end of a huge line is kept.
+    reach: usize,
+    /// The whole lines, and after them the start of one whose break has not come yet.
+    batch: Batch,
+    /// What that line has lost so far, and where in the batch.
+    missing_bytes: u64,
+    head_end: usize,
+    /// The raw numbers of the lines that have started and not ended, if a stage has given any.
+    raw_lines: VecDeque<u64>,
+    last_number: u64,
+}
+
+impl Splitter {
+    pub fn new(reach: usize) -> Self {
+        Self {
+            reach,
+            batch: Batch::default(),
+            missing_bytes: 0,
+            head_end: 0,
+            raw_lines: VecDeque::new(),
+            last_number: 0,
+        }
+    }
+
+    /// Notes the raw numbers of the lines that start in the next text.
+    pub fn number(&mut self, raw_lines: &[u64]) {
+        self.raw_lines.extend(raw_lines);
+    }
+
+    /// Takes text off the front of `rest` until a batch is full, and returns that.
+    pub fn fill(&mut self, rest: &mut &str) -> Result<Option<Batch>> {
+        self.batch.text.reserve((BATCH_BYTES + 1024).saturating_sub(self.batch.text.len()));
+        while !rest.is_empty() {
+            let line_len = memchr::memchr(b'\n', rest.as_bytes());
+            let text = &rest[..line_len.unwrap_or(rest.len())];
+            *rest = &rest[text.len() + usize::from(line_len.is_some())..];
+            self.batch.text.try_reserve(text.len() + 1).map_err(|_| no_memory(text.len()))?;
+            self.batch.text.push_str(text);
+            if line_len.is_none() {
+                // The tail may grow to twice its reach, so that small chunks do not each move it.
+                self.drop_middle(3 * self.reach);
+            } else if self.end_line() >= BATCH_BYTES {
+                return Ok(Some(std::mem::take(&mut self.batch)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The last batch.
+    pub fn finish(&mut self) -> Batch {
+        if self.batch.text.len() > self.line_start() {
+            self.end_line();
+        }
+        std::mem::take(&mut self.batch)
+    }
+
+    fn line_start(&self) -> usize {
+        self.batch.rows.last().map_or(0, |row| row.end + 1)
+    }
+
+    /// Ends the line that is being read, and returns the size of the batch.
+    fn end_line(&mut self) -> usize {
+        self.drop_middle(if self.missing_bytes > 0 { 0 } else { 2 * self.reach + 8 });
+        self.last_number = self.raw_lines.pop_front().unwrap_or(self.last_number + 1);
+        let (start, end, missing_bytes) =
+            (self.line_start(), self.batch.text.len(), std::mem::take(&mut self.missing_bytes));
+        let tail_len = if missing_bytes > 0 { end - self.head_end } else { 0 };
+        self.batch.rows.push(Row { start, end, number: self.last_number, missing_bytes, tail_len });
+        self.batch.text.push('\n');
+        self.batch.text.len()
+    }
+
+    /// Keeps only the two ends of the line that is being read, if it has more than `most` bytes.
+    fn drop_middle(&mut self, most: usize) {
+        let (start, text) = (self.line_start(), &self.batch.text);
+        if text.len() - start > most {
+            if self.missing_bytes == 0 {
+                self.head_end = text.floor_char_boundary(start + self.reach);
+            }
+            let tail_start = text.ceil_char_boundary(text.len() - self.reach).max(self.head_end);
+            self.missing_bytes += (tail_start - self.head_end) as u64;
+            self.batch.text.drain(self.head_end..tail_start);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn batches_do_not_depend_on_chunks() {
+        let text = format!("{}{}\nend", "a line\n".repeat(5000), "aé界😀".repeat(90));
+        let batches = |size: usize| {
+            let (mut splitter, mut batches, characters) = (Splitter::new(41), Vec::new(), Vec::from_iter(text.chars()));
+            for chunk in characters.chunks(size).map(String::from_iter) {
+                let mut rest = &chunk[..];
+                batches.extend(std::iter::from_fn(|| splitter.fill(&mut rest).expect("memory")));
+            }
+            batches.push(splitter.finish());
+            Vec::from_iter(batches.into_iter().map(|batch| (batch.text, batch.rows)))
+        };
+        let whole = batches(usize::MAX);
+        let (_, last_rows) = &whole[2];
+        assert_eq!(last_rows.iter().map(|row| (row.number, row.missing_bytes)).nth_back(1), Some((5001, 819)));
+        assert!([1, 7, 100].iter().all(|&size| batches(size) == whole));
+    }
+}

@@ -1,0 +1,111 @@
+//! What was kept of an output: the one type that a string, bytes and a stream all become.
+
+#[cfg(feature = "node")]
+mod packed;
+mod saved;
+
+use crate::choose::Line;
+use crate::error::Problem;
+use crate::options::{Keep, Settings};
+use crate::spill::FileState;
+use crate::stream::doubt::{Doubt, unsplit_warning};
+use crate::text::Side;
+
+#[cfg(feature = "node")]
+pub use saved::Unended;
+
+/// As much of an output as a task can hold, with its counts and its file. Fitting a task only reads it.
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    pub(crate) settings: Settings,
+    pub(crate) ends: Ends,
+    /// With [`Keep::Relevant`], the lines that may be chosen, in order. The first and the last line are among them.
+    pub(crate) lines: Vec<Line>,
+    /// The bytes received.
+    pub(crate) total_bytes: u64,
+    /// The UTF-8 size of all of the text. Where only the ends were read, the middle counts as it was received.
+    pub(crate) text_bytes: u64,
+    /// Whether the output was within its `max_input_bytes`, so that a higher limit would have kept no more.
+    pub(crate) is_within_limit: bool,
+    /// Whether its producer stopped early.
+    pub(crate) is_incomplete: bool,
+    /// The changes that defusing made in all of the text.
+    pub(crate) defused: u64,
+    pub(crate) doubts: Vec<Doubt>,
+    pub(crate) file: FileState,
+    /// All of a short stream as it came, for a file that has not been written yet.
+    pub(crate) raw: Option<Vec<u8>>,
+}
+
+/// The unbroken text that was kept: well-formed, and free of NUL. It is in UTF-16, as the host's strings are.
+#[derive(Clone, Debug)]
+pub enum Ends {
+    Whole(Vec<u16>),
+    /// The start and the end of a longer text. One that was not kept is empty.
+    Apart {
+        head: Vec<u16>,
+        tail: Vec<u16>,
+    },
+}
+
+impl Ends {
+    pub const NONE: Self = Self::Apart { head: Vec::new(), tail: Vec::new() };
+
+    /// Text that reaches this end of the output.
+    pub fn at(&self, side: Side) -> &[u16] {
+        match (self, side) {
+            (Self::Whole(text), _)
+            | (Self::Apart { head: text, .. }, Side::Head)
+            | (Self::Apart { tail: text, .. }, Side::Tail) => text,
+        }
+    }
+
+    /// All of the text, if that was kept.
+    pub fn whole(&self) -> Option<&[u16]> {
+        if let Self::Whole(text) = self { Some(text) } else { None }
+    }
+}
+
+impl Excerpt {
+    /// An excerpt with no text.
+    pub(crate) fn new(settings: Settings, total_bytes: u64) -> Self {
+        Self {
+            settings,
+            ends: Ends::NONE,
+            lines: Vec::new(),
+            total_bytes,
+            text_bytes: total_bytes,
+            is_within_limit: false,
+            is_incomplete: false,
+            defused: 0,
+            doubts: Vec::new(),
+            file: FileState::Unwanted,
+            raw: None,
+        }
+    }
+
+    pub(crate) fn keep(&self) -> Keep {
+        self.settings.keep
+    }
+
+    /// The most bytes of its text that may cross.
+    pub(crate) fn limit(&self) -> usize {
+        self.settings.max_input_bytes
+    }
+
+    /// The path that a task gives if it does not hold all of the text.
+    pub fn path(&self) -> Option<&str> {
+        self.file.path()
+    }
+
+    /// The path of its file, if that has been written.
+    pub fn written_path(&self) -> Option<&str> {
+        self.path().filter(|_| matches!(self.file, FileState::Written(_)))
+    }
+
+    /// The warning for a task that holds a choice of its lines, if carriage returns may have been their ends.
+    pub(crate) fn line_end_warning(&self, name: &str) -> Option<Problem> {
+        let is_unsplit = |line: &Line| line.bytes() > self.text_bytes / 2 && line.text.trim_end().contains('\r');
+        self.lines.iter().any(is_unsplit).then(|| unsplit_warning(name))
+    }
+}

@@ -1,0 +1,204 @@
+//! The options that apply to one output, as they are given and once every default is filled in.
+
+use crate::error::{Code, Error, Result};
+use crate::limits::{COLUMNS, HANDOFF_MAX_BYTES, MAX_LIMIT, MAX_OWN_TOKENS, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
+use crate::spill::SpillDir;
+use crate::stream::Stage;
+use crate::stream::defuse::{Defuser, can_defuse};
+use crate::stream::terminal::Terminal;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// Which part of a long output crosses.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Keep {
+    /// Its end.
+    #[default]
+    Tail,
+    /// Its start.
+    Head,
+    /// A quarter from its start, and the rest from its end.
+    Ends,
+    /// The lines that matter most: failures with their traces, headings, odd lines and both ends.
+    Relevant,
+}
+
+/// Whether to keep the text from being read as a model's control tokens.
+#[derive(Clone, Debug)]
+pub enum Defuse {
+    /// Leave it as it is.
+    Off,
+    /// Break the common tokens and these further ones, and remove invisible characters.
+    On(Vec<String>),
+}
+
+/// The options of a capture, which `compose` takes too. `None` leaves the choice to a capture, or else to the default.
+#[derive(Clone, Debug, Default)]
+pub struct CaptureOptions {
+    /// The most bytes of the output's text that may cross.
+    pub max_input_bytes: Option<usize>,
+    /// Which part of a long output crosses.
+    pub keep: Option<Keep>,
+    /// With [`Keep::Relevant`], terms whose lines rank above all others.
+    pub terms: Option<Vec<String>>,
+    /// Whether to apply and remove terminal control sequences.
+    pub clean: Option<bool>,
+    /// With `clean`, the width of the terminal that the output was written to.
+    pub columns: Option<usize>,
+    /// Whether to keep the text from being read as a model's control tokens.
+    pub defuse: Option<Defuse>,
+    /// Where the whole output goes if the task does not hold it.
+    pub spill_dir: Option<SpillDir>,
+    /// Whether to go on without a spill file that fails.
+    pub salvage: Option<bool>,
+}
+
+/// [`CaptureOptions`] with nothing left open. They are part of the saved form.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Settings {
+    pub max_input_bytes: usize,
+    pub keep: Keep,
+    #[serde(rename = "match")]
+    pub terms: Vec<String>,
+    pub clean: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub columns: Option<usize>,
+    /// If it is on, the caller's own tokens, sorted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub defuse: Option<Vec<String>>,
+    pub salvage: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            max_input_bytes: HANDOFF_MAX_BYTES,
+            keep: Keep::default(),
+            terms: Vec::new(),
+            clean: false,
+            columns: None,
+            defuse: None,
+            salvage: false,
+        }
+    }
+}
+
+impl Settings {
+    /// These settings, with those that `options` give in their place.
+    pub fn with(&self, options: &CaptureOptions) -> Result<Self> {
+        let (keep, clean) = (options.keep.unwrap_or(self.keep), options.clean.unwrap_or(self.clean));
+        // What only makes sense beside another option is not inherited once that option is changed.
+        let terms = options.terms.as_ref().or((keep == Keep::Relevant).then_some(&self.terms));
+        if options.terms.is_some() && keep != Keep::Relevant {
+            return Err(invalid("The \"match\" option needs keep: \"relevant\"."));
+        }
+        if matches!(&options.defuse, Some(Defuse::On(tokens)) if tokens.len() > MAX_OWN_TOKENS) {
+            return Err(invalid(&format!("The \"defuse\" option takes at most {MAX_OWN_TOKENS} tokens.")));
+        }
+        let settings = Self {
+            max_input_bytes: options.max_input_bytes.unwrap_or(self.max_input_bytes),
+            keep,
+            terms: terms.cloned().unwrap_or_default(),
+            clean,
+            columns: options.columns.or(self.columns.filter(|_| clean)),
+            defuse: match &options.defuse {
+                Some(Defuse::On(tokens)) => {
+                    let mut sorted = BTreeSet::new();
+                    sorted.extend(tokens.iter().cloned());
+                    Some(sorted.into_iter().collect())
+                }
+                Some(Defuse::Off) => None,
+                None => self.defuse.clone(),
+            },
+            salvage: options.salvage.unwrap_or(self.salvage),
+        };
+        settings.check()?;
+        Ok(settings)
+    }
+
+    /// Fails unless each setting is in its range, and goes with the others.
+    pub fn check(&self) -> Result<()> {
+        let out_of_range = |name: &str, least: usize, most: usize| {
+            Err(Error::new(
+                Code::OutOfRange,
+                format!("The \"{name}\" option must be an integer from {least} to {most}."),
+            ))
+        };
+        let is_term = |term: &String| (1..=MAX_TERM_BYTES).contains(&term.len()) && !term.contains(['\n', '\r', '\0']);
+        match self.columns {
+            Some(columns) if !COLUMNS.contains(&columns) => out_of_range("columns", *COLUMNS.start(), *COLUMNS.end()),
+            Some(_) if !self.clean => Err(invalid("The \"columns\" option needs clean: true.")),
+            _ if !(MIN_SHARE..=MAX_LIMIT).contains(&self.max_input_bytes) => {
+                out_of_range("maxInputBytes", MIN_SHARE, MAX_LIMIT)
+            }
+            _ if self.terms.len() > MAX_TERMS || !self.terms.iter().all(is_term) => Err(invalid(&format!(
+                "The \"match\" option takes at most {MAX_TERMS} terms, each of 1 to {MAX_TERM_BYTES} bytes of well-formed \
+                 text with no line break or NUL."
+            ))),
+            _ if self
+                .defuse
+                .as_ref()
+                .is_some_and(|tokens| !tokens.is_sorted_by(|a, b| a < b) || !can_defuse(tokens)) =>
+            {
+                Err(invalid(
+                    "The \"defuse\" option takes tokens of 2 or more visible characters and \
+                 under 256 bytes. A space cannot be first, second or last in one, or stand where defusing would put one.",
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The stages that a stream goes through, in order.
+    pub fn stages(&self) -> Vec<Box<dyn Stage>> {
+        let mut stages: Vec<Box<dyn Stage>> = Vec::new();
+        if self.clean {
+            stages.push(Box::new(Terminal::new(self.columns)));
+        }
+        if let Some(own) = &self.defuse {
+            stages.push(Box::new(Defuser::new(own)));
+        }
+        stages
+    }
+
+    /// These settings, for text that has been through their stages already.
+    pub fn without_stages(&self) -> Self {
+        Self { clean: false, columns: None, defuse: None, ..self.clone() }
+    }
+
+    /// If the stages of `asked` give other text than these do: that text in words, and the option that differs.
+    pub fn other_text(&self, asked: &Self) -> Option<(&'static str, &'static str)> {
+        let differences = [
+            (asked.clean != self.clean, if self.clean { "the raw text" } else { "cleaned text" }, "clean"),
+            (asked.defuse != self.defuse, "text defused in that way", "defuse"),
+            (asked.columns != self.columns, "text cleaned at that width", "columns"),
+        ];
+        differences.into_iter().find_map(|(differs, text, option)| differs.then_some((text, option)))
+    }
+
+    /// If `asked` chooses lines, and would rank them otherwise than these settings do: the option that differs.
+    pub fn other_ranking(&self, asked: &Self) -> Option<&'static str> {
+        let differences = [(asked.keep != self.keep, "keep"), (asked.terms != self.terms, "match")];
+        differences
+            .into_iter()
+            .find_map(|(differs, option)| (differs && asked.keep == Keep::Relevant).then_some(option))
+    }
+
+    /// Whether all of an output must be gone through, as against reading only its ends.
+    pub fn needs_every_byte(&self) -> bool {
+        self.clean || self.defuse.is_some() || self.keep == Keep::Relevant
+    }
+}
+
+fn invalid(message: &str) -> Error {
+    Error::new(Code::InvalidValue, message)
+}
+
+impl CaptureOptions {
+    /// Fails unless they go together. Reading an output checks that too, beside what a capture has set.
+    pub(crate) fn check(&self) -> Result<()> {
+        Settings::default().with(self).map(drop)
+    }
+}

@@ -1,0 +1,48 @@
+//! What crosses of an excerpt that is longer than its share: one or both of its ends, or a choice of its lines.
+
+use crate::choose::{Piece, Selection};
+use crate::excerpt::Ends;
+use crate::options::Keep;
+use crate::text::Side;
+use crate::text::boundary::{head, tail};
+
+/// The most that is given up to reach the edge of a line.
+const MAX_LINE_COST: usize = 256;
+
+/// One line or stretch of what crosses. A line break goes between each two.
+pub enum Part<'a> {
+    /// An end of the output, verbatim.
+    End(&'a [u16]),
+    /// A chosen line, or a line of ours among those.
+    Chosen(Piece<'a>),
+    /// The line of ours with the totals and the path. Every cut has one, and it is not part of the share.
+    Summary,
+}
+
+pub struct Cut<'a> {
+    pub parts: Vec<Part<'a>>,
+    /// The UTF-8 size of the output's own text among them.
+    pub kept_bytes: usize,
+}
+
+impl<'a> Cut<'a> {
+    pub fn of_lines(Selection { pieces, kept_bytes, .. }: Selection<'a>) -> Self {
+        Self { parts: pieces.into_iter().map(Part::Chosen).chain([Part::Summary]).collect(), kept_bytes }
+    }
+
+    /// The ends that `keep` asks for, in `share` bytes.
+    pub fn of_ends(ends: &'a Ends, keep: Keep, share: usize) -> Self {
+        let line_cost = MAX_LINE_COST.min(share / 8);
+        let (start, end) = (ends.at(Side::Head), ends.at(Side::Tail));
+        if keep == Keep::Ends {
+            let (above, above_bytes) = head(start, share / 4, line_cost);
+            // The tail gets what the head gave up, so that two cuts waste no more than one.
+            let (below, below_bytes) = tail(end, share - above_bytes, line_cost);
+            let parts = vec![Part::End(above), Part::Summary, Part::End(below)];
+            return Self { parts, kept_bytes: above_bytes + below_bytes };
+        }
+        let (text, kept_bytes) =
+            if keep == Keep::Head { head(start, share, line_cost) } else { tail(end, share, line_cost) };
+        Self { parts: vec![Part::End(text), Part::Summary], kept_bytes }
+    }
+}
