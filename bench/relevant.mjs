@@ -2,6 +2,7 @@
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { compose } from "chain-handoff";
 import { captureAll } from "./capture.mjs";
 import { buildLog, inChunks } from "./logs.mjs";
 import { printTable, race, times } from "./timing.mjs";
@@ -14,6 +15,9 @@ const filter = (log) =>
 
 /** @type {(log: Buffer) => void} */
 const relevant = (log) => captureAll(inChunks(log), { clean: true, keep: "relevant" });
+
+/** @type {(text: string) => number} */
+const countTokens = (text) => text.length / 4;
 
 /** @param {import("./main.mjs").Given} given */
 export default function benchRelevant({ logFolder }) {
@@ -42,5 +46,16 @@ export default function benchRelevant({ logFolder }) {
     ["Lines", "ms", "Cost"],
     ["100,000", (once / 1000).toFixed(0), times(1)],
     ["1,000,000", (tenfold / 1000).toFixed(0), times(tenfold / once)],
+  ]);
+
+  const log = buildLog(1e5);
+  /** @type {(maxInputBytes: number) => () => unknown} */
+  const inTokens = (maxInputBytes) => () =>
+    compose("", log, { keep: "relevant", target: "stdin", maxInputBytes, maxTokens: 8000, countTokens });
+  const [low, high] = race([inTokens(65_536), inTokens(1e9)], 7);
+  printTable("compose, on 100,000 lines in 8,000 tokens", [
+    ["maxInputBytes", "ms", "Cost"],
+    ["65,536", (low / 1000).toFixed(0), times(1)],
+    ["1,000,000,000", (high / 1000).toFixed(0), times(high / low)],
   ]);
 }

@@ -16,6 +16,9 @@ const MAX_COUNTS: usize = 15;
 /// The most times that the search goes on past an output that stays folded.
 const MAX_HOLDS: usize = 32;
 
+/// Up to this share, choosing lines costs little beside reading them.
+const CHEAP_SHARE: usize = 64 * 1024;
+
 /// Each try aims at this part of the token limit, and the search ends once a task has [`FULL_ENOUGH`] of it.
 const AIM: f64 = 0.97;
 const FULL_ENOUGH: f64 = 0.92;
@@ -28,14 +31,16 @@ const USUAL_BYTES_PER_TOKEN: f64 = 3.0;
 pub fn fit(layout: &mut Layout, options: &ComposeOptions) -> Result<Draft> {
     let transport = Transport::new(layout, options);
     let top = layout.top_share().unwrap_or(MIN_SHARE);
-    let mut share = largest(MIN_SHARE, top, |share| Ok(transport.excess(layout, share)?.is_none()))?;
+    // With no limit on its bytes, the task fits at the top.
+    let least = if options.byte_limit() == usize::MAX { top } else { MIN_SHARE };
+    let mut share = search(layout, least, top, |share| Ok(transport.excess(layout, share)?.is_none()))?;
     // An output that folds to little is suddenly large at the share where it crosses whole. If that is what does not
     // fit, it stays folded, and the search goes on for the others.
     for _ in 0..MAX_HOLDS {
         if share == top || !layout.hold_folded(share) {
             break;
         }
-        share = largest(share, top, |share| Ok(transport.excess(layout, share)?.is_none()))?;
+        share = search(layout, share, top, |share| Ok(transport.excess(layout, share)?.is_none()))?;
     }
     if share == MIN_SHARE
         && let Some(excess) = transport.excess(layout, share)?
@@ -60,6 +65,21 @@ pub fn largest(least: usize, top: usize, mut fits: impl FnMut(usize) -> Result<b
         if fits(middle)? { low = middle } else { high = middle }
     }
     Ok(low)
+}
+
+/// The same for a `layout`. Choosing lines costs in proportion to the share, so then a high `top` is approached from
+/// below, and no share is tried that is far above the answer.
+fn search(layout: &Layout, mut least: usize, top: usize, mut fits: impl FnMut(usize) -> Result<bool>) -> Result<usize> {
+    if layout.sections.iter().flatten().any(|section| section.chooses_lines()) {
+        let mut next = (2 * least).max(CHEAP_SHARE);
+        while next < top {
+            if !fits(next)? {
+                return largest(least, next, fits);
+            }
+            (least, next) = (next, 4 * next);
+        }
+    }
+    largest(least, top, fits)
 }
 
 /// One count of the task.
@@ -139,5 +159,26 @@ fn next_bytes(under: Option<Count>, over: Option<Count>, aim: f64, streak: usize
 
 /// The largest share from `least` to `most` at which the task has no more than `bytes`, or else `least`.
 fn share_for(layout: &Layout, bytes: f64, least: usize, most: usize) -> Result<usize> {
-    largest(least, most, |share| Ok(layout.max_bytes(share)? as f64 <= bytes))
+    search(layout, least, most, |share| Ok(layout.max_bytes(share)? as f64 <= bytes))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::section::Section;
+    use super::*;
+    use crate::excerpt::Excerpt;
+    use crate::options::{Keep, Settings};
+    use crate::template::Template;
+
+    #[test]
+    fn lines_are_never_chosen_for_a_share_far_above_the_answer() {
+        let excerpt = Excerpt::new(Settings { keep: Keep::Relevant, ..Default::default() }, 0);
+        let section = Section::new("log", excerpt.into(), None, false).expect("a nonce");
+        let (template, mut highest) = (Template::parse(&Vec::new(), &[]).expect("no placeholder"), 0);
+        let share = search(&Layout::new(&template, &[], vec![Some(section)]), MIN_SHARE, 1 << 29, |share| {
+            highest = highest.max(share);
+            Ok(share <= 100_000)
+        });
+        assert_eq!((share.ok(), highest <= 400_000), (Some(100_000), true));
+    }
 }
