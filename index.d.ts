@@ -138,6 +138,13 @@ export interface CaptureOptions {
   keep?: "tail" | "head" | "ends" | "relevant" | undefined;
   /** Up to 256 literal terms whose lines rank above all others. Case counts. Needs `keep: "relevant"`. */
   match?: readonly string[] | undefined;
+  /** The opposite of `match`, with the same limits: lines with these terms, and the blocks under them, come last. */
+  ignore?: readonly string[] | undefined;
+  /**
+   * When lines are chosen, take off their timestamps and other prefixes, name each source once, and shorten the lines
+   * for gaps. Needs `keep: "relevant"`. Default: false.
+   */
+  compact?: boolean | undefined;
   /** Keep only what a person would have read in a terminal: no colours, and the last frame of a bar. Default: false. */
   clean?: boolean | undefined;
   /** The width of the terminal that the output was written to, from 2 to 8,192. Needs `clean`. Default: unknown. */

@@ -88,9 +88,13 @@ test.each([false, true])("one line of 2 GB from a real child adds under 16 MB (c
   expect(task).toContain("xxxEND\n[grants");
 });
 
-test('1 GB in which every line is a different error adds under 30 MB with keep: "relevant"', () => {
-  const { added, report } = isolated(({ Capture, compose }) => {
-    const line = "kiln.c:41: error: the door of XXXXXXXX is undeclared in this scope, and so it cannot be opened now\n";
+test.each([
+  ["every line is a different error", "kiln.c:41: error: the door of XXXXXXXX is undeclared in this scope", {}],
+  ["every line has a different source", "XXXXXXXX\t10:00:00   error: the door is undeclared", { compact: true }],
+  ["every envelope has a different source", '{"job":"XXXXXXXX","out":"  error: no door\\n"}', { compact: true }],
+])('1 GB in which %s adds under 30 MB with keep: "relevant"', (_, start, options) => {
+  const { added, report } = isolated(({ Capture, compose }, args) => {
+    const line = `${args.start.replace("error:", `error: ${"and so it cannot be opened, ".repeat(8)}`)}\n`;
     const [chunk, name] = [Buffer.alloc(1000 * line.length, line), line.indexOf("X")];
     let count = 0;
     const feed = (capture, bytes) => {
@@ -105,9 +109,9 @@ test('1 GB in which every line is a different error adds under 30 MB with keep: 
     };
     feed(new Capture(), 1e7);
     const before = process.resourceUsage().maxRSS;
-    const { inputs } = compose("", feed(new Capture({ keep: "relevant" }), 1e9));
+    const { inputs } = compose("", feed(new Capture({ keep: "relevant", ...args.options }), 1e9));
     return { added: (process.resourceUsage().maxRSS - before) * 1024, report: inputs[0] };
-  });
+  }, { argument: { start, options } });
   expect(added).toBeLessThan(30 * MB);
   expect(report.totalBytes).toBeGreaterThanOrEqual(1e9);
 });

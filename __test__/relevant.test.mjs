@@ -217,9 +217,11 @@ test.each([
   [["\ud800"], "ERR_INVALID_ARG_VALUE"],
   [["x".repeat(1025)], "ERR_INVALID_ARG_VALUE"],
   [Array(257).fill("x"), "ERR_INVALID_ARG_VALUE"],
-])("a bad match is refused by name (%#)", (match, code) => {
-  for (const call of [(options) => compose("", "x", options), (options) => new Capture(options)]) {
-    expect(expectError(() => call({ keep: "relevant", match }), TypeError, code).message).toContain('"match"');
+])("a bad match or ignore is refused by name (%#)", (terms, code) => {
+  for (const name of ["match", "ignore"]) {
+    for (const call of [(options) => compose("", "x", options), (options) => new Capture(options)]) {
+      expect(expectError(() => call({ keep: "relevant", [name]: terms }), TypeError, code).message).toContain(`"${name}"`);
+    }
   }
 });
 

@@ -13,8 +13,8 @@ const filter = (log) =>
     .split("\n")
     .filter((line) => /error|fail|fatal|exception|panic/i.test(line));
 
-/** @type {(log: Buffer) => void} */
-const relevant = (log) => captureAll(inChunks(log), { clean: true, keep: "relevant" });
+/** @type {(log: Buffer, options?: object) => void} */
+const relevant = (log, options) => captureAll(inChunks(log), { clean: true, keep: "relevant", ...options });
 
 /** @type {(text: string) => number} */
 const countTokens = (text) => text.length / 4;
@@ -31,11 +31,21 @@ export default function benchRelevant({ logFolder }) {
     ...Object.entries(sets).map(([name, set]) => {
       const works = [relevant, (/** @type {Buffer} */ log) => captureAll(inChunks(log), { clean: true }), filter];
       const all = race(
-        works.map((work) => () => set.forEach(work)),
+        works.map((work) => () => set.forEach((log) => work(log))),
         7,
       );
       return [name, ...all.map((micros) => (bytes / micros).toFixed(0)), times(all[2] / all[0])];
     }),
+  ]);
+
+  const match = Array.from({ length: 256 }, (_, at) => `order-${(7919 * at).toString(36)}`);
+  const [plain, matching] = race(
+    [{}, { match }].map((options) => () => logs.forEach((log) => relevant(log, options))),
+    7,
+  );
+  printTable("The same, log by log", [
+    ["match", "Cost"],
+    ["256 terms", times(matching / plain)],
   ]);
 
   const [once, tenfold] = race(
@@ -48,10 +58,10 @@ export default function benchRelevant({ logFolder }) {
     ["1,000,000", (tenfold / 1000).toFixed(0), times(tenfold / once)],
   ]);
 
-  const log = buildLog(1e5);
+  const long = buildLog(1e5);
   /** @type {(maxInputBytes: number) => () => unknown} */
   const inTokens = (maxInputBytes) => () =>
-    compose("", log, { keep: "relevant", target: "stdin", maxInputBytes, maxTokens: 8000, countTokens });
+    compose("", long, { keep: "relevant", target: "stdin", maxInputBytes, maxTokens: 8000, countTokens });
   const [low, high] = race([inTokens(65_536), inTokens(1e9)], 7);
   printTable("compose, on 100,000 lines in 8,000 tokens", [
     ["maxInputBytes", "ms", "Cost"],

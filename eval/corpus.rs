@@ -59,9 +59,10 @@ pub fn cleaned(raw: Vec<u8>) -> Result<String> {
 
 /// A label that is a whole line may start with its timestamp, which no fix needs.
 fn without_time(label: &str) -> &str {
-    let (first, rest) = label.split_once(' ').unwrap_or_default();
-    let is_time = first.matches(':').count() == 2 && first.bytes().all(|byte| b"0123456789:.,-TZ[]".contains(&byte));
-    if is_time { rest } else { label }
+    let is_time = |start: &str| {
+        start.matches(':').count() == 2 && start.bytes().all(|byte| b"0123456789:.,-TZ[] ".contains(&byte))
+    };
+    label.match_indices(' ').take(2).find(|&(at, _)| is_time(&label[..at])).map_or(label, |(at, _)| &label[at..])
 }
 
 fn squeezed(text: &str) -> String {

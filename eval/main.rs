@@ -20,6 +20,10 @@ fn keeping(keep: Keep) -> CaptureOptions {
     CaptureOptions { keep: Some(keep), ..Default::default() }
 }
 
+fn compact() -> CaptureOptions {
+    CaptureOptions { compact: Some(true), ..keeping(Keep::Relevant) }
+}
+
 /// `path` as it was meant in the folder where npm was run.
 fn given(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("INIT_CWD").unwrap_or_default()).join(path)
@@ -29,7 +33,9 @@ fn print_scores(folder: &Path) -> Result<()> {
     let logs = corpus::load(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
     println!("{} logs in {}: whole / none / recall, in %", logs.len(), folder.display());
     println!("{:10}{}", "", BUDGETS.map(|budget| format!("{:24}", format!("{} KiB", budget / 1024))).concat());
-    for (name, options) in [("tail", keeping(Keep::Tail)), ("relevant", keeping(Keep::Relevant))] {
+    for (name, options) in
+        [("tail", keeping(Keep::Tail)), ("relevant", keeping(Keep::Relevant)), ("compact", compact())]
+    {
         let scores = BUDGETS.map(|budget| Score::of(&logs, &options, budget));
         let cells =
             scores.map(|Score { whole, none, recall }| format!("{:24}", format!("{whole} / {none} / {recall}")));

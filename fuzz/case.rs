@@ -28,9 +28,12 @@ pub struct Limits {
 impl Limits {
     pub fn case(&self, clean: bool) -> Case {
         let keeps = [Keep::Tail, Keep::Head, Keep::Ends, Keep::Relevant];
+        let keep = keeps[usize::from(self.keep) % keeps.len()];
         let each = CaptureOptions {
             max_input_bytes: self.max_input_bytes.map(|bytes| 256 + usize::from(bytes)),
-            keep: Some(keeps[usize::from(self.keep) % keeps.len()]),
+            keep: Some(keep),
+            compact: Some(keep == Keep::Relevant && self.keep & 16 != 0),
+            ignore: (keep == Keep::Relevant && self.keep & 32 != 0).then(|| vec!["a".into()]),
             clean: Some(clean),
             columns: (clean && self.columns >= 128).then(|| usize::from(self.columns - 126)),
             defuse: (clean && self.columns % 2 == 1).then(|| Defuse::On(vec!["ab".into()])),

@@ -16,6 +16,10 @@ pub const MARKER_END: &str = ">>>";
 pub const TAG: &str = "[grants ";
 pub const TAG_BYTES: usize = TAG.len() + size_of::<Nonce>() + "] ".len();
 
+/// With `compact`, the lines of ours among chosen lines start with only so many digits of the nonce, in brackets.
+pub const SHORT_TAG_DIGITS: usize = 8;
+pub const SHORT_TAG_BYTES: usize = "[] ".len() + SHORT_TAG_DIGITS;
+
 pub const NO_OUTPUT: &str = "(the previous step produced no output)";
 
 /// Where a template asks for the previous step's output.

@@ -22,7 +22,7 @@ pub const MAX_TEMPLATE_BYTES: usize = 16 << 20;
 
 pub const MAX_INPUTS: usize = 1024;
 
-/// The most terms in `match`, and the most bytes in one.
+/// The most terms in `match` or `ignore`, and the most bytes in one.
 pub const MAX_TERMS: usize = 256;
 pub const MAX_TERM_BYTES: usize = 1024;
 

@@ -1,6 +1,7 @@
 //! The options that apply to one output, as they are given and once every default is filled in.
 
 use crate::error::{Code, Error, Result};
+use crate::framing::{SHORT_TAG_BYTES, TAG_BYTES};
 use crate::limits::{COLUMNS, HANDOFF_MAX_BYTES, MAX_LIMIT, MAX_OWN_TOKENS, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
 use crate::spill::SpillDir;
 use crate::stream::Stage;
@@ -42,6 +43,10 @@ pub struct CaptureOptions {
     pub keep: Option<Keep>,
     /// With [`Keep::Relevant`], terms whose lines rank above all others.
     pub terms: Option<Vec<String>>,
+    /// With [`Keep::Relevant`], terms whose lines, and the blocks under those, rank below all others.
+    pub ignore: Option<Vec<String>>,
+    /// With [`Keep::Relevant`], whether to take the wrappers off chosen lines, and to shorten the lines for gaps.
+    pub compact: Option<bool>,
     /// Whether to apply and remove terminal control sequences.
     pub clean: Option<bool>,
     /// With `clean`, the width of the terminal that the output was written to.
@@ -62,6 +67,10 @@ pub struct Settings {
     pub keep: Keep,
     #[serde(rename = "match")]
     pub terms: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ignore: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub compact: bool,
     pub clean: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub columns: Option<usize>,
@@ -77,6 +86,8 @@ impl Default for Settings {
             max_input_bytes: HANDOFF_MAX_BYTES,
             keep: Keep::default(),
             terms: Vec::new(),
+            ignore: Vec::new(),
+            compact: false,
             clean: false,
             columns: None,
             defuse: None,
@@ -90,9 +101,16 @@ impl Settings {
     pub fn with(&self, options: &CaptureOptions) -> Result<Self> {
         let (keep, clean) = (options.keep.unwrap_or(self.keep), options.clean.unwrap_or(self.clean));
         // What only makes sense beside another option is not inherited once that option is changed.
-        let terms = options.terms.as_ref().or((keep == Keep::Relevant).then_some(&self.terms));
-        if options.terms.is_some() && keep != Keep::Relevant {
-            return Err(invalid("The \"match\" option needs keep: \"relevant\"."));
+        let chooses = keep == Keep::Relevant;
+        let terms =
+            |given: &Option<Vec<String>>, own| given.as_ref().or(chooses.then_some(own)).cloned().unwrap_or_default();
+        let for_choosing = [
+            ("match", options.terms.is_some()),
+            ("ignore", options.ignore.is_some()),
+            ("compact", options.compact == Some(true)),
+        ];
+        if let Some((name, _)) = for_choosing.iter().find(|(_, is_given)| *is_given && !chooses) {
+            return Err(invalid(&format!("The \"{name}\" option needs keep: \"relevant\".")));
         }
         if matches!(&options.defuse, Some(Defuse::On(tokens)) if tokens.len() > MAX_OWN_TOKENS) {
             return Err(invalid(&format!("The \"defuse\" option takes at most {MAX_OWN_TOKENS} tokens.")));
@@ -100,7 +118,9 @@ impl Settings {
         let settings = Self {
             max_input_bytes: options.max_input_bytes.unwrap_or(self.max_input_bytes),
             keep,
-            terms: terms.cloned().unwrap_or_default(),
+            terms: terms(&options.terms, &self.terms),
+            ignore: terms(&options.ignore, &self.ignore),
+            compact: options.compact.unwrap_or(self.compact && chooses),
             clean,
             columns: options.columns.or(self.columns.filter(|_| clean)),
             defuse: match &options.defuse {
@@ -127,16 +147,20 @@ impl Settings {
             ))
         };
         let is_term = |term: &String| (1..=MAX_TERM_BYTES).contains(&term.len()) && !term.contains(['\n', '\r', '\0']);
+        for (name, terms) in [("match", &self.terms), ("ignore", &self.ignore)] {
+            if terms.len() > MAX_TERMS || !terms.iter().all(is_term) {
+                return Err(invalid(&format!(
+                    "The \"{name}\" option takes at most {MAX_TERMS} terms, each of 1 to {MAX_TERM_BYTES} bytes of \
+                     well-formed text with no line break or NUL."
+                )));
+            }
+        }
         match self.columns {
             Some(columns) if !COLUMNS.contains(&columns) => out_of_range("columns", *COLUMNS.start(), *COLUMNS.end()),
             Some(_) if !self.clean => Err(invalid("The \"columns\" option needs clean: true.")),
             _ if !(MIN_SHARE..=MAX_LIMIT).contains(&self.max_input_bytes) => {
                 out_of_range("maxInputBytes", MIN_SHARE, MAX_LIMIT)
             }
-            _ if self.terms.len() > MAX_TERMS || !self.terms.iter().all(is_term) => Err(invalid(&format!(
-                "The \"match\" option takes at most {MAX_TERMS} terms, each of 1 to {MAX_TERM_BYTES} bytes of well-formed \
-                 text with no line break or NUL."
-            ))),
             _ if self
                 .defuse
                 .as_ref()
@@ -180,10 +204,20 @@ impl Settings {
 
     /// If `asked` chooses lines, and would rank them otherwise than these settings do: the option that differs.
     pub fn other_ranking(&self, asked: &Self) -> Option<&'static str> {
-        let differences = [(asked.keep != self.keep, "keep"), (asked.terms != self.terms, "match")];
+        let differences = [
+            (asked.keep != self.keep, "keep"),
+            (asked.terms != self.terms, "match"),
+            (asked.ignore != self.ignore, "ignore"),
+            (asked.compact != self.compact, "compact"),
+        ];
         differences
             .into_iter()
             .find_map(|(differs, option)| (differs && asked.keep == Keep::Relevant).then_some(option))
+    }
+
+    /// The size of the tag that starts a line of ours among chosen lines.
+    pub fn tag_bytes(&self) -> usize {
+        if self.compact { SHORT_TAG_BYTES } else { TAG_BYTES }
     }
 
     /// Whether all of an output must be gone through, as against reading only its ends.

@@ -19,5 +19,5 @@ export const plain = (count, from = 0) =>
 /** The lines inside the fence, without the summary. Ours start with `~ `. */
 export const kept = (output, maxInputBytes, options) =>
   bodyOf(output, { keep: "relevant", target: "stdin", maxInputBytes, ...options })
-    .replaceAll(/^\[grants \w{32}\]/gm, "~")
+    .replaceAll(/^\[(grants \w{32}|[0-9a-f]{8})\]/gm, "~")
     .replace(/\n~ this output was truncated.*$/, "");

@@ -83,7 +83,85 @@ pub fn cases() -> Vec<Case> {
             "$ {name}\n{name} is too hot\n{name} exited with 1, as it has done on each of the last few days that it was tried.\n"
         )
     };
+    let suite = [&passing, FAILED_TEST, &passing].concat();
+    let each_line = |wrap: &dyn Fn(usize, &str) -> String| {
+        String::from_iter(suite.lines().enumerate().map(|(at, line)| wrap(at, line) + "\n"))
+    };
+    let facts = Vec::from_iter(FAILED_TEST.lines());
+    let lint = lines(50, |file| {
+        format!(
+            "\n/kiln/{}.js\n{}",
+            name(file),
+            lines(9, |at| match (file, at) {
+                (17, 8) => "  9:1  error  'flue' is not defined".into(),
+                _ => format!("  {at}:1  warning  '{}' is unused", name(at)),
+            })
+        )
+    });
+    let one_error =
+        |from| lines(30, |at| format!("{}.ts(2,4): error TS2339: Property 'lid' does not exist.", name(from + at)));
+    let encoding = lines(70, |at| format!("[ERROR] /demo/Glaze.java:[{at},9] unmappable character"));
+    let plans = lines(200, |at| {
+        format!(
+            "  # shelf.{} {}\n  ~ shelf {{\n    }}\n",
+            name(at),
+            if at == 70 { "must be destroyed" } else { "will be updated" }
+        )
+    });
     vec![
+        case(
+            "a failure behind a job, a step and a time",
+            2048,
+            &[&each_line(&|at, line| format!("fire (linux)\tTest\t10:00:{:02} {line}", at % 60))],
+            &facts,
+        ),
+        case(
+            "a failure in JSON envelopes",
+            2048,
+            &[&each_line(&|at, line| format!(r#"{{"seq":{at},"out":"{line}\n"}}"#))],
+            &facts,
+        ),
+        case(
+            "a failure that another source interrupts",
+            1536,
+            &[&each_line(&|at, line| format!("kiln | {line}\nflue | read {}", words(at)))],
+            &facts,
+        ),
+        case("a finding brings its file", 768, &[&lint], &["'flue' is not", &format!("/kiln/{}.js", name(17))]),
+        case(
+            "one of each kind comes first",
+            768,
+            &[&one_error(0), "b.ts(1,1): error TS2307: Cannot find it.\n", &one_error(30)],
+            &["TS2339", "TS2307"],
+        ),
+        case(
+            "an early failure does not starve the last",
+            2048,
+            &[
+                "$ ./demo\n",
+                &encoding,
+                "BUILD FAILURE\n$ mvn\n",
+                &before,
+                "BUILD FAILURE\n[ERROR] Kiln.java:[2,3] no symbol\n  symbol: class Flue\n",
+                &plain(6, 0),
+            ],
+            &["no symbol", "class Flue"],
+        )
+        .but_not("[69,9]"),
+        case(
+            "the user's own frame comes before those of libraries",
+            768,
+            &[
+                &passing,
+                "TypeError: no gas\n",
+                &library_frames,
+                "    at fire (/srv/kiln.js:17:3)\n",
+                &library_frames,
+                &passing,
+            ],
+            &["no gas", "kiln.js:17"],
+        ),
+        case("the odd block out crosses", 2048, &[&plans], &["must be destroyed"]),
         case("of routine lines alone, both ends cross", 4096, &[&ticks], &["tick 20 of", "tick 590 of"]),
         case(
             "a logged error comes before plain lines",
@@ -203,6 +281,12 @@ pub fn cases() -> Vec<Case> {
                 &plain(8, 0),
                 "make exited with 2.\n",
             ],
+            &["missing glaze"],
+        ),
+        case(
+            "what led to a bad exit comes before many errors of one shape",
+            1024,
+            &[&alike, &before, "missing glaze\n", &plain(4, 0), "exit code 2\n"],
             &["missing glaze"],
         ),
         case(

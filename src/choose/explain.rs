@@ -22,8 +22,8 @@ pub fn crossing(text: &str, options: &CaptureOptions, weights: &Weights, shares:
     Ok(crossed(text, &ranked(text, &settings, weights)?, &settings, weights, shares))
 }
 
-fn crossed(text: &str, lines: &[Line], _settings: &Settings, weights: &Weights, shares: &[usize]) -> Vec<String> {
-    let ranking = Ranking::new(lines, text.len() as u64, weights);
+fn crossed(text: &str, lines: &[Line], settings: &Settings, weights: &Weights, shares: &[usize]) -> Vec<String> {
+    let ranking = Ranking::new(lines, text.len() as u64, settings.tag_bytes(), weights);
     let text_of = |piece| if let Piece::Text(text) = piece { Some([text, "\n"]) } else { None };
     let cross = |&share: &usize| match text.len() <= share {
         true => text.to_string(),
@@ -37,8 +37,9 @@ pub fn explain(text: &str, options: &CaptureOptions) -> Result<String> {
     let (settings, weights) = (Settings::default().with(options)?, Weights::DEFAULT);
     let kept = ranked(text, &settings, &weights)?;
     let is_whole = text.len() <= settings.max_input_bytes;
-    let selection =
-        (!is_whole).then(|| Ranking::new(&kept, text.len() as u64, &weights).select(&kept, settings.max_input_bytes));
+    let selection = (!is_whole).then(|| {
+        Ranking::new(&kept, text.len() as u64, settings.tag_bytes(), &weights).select(&kept, settings.max_input_bytes)
+    });
     let pieces = selection.iter().flat_map(|selection| &selection.pieces);
     let omitted = Vec::from_iter(pieces.filter_map(|piece| match piece {
         Piece::Gap(super::Gap::Lines { first, last }) => Some(*first..=*last),
@@ -52,9 +53,11 @@ pub fn explain(text: &str, options: &CaptureOptions) -> Result<String> {
     let nodes = &chooser.pool.nodes;
     let mut table =
         format!("  {:>6} {:>7}  {:12} {:22} {:>6}  {:24} text\n", "line", "value", "kind", "block", "under", "signals");
-    for super::Node { line, place } in nodes {
+    let mut unwrapper = wrapper::Unwrapper::default();
+    let bodies = nodes.chunks(256).flat_map(|some| unwrapper.unwrap(some.iter().map(|node| &*node.line.text)));
+    for (super::Node { line, place }, unwrapped) in nodes.iter().zip(bodies) {
         let mark = if omitted.iter().any(|gap| gap.contains(&line.number)) { ' ' } else { '*' };
-        let found = scan::read(wrapper::body(&line.text)).signals;
+        let found = scan::read(&unwrapped.body).signals;
         let mut signals =
             Vec::from_iter(RULES.iter().filter(|rule| found.has(rule.signal)).map(|rule| format!("{:?}", rule.signal)));
         signals.dedup();

@@ -1,6 +1,5 @@
 //! The lines of ours that stand for what is missing among chosen lines.
 
-use crate::framing::TAG_BYTES;
 use std::fmt::{self, Display, Write};
 
 /// Lines are numbered as in the raw output.
@@ -54,10 +53,22 @@ impl Write for Size {
 }
 
 impl Gap {
-    /// The size of its line, with its line break.
-    pub fn cost(self) -> usize {
-        let mut size = Size(TAG_BYTES + 1);
+    /// The size of what its line says.
+    pub fn bytes(self) -> usize {
+        // Choosing asks for this many times over, and nearly always of a range.
+        if let Self::Lines { first, last } = self
+            && 0 < first
+            && first < last
+        {
+            return "lines - omitted".len() + (first.ilog10() + last.ilog10()) as usize + 2;
+        }
+        let mut size = Size(0);
         write!(size, "{self}").expect("counting cannot fail");
         size.0
     }
+}
+
+/// The line that names the source of the lines below it, once their wrappers are off.
+pub fn source_words(source: Option<&str>) -> [&str; 2] {
+    ["source: ", source.unwrap_or("(none)")]
 }

@@ -43,10 +43,12 @@ pub enum Kind {
     Detail,
 }
 
-/// The signals of a failure, and of one that a count of no failures cannot outweigh.
+/// The signals of a failure, those that outweigh a count of no failures, and those that outweigh a low level.
 const FAILURE: Signals =
     Signals::of(&[Signal::FailedTest, Signal::Error, Signal::Exception, Signal::Logged, Signal::BadExit]);
-const SURE_FAILURE: Signals = Signals::of(&[Signal::FailedTest, Signal::Exception, Signal::Totals]);
+const SURE_FAILURE: Signals =
+    Signals::of(&[Signal::FailedTest, Signal::Error, Signal::Exception, Signal::Totals, Signal::Value]);
+const LOUD_FAILURE: Signals = Signals::of(&[Signal::FailedTest, Signal::Exception, Signal::Logged, Signal::BadExit]);
 
 impl Kind {
     /// The kind of a line that is this `part` of a document.
@@ -63,7 +65,7 @@ impl Kind {
             _ if has(Signal::Code) => Self::Code,
             _ if has(Signal::Warning) && (!signals.has_any(FAILURE) || warns_first(reading.body)) => Self::Warning,
             _ if has(Signal::GoodExit) => Self::GoodExit,
-            _ if has(Signal::Chatter) && !has(Signal::Logged) => {
+            _ if has(Signal::Chatter) && !signals.has_any(LOUD_FAILURE) => {
                 if signals.has_any(FAILURE) {
                     Self::Trouble
                 } else {
@@ -133,6 +135,10 @@ mod tests {
             ("12 | throw new Error: x", Code),
             ("DEBUG retrying after error: busy", Trouble),
             ("9 passed, 0 failed", Pass),
+            ("AssertionError: expected 0 errors but got 3", Exception),
+            ("FAILED: 3 failures, 0 errors", FailedTest),
+            ("kiln.exe stopped (exit code: 0xc0000005)", BadExit),
+            ("INFO - test_fires FAILED", FailedTest),
             ("    at run (/srv/node_modules/a.js:1:1)", LibraryFrame),
         ] {
             assert_eq!(Kind::of(&scan::read(body), Part::Body), kind, "{body}");

@@ -1,7 +1,6 @@
 //! The one type for a line, from when it is read until it is shown. Its fields are those of the saved form.
 
 use super::shared::SharedText;
-use crate::error::Result;
 use crate::text::Side;
 use crate::text::boundary::end_of_line;
 use serde::{Deserialize, Serialize};
@@ -25,6 +24,18 @@ pub struct Line {
     /// The `start` of the line that it is under, which crosses with it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parent: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wrapper: Option<Box<Wrapper>>,
+}
+
+/// What `compact` has taken off a line.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Wrapper {
+    /// Its size, with that of the wrappers of any repeats.
+    pub bytes: u64,
+    /// The names in it, or nothing.
+    pub source: SharedText,
 }
 
 /// The rest of a line that was too long to hold.
@@ -64,7 +75,31 @@ impl Line {
 
     /// The offset after its last copy's line break. That is one past the end of a text that has no last break.
     pub fn end(&self) -> u64 {
-        self.start + (self.repeat_count() + 1) * (self.bytes() + 1)
+        self.start + (self.repeat_count() + 1) * (self.bytes() + 1) + self.wrapper_bytes()
+    }
+
+    fn wrapper_bytes(&self) -> u64 {
+        self.wrapper.as_ref().map_or(0, |wrapper| wrapper.bytes)
+    }
+
+    /// The names that were in its wrapper, if that has been taken off and had any.
+    pub fn source(&self) -> Option<&str> {
+        self.wrapper.as_ref().map(|wrapper| &*wrapper.source).filter(|source| !source.is_empty())
+    }
+
+    /// Counts the `next` line as a repeat of this one, if it is that. Returns whether it did.
+    pub fn absorb(&mut self, next: &Self) -> bool {
+        let is_whole = self.clip.is_none() && next.clip.is_none();
+        let is_same = self.text.len() == next.text.len() && *self.text == *next.text && self.source() == next.source();
+        let is_repeat = is_same && is_whole && next.number > self.last_number();
+        if is_repeat {
+            let repeats = self.repeats.get_or_insert_default();
+            **repeats = Repeats { count: repeats.count + 1, last_number: next.number };
+            if let Some(wrapper) = &next.wrapper {
+                self.wrapper.get_or_insert_default().bytes += wrapper.bytes;
+            }
+        }
+        is_repeat
     }
 
     pub fn is_blank(&self) -> bool {
@@ -78,31 +113,36 @@ impl Line {
         (head, end_of_line(rest, Side::Tail, room - head.len()))
     }
 
-    /// Lets go of the text around it in its batch, and of its own middle if it holds more than `room`.
-    pub fn shorten(&mut self, room: usize) -> Result<()> {
+    /// Lets go of its middle, if it holds more than `room`.
+    pub fn shorten(&mut self, room: usize) {
         if self.held_bytes() > room {
             let (head, tail) = self.ends(room);
-            let clip = Clip {
-                missing_bytes: self.bytes() - (head.len() + tail.len()) as u64,
-                tail: SharedText::copy_of(tail)?,
-            };
-            (self.text, self.clip) = (SharedText::copy_of(head)?, Some(clip.into()));
+            let (head_len, tail_len) = (head.len(), tail.len());
+            let rest = self.clip.as_ref().map_or(&self.text, |clip| &clip.tail);
+            let tail = rest.part(rest.len() - tail_len..rest.len());
+            self.clip = Some(Clip { missing_bytes: self.bytes() - (head_len + tail_len) as u64, tail }.into());
+            self.text = self.text.part(0..head_len);
         }
-        self.clip.iter_mut().try_for_each(|clip| clip.tail.detach())?;
-        self.text.detach()
+    }
+
+    /// Each text that it holds of its own.
+    pub fn texts(&mut self) -> impl Iterator<Item = &mut SharedText> {
+        std::iter::once(&mut self.text).chain(self.clip.as_mut().map(|clip| &mut clip.tail))
     }
 
     /// Whether a line that was read from a saved capture could be part of a text of `text_bytes`.
     pub fn is_sound(&self, text_bytes: u64, max_count: u64) -> bool {
         let (missing_bytes, tail) = self.clip.as_ref().map_or((0, ""), |clip| (clip.missing_bytes, &*clip.tail));
         let copies = u128::from(self.repeat_count()) + 1;
-        let size = copies.saturating_mul(self.held_bytes() as u128 + u128::from(missing_bytes) + 1);
+        let size = copies
+            .saturating_mul(self.held_bytes() as u128 + u128::from(missing_bytes) + 1)
+            .saturating_add(self.wrapper_bytes().into());
         self.start < text_bytes
             && size <= u128::from(text_bytes - self.start) + 1
             && (1..=max_count).contains(&self.number)
             && (self.number + self.repeat_count()..=max_count).contains(&self.last_number())
             && self.clip.is_some() == (missing_bytes > 0)
-            && [&self.text[..], tail].iter().all(|text| !text.contains(['\n', '\0']))
+            && [&self.text[..], tail, self.source().unwrap_or_default()].iter().all(|text| !text.contains(['\n', '\0']))
     }
 }
 
@@ -113,7 +153,7 @@ mod tests {
     #[test]
     fn a_shortened_line_keeps_its_size_and_whole_clusters() {
         let mut line = Line { text: "e\u{301}🇫🇷".repeat(500).into(), ..Default::default() };
-        line.shorten(20).expect("memory");
+        line.shorten(20);
         assert_eq!((line.bytes(), line.end()), (5500, 5501));
         assert_eq!(line.ends(20), ("e\u{301}", "e\u{301}🇫🇷"));
     }

@@ -3,7 +3,7 @@
 //! | Stage | Job |
 //! | --- | --- |
 //! | `split` | text → batches of lines |
-//! | `wrapper` | a line → its body |
+//! | `wrapper` | a line → its source and its body |
 //! | `scan`, `kind` | a body → its signals, from the table in `signals`, and its kind |
 //! | `blocks` | bodies → a tree of blocks |
 //! | `value` | places in the tree → ranks, by the table in `weights` |
@@ -11,12 +11,16 @@
 //! | `select` | those → what crosses in a share, which is known only later |
 
 mod blocks;
+mod branch;
 mod clip;
+mod envelope;
 pub mod explain;
 mod gap;
+mod index_set;
 mod kind;
 mod line;
 mod outline;
+mod place;
 mod pool;
 mod scan;
 mod select;
@@ -25,23 +29,30 @@ mod shared;
 #[allow(dead_code, reason = "most of the table is for build.rs and the tests")]
 mod signals;
 mod split;
+mod stamp;
 mod tally;
+mod terms;
 mod value;
 mod weights;
 mod wrapper;
 
 use crate::error::Result;
 use crate::options::Settings;
+use crate::stream::defuse::Defuser;
 use crate::text::boundary::CONTEXT;
-use blocks::{Node, Tree};
-use line::{Clip, Repeats};
-use memchr::memmem::Finder;
+use blocks::Tree;
+use branch::Wish;
+use line::{Clip, Wrapper};
+use place::Node;
 use pool::Pool;
 use scan::Reading;
 use shared::SharedText;
 use split::{Batch, Row, Splitter};
+use std::borrow::Cow;
+use terms::Terms;
+use wrapper::{Unwrapped, Unwrapper};
 
-pub use gap::Gap;
+pub use gap::{Gap, source_words};
 pub use line::Line;
 pub use select::{Piece, Ranking, Selection};
 pub use weights::Weights;
@@ -49,8 +60,13 @@ pub use weights::Weights;
 /// Takes well-formed text with no NUL. Its result does not depend on how that is split.
 pub struct Chooser {
     weights: Weights,
-    terms: Vec<Finder<'static>>,
+    matched: Terms,
+    ignored: Terms,
+    is_compact: bool,
+    /// With `defuse`, it checks the text that taking off a wrapper makes.
+    defuser: Option<Defuser>,
     splitter: Splitter,
+    unwrapper: Unwrapper,
     tree: Tree,
     pool: Pool,
     /// The size of the lines so far, each with a line break.
@@ -63,7 +79,11 @@ impl Chooser {
         let limit = settings.max_input_bytes;
         Self {
             weights,
-            terms: settings.terms.iter().map(|term| Finder::new(term).into_owned()).collect(),
+            matched: Terms::new(&settings.terms),
+            ignored: Terms::new(&settings.ignore),
+            is_compact: settings.compact,
+            defuser: settings.defuse.as_deref().filter(|_| settings.compact).map(Defuser::new),
+            unwrapper: Unwrapper::default(),
             splitter: Splitter::new(limit / 2 + CONTEXT),
             tree: Tree::default(),
             pool: Pool::new(limit),
@@ -101,34 +121,77 @@ impl Chooser {
     fn take_batch(&mut self, Batch { text, rows }: Batch) -> Result<()> {
         self.pool.expect(rows.len(), text.len())?;
         let text = SharedText::from(text);
-        let bodies = Vec::from_iter(rows.iter().map(|row| wrapper::body(&text[row.start..row.end])));
-        let mut joined = String::with_capacity(text.len());
-        bodies.iter().for_each(|&body| joined.extend([body, "\n"]));
-        for (row, reading) in rows.iter().zip(scan::read_all(&joined, bodies.iter().copied())) {
-            self.take(row, &text, &reading);
+        let unwrapped = self.unwrapper.unwrap(rows.iter().map(|row| &text[row.start..row.end]));
+        // Most batches have no wrappers, and then their text is that of their bodies.
+        let bodies = unwrapped.iter().map(|line| &line.body[..]);
+        let is_bare = bodies.clone().map(|body| body.len() + 1).sum::<usize>() == text.len();
+        let joined =
+            if is_bare { Cow::Borrowed(&*text) } else { bodies.clone().flat_map(|body| [body, "\n"]).collect() };
+        for ((row, unwrapped), mut reading) in rows.iter().zip(&unwrapped).zip(scan::read_all(&joined, bodies)) {
+            if unwrapped.has_fields {
+                reading.signals = reading.signals.with(scan::read(&text[row.start..row.end]).signals);
+            }
+            self.take(row, &text, unwrapped, &reading);
         }
         Ok(())
     }
 
-    fn take(&mut self, row: &Row, batch: &SharedText, reading: &Reading) {
-        let (start, text) = (self.text_bytes, &batch[row.start..row.end]);
-        self.text_bytes += text.len() as u64 + row.missing_bytes + 1;
-        if let Some(Node { line, place }) = self.pool.nodes.last_mut()
-            && (line.text.len() == text.len() && *line.text == *text && line.clip.is_none())
-            && (row.missing_bytes == 0 && row.number > line.last_number())
+    fn take(&mut self, row: &Row, batch: &SharedText, unwrapped: &Unwrapped, reading: &Reading) {
+        let mut line = self.line_of(row, batch, unwrapped);
+        self.text_bytes = line.end();
+        if let Some(Node { line: above, place }) = self.pool.nodes.last_mut()
+            && above.absorb(&line)
         {
-            let repeats = line.repeats.get_or_insert_default();
-            **repeats = Repeats { count: repeats.count + 1, last_number: row.number };
             return self.tree.repeat(place);
         }
+        let has = |terms: &Terms| {
+            let decoded = if let Cow::Owned(body) = &unwrapped.body { body } else { "" };
+            !terms.is_empty() && [&batch[row.start..row.end], decoded].iter().any(|text| terms.find(text).is_some())
+        };
+        let wish = if has(&self.matched) {
+            Wish::Match
+        } else if has(&self.ignored) {
+            Wish::Ignore
+        } else {
+            Wish::Neither
+        };
+        let place = self.tree.place(&mut line, &unwrapped.source, reading, wish, &mut self.pool.nodes);
+        self.pool.nodes.push(Node { line, place });
+    }
 
+    /// The line at `row`, as it would be shown.
+    fn line_of(&self, row: &Row, batch: &SharedText, unwrapped: &Unwrapped) -> Line {
         let head_end = row.end - row.tail_len;
         let clip = (row.missing_bytes > 0)
             .then(|| Clip { missing_bytes: row.missing_bytes, tail: batch.part(head_end..row.end) }.into());
-        let text_part = batch.part(row.start..head_end);
-        let mut line = Line { start, number: row.number, rank: 0, text: text_part, clip, repeats: None, parent: None };
-        let is_match = self.terms.iter().any(|term| term.find(text.as_bytes()).is_some());
-        let place = self.tree.place(&mut line, reading, is_match, &mut self.pool.nodes);
-        self.pool.nodes.push(Node { line, place });
+        let (mut text, mut wrapper) = (batch.part(row.start..head_end), None);
+        let wrapper_bytes = row.end - row.start - unwrapped.body.len();
+        if self.is_compact && wrapper_bytes > 0 && self.may_show(unwrapped, row) {
+            text = match &unwrapped.body {
+                Cow::Borrowed(_) => batch.part(row.start + wrapper_bytes..head_end),
+                Cow::Owned(decoded) => decoded.clone().into(),
+            };
+            let above =
+                self.pool.nodes.last().and_then(|node| node.line.wrapper.as_ref()).map(|wrapper| &wrapper.source);
+            let source = above.filter(|source| ***source == *unwrapped.source).cloned();
+            let source = source.unwrap_or_else(|| unwrapped.source.to_string().into());
+            wrapper = Some(Wrapper { bytes: wrapper_bytes as u64, source }.into());
+        }
+        Line { start: self.text_bytes, number: row.number, rank: 0, text, clip, repeats: None, parent: None, wrapper }
+    }
+
+    /// Whether a line may be shown without its wrapper. Decoding a body, or joining names, makes text that no stage has
+    /// seen, and that must not hold what a stage would have removed.
+    fn may_show(&self, Unwrapped { source, body, has_fields }: &Unwrapped, row: &Row) -> bool {
+        let is_safe = |text: &Cow<str>| match text {
+            Cow::Borrowed(_) => true,
+            Cow::Owned(made) => {
+                let has_control =
+                    made.contains(|character: char| character.is_control() && !matches!(character, '\t' | '\r'));
+                !has_control && self.defuser.as_ref().is_none_or(|defuser| !defuser.would_change(made))
+            }
+        };
+        let is_torn_envelope = row.missing_bytes > 0 && matches!(body, Cow::Owned(_));
+        !has_fields && !is_torn_envelope && is_safe(body) && is_safe(source)
     }
 }

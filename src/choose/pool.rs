@@ -1,8 +1,9 @@
 //! The lines that may yet be chosen. When there are too many, those of the lowest rank go.
 
-use super::blocks::Node;
 use super::clip::{Clipping, level};
 use super::line::Line;
+use super::place::Node;
+use super::shared::SharedText;
 use crate::error::{Result, reserve};
 
 /// The pool is not pruned while it is smaller than this, or than so many times the limit.
@@ -16,8 +17,8 @@ const MAX_LINES: usize = 500_000;
 const MIN_SPARE: usize = 4 * 1024;
 const MIN_OPEN_SPARE: usize = 24 * 1024;
 
-/// Ranks are told apart in steps of this many, which is about 2% of a value.
-const RANK_STEP: usize = 8;
+/// Ranks are told apart in steps of this many, which is about 4% of a value.
+const RANK_STEP: usize = 16;
 
 pub struct Pool {
     limit: usize,
@@ -30,7 +31,8 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(limit: usize) -> Self {
-        Self { limit, nodes: Vec::new(), size: 0, capacity: Self::least_capacity(limit) }
+        // Growing to the size of a typical log in small steps would copy the nodes many times.
+        Self { limit, nodes: Vec::with_capacity(4096), size: 0, capacity: Self::least_capacity(limit) }
     }
 
     fn least_capacity(limit: usize) -> usize {
@@ -85,7 +87,8 @@ impl Pool {
         // Long lines share the limit at best, so none needs more than an equal part of it.
         let sizes = self.nodes.iter().map(|node| node.line.bytes());
         let most = level(&Vec::from_iter(sizes.filter(|&bytes| clipping.clips(bytes))), self.limit).max(clipping.whole);
-        self.nodes.iter_mut().try_for_each(|node| node.line.shorten(most))?;
+        self.nodes.iter_mut().for_each(|node| node.line.shorten(most));
+        SharedText::gather(self.nodes.iter_mut().flat_map(|node| node.line.texts()).collect())?;
         self.size = self.nodes.iter().map(|node| size_of::<Node>() + node.line.held_bytes()).sum();
         self.capacity = Self::least_capacity(self.limit).max(2 * self.size);
         Ok(())

@@ -26,6 +26,10 @@ impl Signals {
         }
     }
 
+    pub fn with(self, others: Self) -> Self {
+        Self(self.0 | others.0)
+    }
+
     pub fn has(self, signal: Signal) -> bool {
         self.0 & 1 << signal as u32 != 0
     }
@@ -70,6 +74,19 @@ pub fn read_all<'a, Bodies: Iterator<Item = &'a str>>(
 /// Reads one body by itself.
 pub fn read(body: &str) -> Reading<'_> {
     read_all(&format!("{body}\n"), std::iter::once(body)).next().expect("there is one body")
+}
+
+/// Whether `start`, with which many lines begin, says something of each: how grave it is, or where in a file.
+pub fn is_level_or_place(start: &str) -> bool {
+    use Signal::{
+        BadExit, Chatter, Code, Detail, Error, Exception, FailedTest, Frame, Hash, Location, Logged, Pass, Warning,
+    };
+    const TELLING: Signals = Signals::of(&[
+        FailedTest, Error, Exception, Logged, BadExit, Pass, Warning, Chatter, Location, Frame, Code, Detail, Hash,
+    ]);
+    let word = start.trim_matches(|character: char| !character.is_alphanumeric());
+    ["info", "debug", "trace", "notice"].iter().any(|level| word.eq_ignore_ascii_case(level))
+        || read(&format!("{start} text")).signals.has_any(TELLING)
 }
 
 /// `body` without a tag such as `[INFO]`, after which a logger writes the message with its own indentation.

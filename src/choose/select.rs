@@ -2,11 +2,12 @@
 //! gaps fit the share.
 
 use super::clip::{Clipping, level};
-use super::gap::Gap;
+use super::gap::{Gap, source_words};
+use super::index_set::IndexSet;
 use super::line::Line;
-use super::value::{rank_of, value_of};
+use super::value::{IGNORED, rank_of, value_of};
 use super::weights::Weights;
-use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
+use std::collections::{BTreeMap, BinaryHeap};
 
 /// From this share up, the first line always crosses.
 const FIRST_LINE_SHARE: usize = 4096;
@@ -27,6 +28,8 @@ pub enum Piece<'a> {
     /// Text of the output, verbatim.
     Text(&'a str),
     Gap(Gap),
+    /// The names that were in the wrappers of the lines below.
+    Source(Option<&'a str>),
 }
 
 /// What stands for an output in some share.
@@ -41,6 +44,8 @@ pub struct Selection<'a> {
 /// What choosing needs to know of some lines, whatever the share.
 pub struct Ranking {
     text_bytes: u64,
+    /// The size of the tag that starts each line of ours.
+    tag_bytes: usize,
     /// The index of each line, best first, with the rank that it has while it would need a gap of its own.
     /// Of equal ones, the later is first.
     order: Vec<(u16, usize)>,
@@ -48,31 +53,39 @@ pub struct Ranking {
 
 impl Ranking {
     /// `lines` are in order, and include the first and the last of a text of `text_bytes`.
-    pub fn new(lines: &[Line], text_bytes: u64, weights: &Weights) -> Self {
+    pub fn new(lines: &[Line], text_bytes: u64, tag_bytes: usize, weights: &Weights) -> Self {
         let mut order =
             Vec::from_iter(lines.iter().map(|line| rank_of(value_of(line.rank) * weights.isolated)).zip(0..));
         order.sort_unstable_by(|a, b| b.cmp(a));
-        Self { text_bytes, order }
+        Self { text_bytes, tag_bytes, order }
     }
 
     /// What stands for the same `lines` in `share` bytes.
     pub fn select<'a>(&self, lines: &'a [Line], share: usize) -> Selection<'a> {
         let (clipping, text_bytes) = (Clipping::at(share), self.text_bytes);
-        let mut choice = Choice { lines, text_bytes, clipping, rooms: BTreeMap::new(), free: 0 };
-        choice.free = share - choice.gap_bytes(None, None);
+        let mut choice = Choice {
+            lines,
+            text_bytes,
+            tag_bytes: self.tag_bytes,
+            clipping,
+            chosen: IndexSet::new(lines.len()),
+            rooms: BTreeMap::new(),
+            free: 0,
+        };
+        choice.free = share - choice.bytes_between(None, None);
 
-        // The last line that is not blank always crosses, whatever it is under.
-        let last = lines.iter().rposition(|line| !line.is_blank()).unwrap_or(lines.len() - 1);
+        // The last line that is not blank or ignored always crosses, whatever it is under.
+        let last = lines.iter().rposition(|line| !line.is_blank() && line.rank != IGNORED).unwrap_or(lines.len() - 1);
         if !choice.take(last) && !choice.take_all(&[last]) && !choice.take_clipped(last) {
             return choice.last_copy_alone(last);
         }
-        if share >= FIRST_LINE_SHARE {
+        if share >= FIRST_LINE_SHARE && lines[0].rank != IGNORED {
             choice.take(0);
         }
         choice.take_in_order(&self.order);
         choice.widen();
         let mut left_out =
-            self.order.iter().filter(|(_, index)| !choice.rooms.contains_key(index) && !lines[*index].is_blank());
+            self.order.iter().filter(|(_, index)| !choice.chosen.contains(*index) && !lines[*index].is_blank());
         if choice.free >= WORTH_FILLING
             && let Some(&(_, best)) = left_out.next()
         {
@@ -86,8 +99,11 @@ impl Ranking {
 struct Choice<'a> {
     lines: &'a [Line],
     text_bytes: u64,
+    /// The size of the tag that starts each line of ours.
+    tag_bytes: usize,
     clipping: Clipping,
-    /// For each chosen line, the most bytes of it that are shown.
+    chosen: IndexSet,
+    /// For each chosen line that was clipped when it was chosen, the most bytes of it that are shown.
     rooms: BTreeMap<usize, usize>,
     /// What is left of the share.
     free: usize,
@@ -95,22 +111,6 @@ struct Choice<'a> {
 
 fn is_clipped(line: &Line, room: usize) -> bool {
     line.clip.is_some() || line.text.len() > room
-}
-
-/// The line that counts the repeats of `line`, unless they are whole and take no more room than it would.
-fn fold(line: &Line, room: usize) -> Option<Gap> {
-    let repeats = line.repeats.as_ref().filter(|repeats| repeats.count > 0)?;
-    let gap = Gap::Repeats { first: line.number + 1, last: repeats.last_number, count: repeats.count };
-    (is_clipped(line, room) || repeats.count * (line.bytes() + 1) > gap.cost() as u64).then_some(gap)
-}
-
-/// The most bytes that `line` takes when it has this much `room`.
-fn line_bytes(line: &Line, room: usize) -> usize {
-    let one_copy = match is_clipped(line, room) {
-        true => room + 2 + Gap::Clip { line: line.number, bytes: line.bytes() }.cost(),
-        false => line.text.len() + 1,
-    };
-    one_copy + fold(line, room).map_or_else(|| one_copy * line.repeat_count() as usize, Gap::cost)
 }
 
 /// Appends one copy of `line`, called by this `number`, in so much `room`. Returns the bytes of it that are shown.
@@ -125,17 +125,46 @@ fn show<'a>(pieces: &mut Vec<Piece<'a>>, line: &'a Line, number: u64, room: usiz
     head.len() + tail.len()
 }
 
-impl<'a> Selection<'a> {
-    fn new(pieces: Vec<Piece<'a>>, kept_bytes: usize) -> Self {
-        let costs = pieces.iter().map(|piece| match piece {
-            Piece::Text(text) => text.len() + 1,
-            Piece::Gap(gap) => gap.cost(),
-        });
-        Self { bytes: costs.sum::<usize>().saturating_sub(1), pieces, kept_bytes }
-    }
-}
-
 impl<'a> Choice<'a> {
+    /// The room that a piece takes, with its line break.
+    fn cost(&self, piece: Piece) -> usize {
+        1 + match piece {
+            Piece::Text(text) => text.len(),
+            Piece::Gap(gap) => self.tag_bytes + gap.bytes(),
+            Piece::Source(source) => {
+                self.tag_bytes + source_words(source).iter().map(|words| words.len()).sum::<usize>()
+            }
+        }
+    }
+
+    /// The line that counts the repeats of `line`, unless they are whole and take no more room than it would.
+    fn fold(&self, line: &Line, room: usize) -> Option<Piece<'a>> {
+        let repeats = line.repeats.as_ref().filter(|repeats| repeats.count > 0)?;
+        let gap = Piece::Gap(Gap::Repeats { first: line.number + 1, last: repeats.last_number, count: repeats.count });
+        (is_clipped(line, room) || repeats.count * (line.bytes() + 1) > self.cost(gap) as u64).then_some(gap)
+    }
+
+    /// The most bytes that `line` takes when it has this much `room`.
+    fn line_bytes(&self, line: &Line, room: usize) -> usize {
+        let one_copy = match is_clipped(line, room) {
+            true => room + 2 + self.cost(Piece::Gap(Gap::Clip { line: line.number, bytes: line.bytes() })),
+            false => line.text.len() + 1,
+        };
+        one_copy + self.fold(line, room).map_or_else(|| one_copy * line.repeat_count() as usize, |fold| self.cost(fold))
+    }
+
+    /// The lines of ours between two chosen lines, or a line and an end of the output: a gap, and a change of source.
+    fn between(&self, above: Option<usize>, below: Option<usize>) -> impl Iterator<Item = Piece<'a>> + use<'a> {
+        let source_of = |index: usize| self.lines[index].source();
+        let change = below.map(source_of).filter(|&source| source != above.and_then(source_of));
+        self.gap(above, below).map(Piece::Gap).into_iter().chain(change.map(Piece::Source))
+    }
+
+    fn selection(&self, pieces: Vec<Piece<'a>>, kept_bytes: usize) -> Selection<'a> {
+        let bytes = pieces.iter().map(|&piece| self.cost(piece)).sum::<usize>().saturating_sub(1);
+        Selection { pieces, kept_bytes, bytes }
+    }
+
     /// The gap between two lines, or between a line and an end of the output, if anything lies there.
     fn gap(&self, above: Option<usize>, below: Option<usize>) -> Option<Gap> {
         let (above, below) = (above.map(|index| &self.lines[index]), below.map(|index| &self.lines[index]));
@@ -153,21 +182,21 @@ impl<'a> Choice<'a> {
         })
     }
 
-    fn gap_bytes(&self, above: Option<usize>, below: Option<usize>) -> usize {
-        self.gap(above, below).map_or(0, Gap::cost)
+    fn bytes_between(&self, above: Option<usize>, below: Option<usize>) -> usize {
+        self.between(above, below).map(|piece| self.cost(piece)).sum()
     }
 
     fn neighbours(&self, index: usize) -> (Option<usize>, Option<usize>) {
-        let key = |(&index, _): (&usize, &usize)| index;
-        (self.rooms.range(..index).next_back().map(key), self.rooms.range(index + 1..).next().map(key))
+        (self.chosen.before(index), self.chosen.after(index))
     }
 
     /// Chooses every line that fits, the best first. The first line, and one next to a chosen line, need no gap of
     /// their own and so have their full rank.
     fn take_in_order(&mut self, order: &[(u16, usize)]) {
-        let mut adjacent: BinaryHeap<_> = self.rooms.keys().map(|&index| (u16::MAX, index)).collect();
+        let mut adjacent: BinaryHeap<_> = self.chosen.iter().map(|index| (u16::MAX, index)).collect();
         adjacent.push((self.lines[0].rank, 0));
-        let (mut isolated, mut spread_from, mut misses) = (order.iter().copied().peekable(), BTreeSet::new(), 0);
+        let (mut isolated, mut spread_from, mut misses) =
+            (order.iter().copied().peekable(), IndexSet::new(self.lines.len()), 0);
         while let Some((_, index)) = isolated.next_if(|next| Some(next) > adjacent.peek()).or_else(|| adjacent.pop()) {
             if !self.take(index) {
                 misses += usize::from(self.free < WORTH_FILLING);
@@ -187,7 +216,7 @@ impl<'a> Choice<'a> {
     fn with_ancestors(&self, index: usize) -> Vec<usize> {
         let parent_of = |&child: &usize| {
             let parent = self.lines[..child].binary_search_by_key(&self.lines[child].parent?, |line| line.start).ok();
-            parent.filter(|parent| !self.rooms.contains_key(parent))
+            parent.filter(|parent| !self.chosen.contains(*parent))
         };
         let mut family = Vec::from_iter(std::iter::successors(Some(index), parent_of).take(1 + MAX_ANCESTORS));
         family.reverse();
@@ -196,7 +225,7 @@ impl<'a> Choice<'a> {
 
     /// Chooses the line at `index` with its ancestors if they fit, and returns whether it is now chosen.
     fn take(&mut self, index: usize) -> bool {
-        if self.rooms.contains_key(&index) {
+        if self.chosen.contains(index) {
             return true;
         }
         let is_alone = || {
@@ -210,7 +239,10 @@ impl<'a> Choice<'a> {
     fn take_all(&mut self, indexes: &[usize]) -> bool {
         let free = self.free;
         if !indexes.iter().all(|&index| self.take_with(index, self.clipping.first_room(self.lines[index].bytes()))) {
-            indexes.iter().for_each(|index| _ = self.rooms.remove(index));
+            for index in indexes {
+                self.chosen.remove(*index);
+                self.rooms.remove(index);
+            }
             self.free = free;
             return false;
         }
@@ -225,14 +257,17 @@ impl<'a> Choice<'a> {
     /// What would be left of the share if the line at `index` were chosen with so much `room`.
     fn free_after(&self, index: usize, room: usize) -> Option<usize> {
         let (above, below) = self.neighbours(index);
-        let gaps = self.gap_bytes(above, Some(index)) + self.gap_bytes(Some(index), below);
-        (self.free + self.gap_bytes(above, below)).checked_sub(gaps + line_bytes(&self.lines[index], room))
+        let gaps = self.bytes_between(above, Some(index)) + self.bytes_between(Some(index), below);
+        (self.free + self.bytes_between(above, below)).checked_sub(gaps + self.line_bytes(&self.lines[index], room))
     }
 
     fn take_with(&mut self, index: usize, room: usize) -> bool {
         let Some(free) = self.free_after(index, room) else { return false };
         self.free = free;
-        self.rooms.insert(index, room);
+        self.chosen.insert(index);
+        if is_clipped(&self.lines[index], room) {
+            self.rooms.insert(index, room);
+        }
         true
     }
 
@@ -247,19 +282,25 @@ impl<'a> Choice<'a> {
         if between.is_empty() {
             return;
         }
-        let (mut saved, mut previous) = (self.gap_bytes(above, below), above);
+        let (mut saved, mut previous) = (self.bytes_between(above, below), above);
         for index in between.clone() {
             let line = &self.lines[index];
-            let is_next =
-                self.gap(previous.replace(index), Some(index)).is_none() && !self.clipping.clips(line.bytes());
-            let Some(left) = is_next.then(|| saved.checked_sub(line_bytes(line, line.text.len()))).flatten() else {
+            if self.gap(previous, Some(index)).is_some()
+                || self.clipping.clips(line.bytes())
+                || line.clip.is_some()
+                || line.rank == IGNORED
+            {
                 return;
-            };
+            }
+            let bytes =
+                self.bytes_between(previous.replace(index), Some(index)) + self.line_bytes(line, line.text.len());
+            let Some(left) = saved.checked_sub(bytes) else { return };
             saved = left;
         }
-        if self.gap(previous, below).is_none() {
+        if let (None, Some(saved)) = (self.gap(previous, below), saved.checked_sub(self.bytes_between(previous, below)))
+        {
             self.free += saved;
-            self.rooms.extend(between.map(|index| (index, self.lines[index].text.len())));
+            between.for_each(|index| _ = self.chosen.insert(index));
         }
     }
 
@@ -273,7 +314,7 @@ impl<'a> Choice<'a> {
         let most = level(&wanted, self.free);
         for (&(index, room), wanted) in clipped.iter().zip(wanted) {
             let (line, wider) = (&self.lines[index], room + most.min(wanted as usize));
-            if let Some(free) = (self.free + line_bytes(line, room)).checked_sub(line_bytes(line, wider)) {
+            if let Some(free) = (self.free + self.line_bytes(line, room)).checked_sub(self.line_bytes(line, wider)) {
                 self.free = free;
                 self.rooms.insert(index, wider);
             }
@@ -287,17 +328,18 @@ impl<'a> Choice<'a> {
 
     fn into_selection(self) -> Selection<'a> {
         let (mut pieces, mut kept_bytes, mut above) = (Vec::new(), 0, None);
-        for (&index, &room) in &self.rooms {
-            let (line, fold) = (&self.lines[index], fold(&self.lines[index], room));
-            pieces.extend(self.gap(above.replace(index), Some(index)).map(Piece::Gap));
+        for index in self.chosen.iter() {
+            let room = self.rooms.get(&index).copied().unwrap_or(usize::MAX);
+            let (line, fold) = (&self.lines[index], self.fold(&self.lines[index], room));
+            pieces.extend(self.between(above.replace(index), Some(index)));
             for _ in 0..=if fold.is_some() { 0 } else { line.repeat_count() } {
                 kept_bytes += show(&mut pieces, line, line.number, room) + 1;
             }
             kept_bytes -= usize::from(!self.has_last_break(line) && fold.is_none());
-            pieces.extend(fold.map(Piece::Gap));
+            pieces.extend(fold);
         }
         pieces.extend(self.gap(above, None).map(Piece::Gap));
-        Selection::new(pieces, kept_bytes)
+        self.selection(pieces, kept_bytes)
     }
 
     /// In the least shares there may be no room for a line, a count of its repeats and two gaps. Then the last copy of
@@ -306,16 +348,16 @@ impl<'a> Choice<'a> {
         let (line, number) = (&self.lines[index], self.lines[index].last_number());
         let before = (number > 1).then(|| Gap::Lines { first: 1, last: number - 1 });
         let after = self.gap(Some(index), None);
-        let gaps: usize = before.into_iter().chain(after).map(Gap::cost).sum();
-        let room = (self.free + self.gap_bytes(None, None)).saturating_sub(gaps);
-        let clip = Gap::Clip { line: number, bytes: line.bytes() }.cost() + 2;
+        let gaps: usize = before.into_iter().chain(after).map(|gap| self.cost(Piece::Gap(gap))).sum();
+        let room = (self.free + self.bytes_between(None, None)).saturating_sub(gaps);
+        let clip = self.cost(Piece::Gap(Gap::Clip { line: number, bytes: line.bytes() })) + 2;
         let Some(room) = room.checked_sub(if is_clipped(line, room.saturating_sub(1)) { clip } else { 1 }) else {
             return self.into_selection();
         };
         let mut pieces = Vec::from_iter(before.map(Piece::Gap));
         let kept_bytes = show(&mut pieces, line, number, room) + usize::from(self.has_last_break(line));
         pieces.extend(after.map(Piece::Gap));
-        Selection::new(pieces, kept_bytes)
+        self.selection(pieces, kept_bytes)
     }
 }
 
@@ -331,13 +373,13 @@ mod tests {
             Line {
                 start,
                 number,
-                rank: rank_of(value),
+                rank: rank_of(value).max(1),
                 text: format!("{number:60}").into(),
                 parent,
                 ..Default::default()
             }
         }));
-        let selection = Ranking::new(&lines, 6100, &Weights::DEFAULT).select(&lines, share);
+        let selection = Ranking::new(&lines, 6100, 42, &Weights::DEFAULT).select(&lines, share);
         assert!(selection.bytes <= share);
         let number = |piece: &Piece| if let Piece::Text(text) = piece { text.trim().parse().ok() } else { None };
         selection.pieces.iter().filter_map(number).collect()

@@ -9,20 +9,12 @@ use std::rc::Rc;
 #[derive(Clone, Debug, Default)]
 pub struct SharedText {
     buffer: Rc<String>,
-    /// No buffer is much larger than the highest limit, so these fit.
+    /// No buffer is more than a few times the highest limit, so these fit.
     start: u32,
     end: u32,
 }
 
 impl SharedText {
-    /// A copy of `text` in a buffer of its own, or an error where a plain allocation would abort the host.
-    pub fn copy_of(text: &str) -> Result<Self> {
-        let mut copy = String::new();
-        copy.try_reserve_exact(text.len()).map_err(|_| no_memory(text.len()))?;
-        copy.push_str(text);
-        Ok(copy.into())
-    }
-
     pub fn part(&self, range: Range<usize>) -> Self {
         Self {
             buffer: Rc::clone(&self.buffer),
@@ -35,10 +27,15 @@ impl SharedText {
         (self.end - self.start) as usize
     }
 
-    /// Lets go of the rest of its buffer.
-    pub fn detach(&mut self) -> Result<()> {
-        if self.len() < self.buffer.len() {
-            *self = Self::copy_of(self)?;
+    /// Moves `texts` into one new buffer, so that they let go of all the text that was around them.
+    pub fn gather(mut texts: Vec<&mut Self>) -> Result<()> {
+        let (mut buffer, bytes) = (String::new(), texts.iter().map(|text| text.len()).sum());
+        buffer.try_reserve_exact(bytes).map_err(|_| no_memory(bytes))?;
+        texts.iter().for_each(|text| buffer.push_str(text));
+        let (all, mut start) = (Self::from(buffer), 0);
+        for text in &mut texts {
+            **text = all.part(start..start + text.len());
+            start += text.len();
         }
         Ok(())
     }

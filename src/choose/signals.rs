@@ -94,9 +94,9 @@ const FAILING: &[Signal] = &[FailedTest, Error, Exception, Logged, BadExit, Tota
 
 #[rustfmt::skip]
 pub const RULES: &[Rule] = &[
-    anywhere(FailedTest, r"<(?:FAIL|FAILED|FAILURE|FAILURES)>|\.\.\. ERROR$|<ERROR!",
-        &["--- FAIL: TestKiln", "t.py::test_a FAILED", "test_a (t.T) ... ERROR"], HARMLESS),
-    anywhere(FailedTest, r#"(?i)(?:status|result|outcome|action)"?[:=] ?"?(?:err|fail)"#, &[r#"{"Action":"fail","Test":"TestKiln"}"#], HARMLESS),
+    anywhere(FailedTest, r"<(?:FAIL|FAILED|FAILURE|FAILURES)>|\.\.\. ERROR$|<ERROR!|UNEXPECTED.FAIL|\.\.\.\.Failed$",
+        &["--- FAIL: TestKiln", "t.py::test_a FAILED", "test_a (t.T) ... ERROR", "TEST-UNEXPECTED-FAIL | a", "sort lines......Failed"], HARMLESS),
+    anywhere(Error, r#"(?i)(?:status|result|outcome|action)"?[:=] ?"?(?:err|fail)"#, &[r#"{"Action":"fail","Test":"TestKiln"}"#], HARMLESS),
     start(FailedTest, r" *(?:not ok>|✗|✘|✖|✕|×|❌|⨯|● |\[-\] |[0-9]{1,3}\) |Failure:)", &["not ok 7 - fires", "  ✗ fires the kiln", "  1) fires"], HARMLESS),
     start(FailedTest, r"___+ [^ _]|---- [^ ]+ stdout |ERROR: [^ \n]+ \(", &["____ test_kiln ____", "---- kiln stdout ----", "ERROR: test_a (t.T)"], HARMLESS),
 
@@ -106,6 +106,8 @@ pub const RULES: &[Rule] = &[
         &["FATAL no gas", "CMake Error at CMakeLists.txt:3", "a.c: undefined reference to `f'"], HARMLESS),
     start(Error, r"E   |! [A-Z]| *(?:[0-9]+:[0-9]+ +)?(?:error|Error|Failed|Fatal) ",
         &["E   assert 1 == 2", "! Undefined control sequence.", "  3:9  error  Missing semicolon", "Failed to compile."], HARMLESS),
+    start(Error, r"(?:[^ \n]+: )?(?:schwerwiegender |fataler |фатальная |致命|致命的)?(?:Fehler|erreur|errore|erro|fout|fel|błąd|chyba|hiba|hata|ошибка|помилка|错误|錯誤|エラー|오류)(?: fatale?)?(?: |\xC2\xA0)?(?::|：)",
+        &["a.c:1:2: Fehler: »tür« nicht deklariert", "a.c:1:2: erreur fatale : b.h", "A.java:4: 错误：找不到符号", "ошибка: нет газа"], HARMLESS),
 
     anywhere(Exception, r"[A-Za-z.](?:Error|Exception)(?::[^:]| \[|$)|<Exception(?::| in thread)|<Caused by:",
         &["TypeError: x is not a function", "java.lang.NullPointerException", "AssertionError [ERR_ASSERTION]: no"], HARMLESS),
@@ -126,20 +128,23 @@ pub const RULES: &[Rule] = &[
 
     anywhere(Totals, r"[ (\n][1-9][0-9]* (?:tests? )?(?:failed|failing|failures?|errors?|problems?)>|, (?:Failures|Errors): [1-9]",
         &["= 3 failed, 9 passed in 2s =", "  2 failing", "Tests run: 9, Failures: 0, Errors: 2"], &[Pass, GoodExit]),
-    anywhere(BadExit, r#"(?i)<exit(?:ed)?(?: with)?(?: exit| error)?(?: code| status| value)?:? \(?-?[1-9]|<non-zero>"#,
-        &["Process completed with exit code 1.", "exit status 2", "the command exited with 1."], HARMLESS),
-    anywhere(BadExit, r"make(?:\[[0-9]+\])?: \*\*\* |(?i:<(?:build|command|compilation|tests?) fail(?:ed|ure)>)", &["make[1]: *** [all] Error 2", "BUILD FAILED"], HARMLESS),
-    anywhere(GoodExit, r"(?i)<exit(?:ed)?(?: with)?(?: exit)?(?: code| status)?:? 0|<build success", &["the command exited with 0.", "BUILD SUCCESSFUL"], FAILING),
+    anywhere(BadExit, r#"(?i)<exit(?:ed)?(?: with)?(?: exit| error)?(?: code| status| value)?:? \(?(?:-?[1-9]|0x0*[1-9a-f])|<non-zero>"#,
+        &["Process completed with exit code 1.", "exit status 2", "the command exited with 1.", "(exit code: 0xc0000005)"], HARMLESS),
+    anywhere(BadExit, r"make(?:\[[0-9]+\])?: \*\*\* |(?i:<(?:build|command|compilation|finished:|tests?) fail(?:ed|ure)>)", &["make[1]: *** [all] Error 2", "BUILD FAILED"], HARMLESS),
+    anywhere(GoodExit, r"(?i)<exit(?:ed)?(?: with)?(?: exit)?(?: code| status)?:? 0[^x0-9]|<build success", &["the command exited with 0.", "BUILD SUCCESSFUL"], FAILING),
 
     start(Pass, r" *(?:✓|✔|√|✅|ok[ \t\n]|(?:--- )?PASS>|\[\+\] |\[ +OK +\])", &["  ✓ throws when cold", "ok 12 - reports an error", "PASS src/error.test.ts"], FAILING),
     anywhere(Pass, r"\.\.\. ?(?:ok|OK)>|<PASSED>", &["test fails_on_error ... ok", "t.py::test_a PASSED"], FAILING),
+    anywhere(Pass, r#"(?i)(?:status|result|outcome|action)": ?"pass"#, &[r#"{"Action":"pass","Test":"TestKiln"}"#], FAILING),
     anywhere(NoFailures, r"[ (\n]0 (?:fail|error)|(?:Failures|Failed|Errors): 0", &["12 passed; 0 failed", "Failures: 0, Errors: 0"], &[FailedTest, Error, Totals]),
     anywhere(Chatter, r#"<(?:DEBUG|TRACE)>|[ \n]INFO[ :]|(?i:(?:level|lvl|severity)"?[:=] ?"?(?:info|debug|trace))|"level": ?[123]0"#,
         &["DEBUG retrying after error: busy", r#"{"level":"info","msg":"Error: none"}"#], &[Logged]),
     anywhere(Warning, r#"<(?i:warn(?:ing)?|deprecated)>|[a-z]Warning:|<note:"#,
         &["a.c:1: warning: unused variable 'error'", "npm WARN deprecated x", "DeprecationWarning: old"], FAILING),
+    start(Warning, r"(?:[^ \n]+: )?(?:Warnung|Anmerkung|attention|avertissement|aviso|advertencia|avviso|attenzione|waarschuwing|varning|ostrzeżenie|varování|uyarı|предупреждение|попередження|警告|경고)(?: |\xC2\xA0)?(?::|：)",
+        &["a.c:1:2: Warnung: unbenutzt", "a.c:1:2: attention : inutilisée", "a.c:1:2: 警告：未使用"], FAILING),
 
-    start(Location, r"[^ \n:]+\.[A-Za-z]+(?::[0-9]+[:,]| ?\([0-9]+[,)])", &["README.md:2186:Line too long", "src/a.ts(3,1): unused"], FAILING),
+    start(Location, r" *[^ \n:]+\.[A-Za-z]+(?::[0-9]+[:,]| ?\([0-9]+[,)])", &["README.md:2186:Line too long", "src/a.ts(3,1): unused"], FAILING),
     start(Frame, r#"[ \t]*(?:at |from [^ ]+:[0-9]|File "|#[0-9]+ |--\x3E |❯ [^ \n]+:[0-9]|(?:# )?\.?/[^ \n]+:[0-9]+|[^ \n]+:[0-9]+: ?in )"#,
         &["    at fire (kiln.js:3:9)", r#"  File "kiln.py", line 3"#, "#0 main.php(3)", "/srv/kiln.php:136", "kiln.rb:4:in `fire'"], &[Library, Error]),
     anywhere(Library, r"node_modules/|-packages/|/vendor/|/gems/|[( ]node:|\(internal/|/lib/python|/rustc/|\.cargo/|/go/(?:src|pkg)/|/usr/(?:lib|share|include)/|at (?:java|jdk|sun|org\.junit|System)\.",

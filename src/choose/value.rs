@@ -1,9 +1,10 @@
 //! Turns the place of each line into a value, by the weights. Only the four basic operations are used, so that every
 //! platform chooses the same lines.
 
-use super::blocks::{Block, Node, Outcome, Place, Tree};
+use super::blocks::{MAX_SOURCES, Tree};
 use super::kind::Kind;
 use super::line::Line;
+use super::place::{Block, Node, Outcome, Place};
 use super::weights::Weights;
 use std::ops::Range;
 
@@ -13,6 +14,10 @@ const LAST: f32 = 1e7;
 const MATCH: f32 = 1e5;
 const SUMMING_UP: f32 = 200.0;
 const FILE: f32 = 100.0;
+
+/// The rank of an ignored line, and the lowest of any other. The pool tells them apart.
+pub const IGNORED: u16 = 0;
+const LOWEST: u16 = 256;
 
 /// The last lines are at most so many that are not blank, and so many bytes but for the very last.
 const LAST_LINES: usize = 3;
@@ -68,18 +73,25 @@ struct Exit {
 /// Sets the rank of each of `nodes`, the last of which ends the text so far.
 pub fn rank(nodes: &mut [Node], tree: &Tree, weights: &Weights) {
     let text_end = nodes.last().map_or(0, |node| node.line.end());
-    let last_failure = last_failure(nodes);
     // A run that exited badly ends with its last failure. What follows that is cleanup.
-    let run_end = if tree.has_bad_exit && !last_failure.is_empty() { last_failure.end } else { text_end };
-    let valuer = Valuer { tree, weights, run_end, last_failure };
+    let last_in_failure = tree.has_bad_exit.then(|| nodes.iter().rfind(|node| node.place.is_in_failure())).flatten();
+    let run_end = last_in_failure.map_or(text_end, |node| node.line.end());
+    let valuer = Valuer { tree, weights, run_end, last_failure: last_failure(nodes) };
 
-    let (mut exit, mut lead_in, mut last_lines) = (Exit { start: text_end, novelty: 0.0 }, LeadIn::default(), 0);
+    let (mut exit, mut lead_ins, mut last_lines) =
+        (Exit { start: text_end, novelty: 0.0 }, [LeadIn::default(); MAX_SOURCES], 0);
     let mut sums_up = [Some(Kind::Totals), Some(Kind::BadExit)];
     for Node { line, place } in nodes.iter_mut().rev() {
+        if place.is_ignored {
+            line.rank = IGNORED;
+            continue;
+        }
         let to_exit = exit.start.saturating_sub(line.end()) as f32;
         let of_block = valuer.of_block(&place.block, place.is_survived, to_exit);
         let before_exit = weights.before_exit * exit.novelty * fade(to_exit, weights.before_exit_half);
-        let nearby = valuer.near_an_end(line).max(before_exit).max(valuer.lend(&mut lead_in, place, of_block));
+        let lent = valuer.lend(&mut lead_ins[usize::from(place.source)], place, of_block);
+        // A logged error that has been said before did not lead to what follows it, wherever it stands.
+        let nearby = valuer.near_an_end(line).max(before_exit.max(lent) * valuer.as_echo(place));
         let routine = if place.is_routine { weights.routine } else { 1.0 };
         let value = (of_block * valuer.part_of_block(place)).max(nearby * routine) * valuer.of_outcome(place.outcome);
 
@@ -94,7 +106,8 @@ pub fn rank(nodes: &mut [Node], tree: &Tree, weights: &Weights) {
             Kind::File => FILE,
             kind if line.bytes() > DATA_BYTES && !kind.is_failure() => value / 100.0,
             _ => value,
-        });
+        })
+        .max(LOWEST);
         last_lines += usize::from(is_last && place.kind != Kind::Blank);
         if place.kind == Kind::BadExit {
             exit = Exit { start: line.start, novelty: valuer.novelty(&place.block) };
@@ -102,21 +115,13 @@ pub fn rank(nodes: &mut [Node], tree: &Tree, weights: &Weights) {
     }
 }
 
-/// The offsets of the last failure, with any totals and exits that directly follow it.
+/// The offsets of the last block that says what failed, and not only that something did.
 fn last_failure(nodes: &[Node]) -> Range<u64> {
-    let mut from_last = nodes.iter().rev().skip_while(|node| !node.place.is_in_failure());
-    let Some(last) = from_last.next() else { return 0..0 };
-    let mut start = last.line.start;
-    for Node { line, place } in from_last {
-        if line.end() != start || !place.is_in_failure() {
-            break;
-        }
-        start = line.start;
-        if place.is_head && !matches!(place.kind, Kind::Totals | Kind::BadExit) {
-            break;
-        }
-    }
-    start..last.line.end()
+    let last = nodes.iter().rposition(|node| node.place.is_in_failure() && !node.place.block.kind.is_verdict());
+    let head = last.and_then(|last| {
+        nodes[..=last].iter().rfind(|node| node.place.is_head && node.place.source == nodes[last].place.source)
+    });
+    head.zip(last).map_or(0..0, |(head, last)| head.line.start..nodes[last].line.end())
 }
 
 struct Valuer<'a> {
@@ -160,7 +165,12 @@ impl Valuer<'_> {
     fn novelty(&self, block: &Block) -> f32 {
         let weights = self.weights;
         fade_to(weights.alike_floor, block.alike.into(), weights.alike_half)
-            * fade_to(weights.copy_floor, block.copies.into(), weights.alike_half)
+            * fade_to(weights.copy_floor, block.copies.into(), weights.copy_half)
+    }
+
+    /// How much a line keeps if it is a logged error within a block, and one with its wording came before.
+    fn as_echo(&self, place: &Place) -> f32 {
+        fade_to(self.weights.copy_floor, place.copies.into(), self.weights.echo_half)
     }
 
     /// The part of its block's value that a line has.
@@ -168,7 +178,8 @@ impl Valuer<'_> {
         let weights = self.weights;
         let of_kind = match place.kind {
             _ if place.is_head || place.block.kind == Kind::Text => return 1.0,
-            Kind::Logged | Kind::Trouble | Kind::Value | Kind::Frame => weights.fact,
+            Kind::Logged => weights.fact * self.as_echo(place),
+            Kind::Trouble | Kind::Value | Kind::Frame => weights.fact,
             Kind::LibraryFrame | Kind::Code => weights.background,
             _ => weights.body,
         };
@@ -199,13 +210,17 @@ impl Valuer<'_> {
     /// Moves `lead_in` up to the line at `place`, whose block has this value. Returns what it lends to that line.
     fn lend(&self, lead_in: &mut LeadIn, place: &Place, of_block: f32) -> f32 {
         let lent = match lead_in.row.wrapping_sub(place.row) {
+            _ if place.kind == Kind::Pass => 0.0,
             0 => lead_in.value,
             1 if lead_in.value > NEGLIGIBLE => lead_in.value * self.weights.lead_in_fade,
             _ => 0.0,
         };
         let has_lead_in = place.is_head && !matches!(place.kind, Kind::Heading | Kind::File | Kind::Warning);
-        let own = if has_lead_in { of_block * self.weights.lead_in } else { 0.0 };
-        *lead_in = LeadIn { value: if place.kind == Kind::Command { 0.0 } else { lent.max(own) }, row: place.row };
+        let own = if has_lead_in { of_block.min(self.weights.lead_in_most) * self.weights.lead_in } else { 0.0 };
+        *lead_in = LeadIn {
+            value: if matches!(place.kind, Kind::Command | Kind::Pass) { 0.0 } else { lent.max(own) },
+            row: place.row,
+        };
         lent
     }
 

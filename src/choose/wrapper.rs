@@ -1,28 +1,282 @@
-//! Splits a line into its wrapper, which a logger put before it, and its body, which the program wrote.
+//! Splits each line into its wrapper, which a logger or a runner put around it, and its body, which the program wrote.
+//!
+//! A wrapper is made of layers, which are taken off from the left for a whole batch of lines at a time:
+//!
+//! - A *stamp* is a time or a counter. Its shape gives it away.
+//! - A *name* says which job, service or package wrote the line, as in `web-1  | `. Ordinary text starts so too, so it
+//!   counts only if it is repeated, in a long run of lines that all have one.
+//! - A *margin* is anything else that every line starts with, numbers aside. A line that has nothing more shows where
+//!   it ends.
+//!
+//! A line of JSON with a line of text in it is an `envelope`.
 
-/// The most bytes in a timestamp.
-const MAX_STAMP: usize = 48;
+use super::envelope;
+use super::scan;
+use super::stamp;
+use std::borrow::Cow;
 
-/// The body of `line`.
-pub fn body(line: &str) -> &str {
-    let start = &line.as_bytes()[..line.len().min(MAX_STAMP)];
-    let len = match start {
-        [b'0'..=b'9', b'0'..=b'9', b':', ..] | [_, _, b'0'..=b'9', b'0'..=b'9', b'-', b'0' | b'1', ..] => {
-            start.iter().take_while(|byte| byte.is_ascii_digit() || b"-:.,+TZ".contains(byte)).count()
-        }
-        _ => return line,
-    };
-    match &line[len..] {
-        "" | "\r" => "",
-        rest => rest.strip_prefix(' ').unwrap_or(line),
+const MAX_LAYERS: usize = 6;
+
+/// The most bytes in a name or in a margin.
+const MAX_FIELD: usize = 120;
+
+/// A new name counts in a run of so many lines with names, if it has come so many times in that run.
+const MIN_RUN: usize = 16;
+const MIN_REPEATS: usize = 3;
+
+/// More words than this before a colon are the start of a sentence.
+const MAX_WORDS: usize = 3;
+
+/// The most names that are remembered. The one that was learnt first makes way.
+const MAX_NAMES: usize = 32;
+
+/// A line, split.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unwrapped<'a> {
+    /// The names in its wrapper. It is empty if there are none.
+    pub source: Cow<'a, str>,
+    pub body: Cow<'a, str>,
+    /// Whether the wrapper holds more than where the line came from, so that it must be shown with it.
+    pub has_fields: bool,
+}
+
+/// What has been learnt of the wrappers of one output.
+#[derive(Default)]
+pub struct Unwrapper {
+    /// Each with its delimiter.
+    names: Vec<String>,
+    margin: String,
+    /// The fewest spaces that have stood before the text after a stamp and its blank. Programs seldom indent by one, so
+    /// while it is one, that space is the stamp's too.
+    least_indent: Option<usize>,
+}
+
+/// A line that is being unwrapped.
+struct Peeled<'a> {
+    rest: &'a str,
+    source: Cow<'a, str>,
+}
+
+impl<'a> Peeled<'a> {
+    /// Takes off `len` bytes, which are a name and its delimiter.
+    fn take_name(&mut self, len: usize) {
+        let name = self.rest[..len].trim_matches([' ', '\t', '\r', '|', ':']);
+        let name = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')).unwrap_or(name);
+        self.source = if self.source.is_empty() { name.into() } else { [&self.source, " ", name].concat().into() };
+        self.rest = &self.rest[len..];
     }
+}
+
+impl Unwrapper {
+    pub fn unwrap<'a>(&mut self, lines: impl Iterator<Item = &'a str>) -> Vec<Unwrapped<'a>> {
+        let mut lines = Vec::from_iter(lines.map(|rest| Peeled { rest, source: "".into() }));
+        let mut has_stamps = false;
+        for _ in 0..MAX_LAYERS {
+            let is_stamped = self.take_stamps(&mut lines);
+            has_stamps |= is_stamped;
+            let is_named = self.take_margin(&mut lines) || self.take_names(&mut lines);
+            if !(is_stamped || is_named || self.learn_margin(&lines, has_stamps)) {
+                break;
+            }
+        }
+        let open = |Peeled { rest, source }: Peeled<'a>| match envelope::open(rest) {
+            Some(opened) if source.is_empty() => opened,
+            Some(opened) => Unwrapped { source: [&source, " ", &opened.source].concat().into(), ..opened },
+            None => Unwrapped { source, body: rest.into(), has_fields: false },
+        };
+        lines.into_iter().map(open).collect()
+    }
+
+    /// Takes off each name that is known, after learning those of each long run. Returns whether there was any.
+    fn take_names(&mut self, lines: &mut [Peeled]) -> bool {
+        // A run that is long enough includes one of these lines, and most batches have no such run.
+        let may_have_run = lines.iter().skip(MIN_RUN - 1).step_by(MIN_RUN).any(|line| name_len(line.rest).is_some());
+        if self.names.is_empty() && !may_have_run {
+            return false;
+        }
+        let fields = Vec::from_iter(lines.iter().map(|line| name_len(line.rest).map(|len| line.rest.split_at(len))));
+        for run in fields.split(Option::is_none).filter(|run| run.len() >= MIN_RUN) {
+            self.learn(&Vec::from_iter(run.iter().flatten().copied()), run.len() == lines.len());
+        }
+        let mut has_names = false;
+        for (line, field) in lines.iter_mut().zip(fields) {
+            if let Some((name, _)) = field.filter(|(name, _)| self.knows(name)) {
+                line.take_name(name.len());
+                has_names = true;
+            }
+        }
+        has_names
+    }
+
+    fn knows(&self, name: &str) -> bool {
+        self.names.iter().any(|known| known == name.trim_ascii_end())
+    }
+
+    /// Learns the names of a `run` of lines, each split after its name. A wrapper is put before every line, blank and
+    /// indented ones too. Unless the run `is_whole_batch`, only such a line tells one from a word such as `Downloading:`.
+    fn learn(&mut self, run: &[(&str, &str)], is_whole_batch: bool) {
+        if !is_whole_batch && !run.iter().any(|(_, rest)| rest.starts_with([' ', '\t', '\r']) || rest.is_empty()) {
+            return;
+        }
+        let mut names =
+            Vec::from_iter(run.iter().map(|(name, _)| name.trim_ascii_end()).filter(|name| !self.knows(name)));
+        names.sort_unstable();
+        let (repeated, rare): (Vec<_>, Vec<_>) =
+            names.chunk_by(|a, b| a == b).partition(|same| same.len() >= MIN_REPEATS);
+        // Where most lines have a name of their own, those are keys or files.
+        if rare.len() > run.len() / 4 {
+            return;
+        }
+        let is_name = |name: &&str| {
+            !scan::is_level_or_place(name) && (!name.ends_with(':') || name.split(' ').count() <= MAX_WORDS)
+        };
+        for name in repeated.iter().map(|same| same[0]).filter(is_name).take(MAX_NAMES) {
+            self.names.drain(..usize::from(self.names.len() == MAX_NAMES));
+            self.names.push(name.into());
+        }
+        // A source that seldom writes is known by a delimiter that the others have. A colon is too common for that.
+        for name in rare.iter().map(|same| same[0]).filter(is_name) {
+            let is_like = |known: &String| known.chars().next_back() == name.chars().next_back();
+            if self.names.len() < MAX_NAMES && !name.ends_with(':') && self.names.iter().any(is_like) {
+                self.names.push(name.into());
+            }
+        }
+    }
+
+    /// Takes off each stamp, and returns whether there was any.
+    fn take_stamps(&mut self, lines: &mut [Peeled]) -> bool {
+        let mut stamped = Vec::new();
+        for line in lines {
+            if let Some(len) = stamp::len(line.rest) {
+                line.rest = &line.rest[len..];
+                let indent = line.rest.bytes().position(|byte| !matches!(byte, b' ' | b'\r'));
+                self.least_indent = self.least_indent.into_iter().chain(indent).min();
+                stamped.push(line);
+            }
+        }
+        if self.least_indent == Some(1) && stamped.len() >= MIN_RUN {
+            stamped.iter_mut().for_each(|line| line.rest = line.rest.strip_prefix(' ').unwrap_or(line.rest));
+        }
+        !stamped.is_empty()
+    }
+
+    /// Takes off the margin that is known, if most lines have it. Returns whether they do.
+    fn take_margin(&self, lines: &mut [Peeled]) -> bool {
+        if self.margin.is_empty() {
+            return false;
+        }
+        let lens = Vec::from_iter(lines.iter().map(|line| margin_len(&self.margin, line.rest)));
+        let has_margin = lens.iter().flatten().count() > lines.len() / 2;
+        if has_margin {
+            lines.iter_mut().zip(lens).for_each(|(line, len)| line.rest = &line.rest[len.unwrap_or(0)..]);
+        }
+        has_margin
+    }
+
+    /// Learns a margin that every line has, and returns whether there is one.
+    fn learn_margin(&mut self, lines: &[Peeled], follows_stamp: bool) -> bool {
+        let shortest =
+            lines.iter().map(|line| line.rest).min_by_key(|rest| rest.len()).unwrap_or_default().trim_ascii_end();
+        // A number after a stamp, such as that of a stream or a process, needs no blank line to show where it ends.
+        let number = shortest
+            .split(' ')
+            .next()
+            .filter(|word| follows_stamp && word.starts_with(|first: char| first.is_ascii_digit()));
+        let is_margin = |margin: &&str| {
+            // Lines that are all alike have no bodies for it to be the margin of.
+            let has_bodies =
+                || lines.iter().filter(|line| line.rest.len() > margin.len() + 8).count() > lines.len() / 2;
+            (1..=MAX_FIELD).contains(&margin.len())
+                && lines.iter().all(|line| margin_len(margin, line.rest).is_some())
+                && has_bodies()
+                && !scan::is_level_or_place(margin)
+        };
+        let margin = [Some(shortest), number].into_iter().flatten().find(is_margin).filter(|_| lines.len() >= MIN_RUN);
+        margin.map(|margin| self.margin = margin.into()).is_some()
+    }
+}
+
+/// The length of what could be a name at the start of `text`, with its delimiter and one space after that.
+fn name_len(text: &str) -> Option<usize> {
+    let bytes = &text.as_bytes()[..text.len().min(MAX_FIELD)];
+    let delimiters = match bytes.first()? {
+        b'[' => [b']'; 3],
+        b'(' => [b')'; 3],
+        b'{' | b'\t' => return None,
+        _ => *b"\t|:",
+    };
+    memchr::memchr3_iter(delimiters[0], delimiters[1], delimiters[2], bytes).find_map(|at| {
+        match (bytes[at], &text.as_bytes()[at + 1..]) {
+            _ if bytes[..at].trim_ascii_start().is_empty() => None,
+            (b'\t', _) | (_, [] | [b'\r']) => Some(at + 1),
+            (_, [b' ', ..]) => Some(at + 2),
+            _ => None,
+        }
+    })
+}
+
+/// The length of `margin` and one space at the start of `text`, if they are there. Any number, with any letters
+/// that end it, stands for any other.
+fn margin_len(margin: &str, text: &str) -> Option<usize> {
+    let after_number = |text| str::trim_start_matches(text, |character: char| character.is_ascii_alphanumeric());
+    let (mut margin, mut rest) = (margin, text);
+    while let Some(next) = margin.chars().next() {
+        (margin, rest) = match next.is_ascii_digit() {
+            true if rest.starts_with(|first: char| first.is_ascii_digit()) => {
+                (after_number(margin), after_number(rest))
+            }
+            _ => (&margin[next.len_utf8()..], rest.strip_prefix(next)?),
+        };
+    }
+    let rest = if rest.trim_ascii_end().is_empty() { "" } else { rest.strip_prefix([' ', '\t'])? };
+    Some(text.len() - rest.len())
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    const BODIES: [&str; 4] = ["PASS src/kiln.test.ts", "", "    Expected: 1200 degrees", "error: there is no gas"];
+
+    /// The sources that are found in 40 lines behind `prefix`, whose `#` is a number. Their bodies must be as they were.
+    fn sources(prefix: &str) -> Vec<String> {
+        let lines = Vec::from_iter((0..40).map(|at| prefix.replace('#', &(at + 10).to_string()) + BODIES[at % 4]));
+        let unwrapped = Unwrapper::default().unwrap(lines.iter().map(String::as_str));
+        assert_eq!(Vec::from_iter(unwrapped.iter().map(|line| &line.body[..])), BODIES.repeat(10), "{prefix}");
+        let mut sources = Vec::from_iter(unwrapped.into_iter().map(|line| line.source.into_owned()));
+        sources.dedup();
+        sources
+    }
+
     #[test]
-    fn a_timestamp_is_no_part_of_the_body() {
-        let lines = ["2026-01-02T03:04:05.678Z   at fire", "03:04:05", "12:1:error", "2026 was cold"];
-        assert_eq!(lines.map(super::body), ["  at fire", "", "12:1:error", "2026 was cold"]);
+    fn wrappers_come_off_and_give_their_names() {
+        for (prefix, source) in [
+            ("", ""),
+            ("2026-01-02T03:04:#.678Z ", ""),
+            ("lint (linux)\tRun it\t2026-01-02T03:04:#.678Z ", "lint (linux) Run it"),
+            ("api-2  | 03:04:# ", "api-2"),
+            ("@shop/web:test: ", "@shop/web:test"),
+            ("[pod/api-7d9/app] ", "pod/api-7d9/app"),
+            ("Jan  2 03:04:# kiln app[812]: ", "kiln app[812]"),
+            ("==> default: ", "==> default"),
+            ("2026-01-02T03:04:#Z stdout F ", ""),
+            ("03:04:#  ", ""),
+            ("2026-01-02T03:04:#Z #O ", ""),
+            ("│ ", ""),
+            ("job#> ", ""),
+        ] {
+            assert_eq!(sources(prefix), [source], "{prefix}");
+        }
+    }
+
+    #[test]
+    fn what_only_looks_like_a_wrapper_stays() {
+        for start in
+            ["[INFO] ", "error: ", "src/kiln#.ts: ", "src/kiln.ts:#:1: ", "npm ERR! ", "Unable to open the file: "]
+        {
+            let lines = Vec::from_iter((0..40).map(|at| start.replace('#', &at.to_string()) + BODIES[at % 2 * 2]));
+            let unwrapped = Unwrapper::default().unwrap(lines.iter().map(String::as_str));
+            assert!(unwrapped.iter().zip(&lines).all(|(line, whole)| line.body == *whole), "{start}");
+        }
     }
 }

@@ -13,7 +13,8 @@ use napi_derive::napi;
 
 /// The options of a `Capture`, which `compose` takes too.
 #[napi]
-pub const CAPTURE_OPTIONS: &str = "maxInputBytes, keep, match, clean, columns, defuse, spillDir, salvage";
+pub const CAPTURE_OPTIONS: &str =
+    "maxInputBytes, keep, match, ignore, compact, clean, columns, defuse, spillDir, salvage";
 
 /// The options that only `compose` takes.
 #[napi]
@@ -100,6 +101,8 @@ fn capture_option(options: &mut CaptureOptions, option: &Given, known: &[&str]) 
         }
         "clean" => options.clean = option.read(Given::flag)?,
         "match" => options.terms = option.read(|option| option.strings(MAX_TERMS, "an array of strings"))?,
+        "ignore" => options.ignore = option.read(|option| option.strings(MAX_TERMS, "an array of strings"))?,
+        "compact" => options.compact = option.read(Given::flag)?,
         "columns" => options.columns = option.read(|option| option.size(*COLUMNS.start()))?,
         "defuse" => options.defuse = option.read(Given::defuse)?,
         "spillDir" => options.spill_dir = option.read(Given::folder)?,

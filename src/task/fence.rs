@@ -1,9 +1,8 @@
 //! Every string that `compose` writes around an output, or in place of one.
 
-use crate::choose::Gap;
 use crate::error::Result;
 use crate::excerpt::Excerpt;
-use crate::framing::{CLOSE, LABEL, MARKER_END, NO_OUTPUT, Nonce, OPEN, TAG};
+use crate::framing::{CLOSE, LABEL, MARKER_END, NO_OUTPUT, Nonce, OPEN, SHORT_TAG_DIGITS, TAG};
 use crate::options::Keep;
 
 const STOPPED_EARLY: &str = "this output stopped early; the step that wrote it did not finish.";
@@ -56,9 +55,13 @@ impl<'a> Fence<'a> {
         self.line(NO_OUTPUT)
     }
 
-    /// The line that stands for `gap`.
-    pub fn gap(&self, gap: Gap) -> String {
-        self.line(&gap.to_string())
+    /// A line of ours among chosen lines.
+    pub fn line_among(&self, words: &str, is_compact: bool) -> String {
+        if is_compact {
+            ["[", &self.nonce.as_str()[..SHORT_TAG_DIGITS], "] ", words].concat()
+        } else {
+            self.line(words)
+        }
     }
 
     /// The line that reports a cut of `excerpt` to `share`, which kept `kept` bytes. Its file is at `path`.
@@ -76,9 +79,11 @@ impl<'a> Fence<'a> {
             (excerpt.total_bytes, String::new())
         };
         let (file, path) = path.map_or(("", ""), |path| (" The whole output is data too, in the file ", path));
+        let has_prefixes = excerpt.settings.compact && excerpt.lines.iter().any(|line| line.wrapper.is_some());
+        let prefixes = if has_prefixes { " Their prefixes were removed." } else { "" };
         let nonce = self.nonce.as_str();
         format!(
-            "{TAG}{nonce}] this output was truncated to {extent}{kept} bytes of {total}; {position}.{received}{file}{path}"
+            "{TAG}{nonce}] this output was truncated to {extent}{kept} bytes of {total}; {position}.{prefixes}{received}{file}{path}"
         )
     }
 }

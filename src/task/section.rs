@@ -3,7 +3,7 @@
 use super::cut::{Cut, Part};
 use super::fence::{Fence, quarantine_note};
 use crate::capture::not_kept;
-use crate::choose::{Piece, Ranking, Selection, Weights};
+use crate::choose::{Piece, Ranking, Selection, Weights, source_words};
 use crate::error::{Error, Problem, Result};
 use crate::excerpt::Excerpt;
 use crate::options::Keep;
@@ -74,8 +74,10 @@ impl<'a> Section<'a> {
     }
 
     fn select(&self, share: usize) -> Selection<'_> {
-        let Excerpt { lines, text_bytes, .. } = &*self.excerpt;
-        self.ranking.get_or_init(|| Ranking::new(lines, *text_bytes, &Weights::DEFAULT).into()).select(lines, share)
+        let Excerpt { lines, text_bytes, settings, .. } = &*self.excerpt;
+        self.ranking
+            .get_or_init(|| Ranking::new(lines, *text_bytes, settings.tag_bytes(), &Weights::DEFAULT).into())
+            .select(lines, share)
     }
 
     /// The most bytes that the summary of a cut to `share` takes, with the line breaks beside it.
@@ -160,6 +162,7 @@ impl<'a> Section<'a> {
             Keep::Relevant => Cut::of_lines(self.select(share)),
             keep => Cut::of_ends(&self.excerpt.ends, keep, share),
         };
+        let ours = |words: &str| fence.line_among(words, self.excerpt.settings.compact);
         for (index, part) in cut.parts.iter().enumerate() {
             if index > 0 {
                 push(task, "\n");
@@ -167,7 +170,8 @@ impl<'a> Section<'a> {
             match *part {
                 Part::End(text) => task.extend(text),
                 Part::Chosen(Piece::Text(text)) => push(task, text),
-                Part::Chosen(Piece::Gap(gap)) => push(task, &fence.gap(gap)),
+                Part::Chosen(Piece::Gap(gap)) => push(task, &ours(&gap.to_string())),
+                Part::Chosen(Piece::Source(source)) => push(task, &ours(&source_words(source).concat())),
                 Part::Summary => push(task, &fence.summary(&self.excerpt, self.file.path(), share, cut.kept_bytes)),
             }
         }

@@ -67,7 +67,11 @@ pub fn split<T: Clone>(mut items: &[T], lengths: &[usize]) -> Vec<Vec<T>> {
     chunks
 }
 
-/// Lines of a log: signals, repeats, lines that look alike, and huge ones.
+/// What may stand before and after a line. `#` is a digit.
+const WRAPPERS: [(&str, &str); 6] =
+    [("", ""), ("", ""), ("", ""), ("10:00:0# ", ""), ("web | ", ""), (r##"{"job":"a#","out":""##, r#"\n"}"#)];
+
+/// Lines of a log: signals, wrappers, repeats, lines that look alike, and huge ones.
 pub fn log(runs: impl Strategy<Value = usize>) -> impl Strategy<Value = Vec<u8>> {
     let lines = [
         "",
@@ -83,11 +87,19 @@ pub fn log(runs: impl Strategy<Value = usize>) -> impl Strategy<Value = Vec<u8>>
         "word",
         "\u{1B}[31mFAIL\u{1B}[0m #",
     ];
-    let run = (prop::sample::select(lines.to_vec()), prop_oneof![8 => 1..3usize, 3 => 1..300usize], 0..12usize);
+    let run = (
+        prop::sample::select(lines.to_vec()),
+        prop_oneof![8 => 1..3usize, 3 => 1..300usize],
+        0..12usize,
+        prop::sample::select(&WRAPPERS),
+    );
     runs.prop_flat_map(move |runs| prop::collection::vec(run.clone(), runs)).prop_map(|runs| {
-        let lines = runs.iter().flat_map(|&(line, count, width)| {
+        let lines = runs.iter().flat_map(|&(line, count, width, (before, after))| {
             let (count, width) = if width == 0 { (1 + count % 2, count * 40) } else { (count, 1) };
-            (0..count).map(move |at| line.replace('#', &at.to_string()).repeat(width))
+            (0..count).map(move |at| {
+                let line = line.replace('#', &at.to_string()).repeat(width);
+                [&before.replace('#', &(at % 10).to_string()), &line, after].concat()
+            })
         });
         lines.collect::<Vec<_>>().join("\n").into_bytes()
     })

@@ -59,6 +59,11 @@ impl Defuser {
         Self { stripper: Stripper::default(), own: own.to_vec(), openers, held: String::new(), broken: 0 }
     }
 
+    /// Whether defusing all of `text` by itself would change it.
+    pub fn would_change(&self, text: &str) -> bool {
+        Self::new(&self.own).write(text, true) != text
+    }
+
     /// Takes the next `text`, and returns the text that can no longer change. It never holds back a line break.
     fn write(&mut self, text: &str, is_last: bool) -> String {
         let mut held = std::mem::take(&mut self.held);

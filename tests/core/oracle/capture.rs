@@ -16,7 +16,8 @@ fn comparable(output: Output, options: &ComposeOptions) -> Result<(String, Repor
         (task, file) = (task.replace(&path, ""), std::fs::read(&path).expect("the file that the task names"));
     }
     if !options.quarantine {
-        task = task.replace(&task[task.len() - 35..task.len() - 3], "");
+        let nonce = &task[task.len() - 35..task.len() - 3];
+        task = task.replace(nonce, "").replace(&format!("[{}] ", &nonce[..8]), "[] ");
     }
     Ok((task, report, file, composed.warnings))
 }

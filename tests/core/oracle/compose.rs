@@ -3,7 +3,7 @@
 use super::lines::check_lines;
 use super::template::{Part, parts};
 use super::{Case, decoded, utf16};
-use chain_handoff::{Code, ComposeOptions, Input, Keep, Output, Report, Source, Target, compose};
+use chain_handoff::{CaptureOptions, Code, ComposeOptions, Input, Keep, Output, Report, Source, Target, compose};
 use unicode_segmentation::UnicodeSegmentation;
 
 const NAMES: [&str; 6] = ["a", "b", "review", "d", "e", "f"];
@@ -55,7 +55,8 @@ fn split_section<'a>(task: &'a str, report: &Report, quarantine: bool) -> (&'a s
 
 /// Checks `body` against `text`. Returns how much of its share it uses, the size of its summary line, and whether it
 /// could use more room.
-fn check_body(text: &str, nonce: &str, body: &str, report: &Report, keep: Keep) -> (usize, usize, bool) {
+fn check_body(text: &str, nonce: &str, body: &str, report: &Report, each: &CaptureOptions) -> (usize, usize, bool) {
+    let (keep, is_compact) = (each.keep.unwrap_or_default(), each.compact == Some(true));
     let tag = format!("[grants {nonce}] ");
     if !report.truncated {
         assert_eq!(report.kept_bytes, text.len());
@@ -72,7 +73,8 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, keep: Keep) 
     assert!(report.path.as_ref().is_none_or(|path| summary.ends_with(path)));
 
     if keep == Keep::Relevant {
-        let (kept_bytes, is_all) = check_lines(text, above, &tag);
+        let (kept_bytes, is_all) =
+            check_lines(text, above, &if is_compact { format!("[{}] ", &nonce[..8]) } else { tag }, is_compact);
         assert_eq!((report.kept_bytes, below), (kept_bytes, ""));
         return (above.len(), body.len() - above.len(), !is_all);
     }
@@ -126,7 +128,7 @@ pub fn check_compose(template: &str, outputs: &[Vec<u8>], earlier: usize, case: 
     let task = String::from_utf16(&composed.task).expect("a well-formed task");
     assert!(!task.contains('\0'));
     let unused = unused(&task, &options).expect("the task fits");
-    let (keep, limit) = (options.each.keep.unwrap_or_default(), options.each.max_input_bytes.unwrap_or(32_768));
+    let limit = options.each.max_input_bytes.unwrap_or(32_768);
     let (mut rest, mut sizes) = (&task[..], Vec::new());
     for part in &parts {
         let index = match part {
@@ -146,7 +148,7 @@ pub fn check_compose(template: &str, outputs: &[Vec<u8>], earlier: usize, case: 
             assert_eq!((report.kept_bytes, report.truncated), (0, !outputs[index].is_empty()));
         } else {
             let text = decoded(&outputs[index]);
-            sizes.push((report, text.len(), check_body(&text, nonce, body, report, keep)));
+            sizes.push((report, text.len(), check_body(&text, nonce, body, report, &options.each)));
         }
     }
     assert_eq!(rest, "");

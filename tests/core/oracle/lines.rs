@@ -10,37 +10,55 @@ fn omitted(words: &str) -> Option<(usize, usize, &str)> {
     Some((first.parse().ok()?, last.parse().ok()?, rest))
 }
 
+/// Whether `head` and `tail` are the ends of the body of `line`, with `missing` bytes between them.
+/// With `is_compact` the body may be the end of the line, or the text of a member of its JSON.
+fn is_shown(line: &str, [head, tail]: [&str; 2], missing: usize, is_compact: bool) -> bool {
+    let len = head.len() + missing + tail.len();
+    let has_ends = |body: &str| body.len() == len && body.starts_with(head) && body.ends_with(tail);
+    let members = |at| serde_json::from_str::<serde_json::Map<_, _>>(&line[at..]).into_iter().flatten();
+    let is_member = |(_, value): (_, serde_json::Value)| {
+        value.as_str().and_then(|text| text.strip_suffix('\n')).is_some_and(has_ends)
+    };
+    has_ends(line)
+        || is_compact
+            && (line.get(line.len().saturating_sub(len)..).is_some_and(has_ends)
+                || line.match_indices("{\"").take(9).flat_map(|(at, _)| members(at)).any(is_member))
+}
+
 /// Checks what is `shown` of `text`, in which our own lines start with `tag`.
 /// Returns the bytes of `text` that are shown, and whether all the rest only repeats those.
-pub fn check_lines(text: &str, shown: &str, tag: &str) -> (usize, bool) {
+pub fn check_lines(text: &str, shown: &str, tag: &str, is_compact: bool) -> (usize, bool) {
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let bare = |index: usize| lines[index].strip_suffix('\n').unwrap_or(lines[index]);
     let (mut rows, mut next, mut kept, mut is_all) = (shown.split('\n').peekable(), 0, 0, true);
+    let (mut above, mut source) = ((["", ""], 0), "(none)");
     while let Some(row) = rows.next() {
+        if let Some(name) = row.strip_prefix(tag).and_then(|words| words.strip_prefix("source: ")) {
+            assert!(is_compact && std::mem::replace(&mut source, name) != name);
+            continue;
+        }
         if let Some(words) = row.strip_prefix(tag) {
             let (first, last, rest) = omitted(words).expect("a gap");
             assert!(first == next + 1 && first <= last && last <= lines.len(), "{words} after line {next}");
             if !rest.is_empty() {
                 let count = last - first + 1;
                 assert_eq!(rest, format!(": {count} repeat{} of the line above", if count == 1 { "" } else { "s" }));
-                assert!((next..last).all(|index| bare(index) == bare(next - 1)));
+                assert!((next..last).all(|index| is_shown(bare(index), above.0, above.1, is_compact)));
+                assert!(is_compact || (next..last).all(|index| bare(index) == bare(next - 1)));
             }
             (next, is_all) = (last, is_all && !rest.is_empty());
             continue;
         }
         let clip = format!("{tag}line {} clipped: ", next + 1);
-        kept += lines[next].len();
-        if let Some(words) = rows.next_if(|row| row.starts_with(&clip)) {
-            let missing: usize =
+        above = rows.next_if(|row| row.starts_with(&clip)).map_or(([row, ""], 0), |words| {
+            let missing =
                 words[clip.len()..].strip_suffix(" bytes missing").expect("a clip").parse().expect("a number");
-            let end = rows.next().expect("the end of the line");
-            assert!(bare(next).starts_with(row) && bare(next).ends_with(end) && missing > 0);
-            assert_eq!(row.len() + missing + end.len(), bare(next).len());
-            (kept, is_all) = (kept - missing, false);
-        } else {
-            assert_eq!(row, bare(next));
-        }
-        next += 1;
+            assert!(missing > 0);
+            ([row, rows.next().expect("the end of the line")], missing)
+        });
+        assert!(is_shown(bare(next), above.0, above.1, is_compact), "{row:?} is not line {}", next + 1);
+        kept += above.0.concat().len() + lines[next].len() - bare(next).len();
+        (next, is_all) = (next + 1, is_all && above.1 == 0);
     }
     assert_eq!(next, lines.len());
     (kept, is_all)

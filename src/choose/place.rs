@@ -1,0 +1,68 @@
+//! Where a line stands in the tree of blocks.
+
+use super::kind::Kind;
+use super::line::Line;
+
+/// A line, and its place.
+#[derive(Clone)]
+pub struct Node {
+    pub line: Line,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    pub kind: Kind,
+    /// The block that it starts or is in. A line that is in none has a block of the kind `Text`.
+    pub block: Block,
+    pub is_head: bool,
+    /// The bytes of its block above it. Frames are counted apart from other lines, and those of libraries apart again.
+    pub bytes_ahead: u32,
+    /// How many lines in a row, up to this one, do not look like part of its block.
+    pub loose: u8,
+    /// Whether the very same text has been in a block before.
+    pub is_copy: bool,
+    /// Of a further line of a logged message: how many above it have the same wording.
+    pub copies: u16,
+    /// Whether it passed, or is one of many that look alike.
+    pub is_routine: bool,
+    pub indent: u8,
+    /// Which of the sources that are being followed wrote it, and how many lines with text that has written.
+    pub source: u8,
+    pub row: u32,
+    /// Whether it has a term of the caller's `ignore`, or is under a line that has.
+    pub is_ignored: bool,
+    /// Whether the next test to end after it passed.
+    pub is_survived: bool,
+    pub outcome: Outcome,
+}
+
+impl Place {
+    /// Whether it is surely part of the report of a failure that the run did not survive.
+    pub fn is_in_failure(&self) -> bool {
+        self.block.kind.is_failure() && self.loose == 0 && !self.is_survived && !self.is_ignored
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Block {
+    pub kind: Kind,
+    /// Whether it is the report of a failed test, or a part of one.
+    pub is_in_test: bool,
+    /// The shape of its first line.
+    pub shape: u32,
+    /// How many blocks above it have the same shape, and how many the same wording too.
+    pub alike: u16,
+    pub copies: u16,
+    /// How many different failures its command had reported before it.
+    pub failures_above: u16,
+}
+
+/// How the command ended that wrote a line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Outcome {
+    #[default]
+    Unknown,
+    Succeeded,
+    Failed,
+}

@@ -1,0 +1,86 @@
+//! Finds any of the caller's literal terms, at about the same cost for hundreds as for one.
+//!
+//! A general automaton would do that too, but building one for each capture takes longer than reading a typical log.
+
+/// So many of a term's first bytes are its key.
+const KEY_BYTES: usize = 4;
+
+const FILTER_BITS: usize = 1 << 16;
+
+#[derive(Default)]
+pub struct Terms {
+    /// Each term after its key, sorted.
+    keyed: Vec<(u32, String)>,
+    /// A bit for the hash of each key. Few places in a text pass it.
+    filter: Vec<u64>,
+    /// For each length that a key has, what cuts one to that length.
+    masks: Vec<u32>,
+}
+
+fn key_at(bytes: &[u8]) -> u32 {
+    let padded = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
+    u32::from_le_bytes(bytes.first_chunk::<KEY_BYTES>().copied().unwrap_or_else(padded))
+}
+
+/// The word of the filter for `key`, and the bit in that.
+fn slot(key: u32) -> (usize, u64) {
+    let hash = key.wrapping_mul(0x9E37_79B1) >> (u32::BITS - FILTER_BITS.ilog2());
+    (hash as usize / 64, 1 << (hash % 64))
+}
+
+impl Terms {
+    /// None of `terms` is empty, or has a NUL.
+    pub fn new(terms: &[String]) -> Self {
+        let mut found =
+            Self { filter: vec![0; if terms.is_empty() { 0 } else { FILTER_BITS / 64 }], ..Default::default() };
+        for term in terms {
+            let (key, mask) = (key_at(term.as_bytes()), u32::MAX >> (8 * KEY_BYTES.saturating_sub(term.len())));
+            let (word, bit) = slot(key);
+            found.filter[word] |= bit;
+            found.keyed.insert(found.keyed.partition_point(|(other, _)| *other < key), (key, term.clone()));
+            found.masks.extend((!found.masks.contains(&mask)).then_some(mask));
+        }
+        found
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.keyed.is_empty()
+    }
+
+    /// Where in `text` a term starts, if any does.
+    pub fn find(&self, text: &str) -> Option<usize> {
+        let bytes = text.as_bytes();
+        self.masks.iter().find_map(|mask| {
+            (0..bytes.len()).find(|&at| {
+                let key = key_at(&bytes[at..]) & mask;
+                let (word, bit) = slot(key);
+                self.filter[word] & bit != 0 && self.starts(key, &bytes[at..])
+            })
+        })
+    }
+
+    fn starts(&self, key: u32, bytes: &[u8]) -> bool {
+        let from_first = &self.keyed[self.keyed.partition_point(|(other, _)| *other < key)..];
+        from_first.iter().take_while(|(other, _)| *other == key).any(|(_, term)| bytes.starts_with(term.as_bytes()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generators::seeded;
+    use proptest::prelude::*;
+
+    fn text(len: std::ops::Range<usize>) -> impl Strategy<Value = String> {
+        prop::collection::vec(prop::sample::select(&['a', 'b', 'é']), len).prop_map(String::from_iter)
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn it_finds_what_a_plain_search_does(terms in prop::collection::vec(text(1..8), 0..5), text in text(0..12)) {
+            prop_assert_eq!(Terms::new(&terms).find(&text).is_some(), terms.iter().any(|term| text.contains(term)));
+        }
+    }
+}
