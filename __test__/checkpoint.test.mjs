@@ -57,10 +57,14 @@ test("one that is spread among other inputs does not hide them", () => {
 });
 
 // These samples stand for what users have stored. They are never written again.
-const SAMPLES = JSON.parse(readFileSync(new URL("samples/capture-v1.json", import.meta.url), "utf8"));
+const samplesOf = (version) =>
+  JSON.parse(readFileSync(new URL(`samples/capture-v${version}.json`, import.meta.url), "utf8"));
+const SAMPLES = samplesOf(1);
 
-test.each(Object.entries(SAMPLES))("version 1 still opens whole: %s", (_, { saved, composed }) => {
-  expect(JSON.parse(comparable(saved))).toEqual(composed);
+describe.each([1, 2])("version %i still opens whole", (version) => {
+  test.each(Object.entries(samplesOf(version)))("%s", (_, { saved, composed }) => {
+    expect([saved[KEY].version, JSON.parse(comparable(saved))]).toEqual([version, composed]);
+  });
 });
 
 describe("ERR_HANDOFF_CHECKPOINT", () => {
@@ -78,6 +82,7 @@ describe("ERR_HANDOFF_CHECKPOINT", () => {
 
   test("for any change, without quoting the output", () => {
     const messages = Array.from(damaged(SAMPLES.relevant.saved[KEY]), refusal);
+    messages.push(...Array.from(damaged(samplesOf(2).compact.saved[KEY]), refusal));
     expect([messages.length > 80, messages.some((message) => message.includes("door"))]).toEqual([true, false]);
     const cycle = {};
     for (const content of [undefined, "text", 1n, Object.assign(cycle, { cycle })])

@@ -18,4 +18,4 @@ export const outline = (task) => task.replace(FENCE, "<$1>");
 export const bodyOf = (output, options) => fencesOf(compose("{previous}", output, options).task)[0].body;
 
 /** `text` with each nonce, and the random part of each file name, made the same. */
-export const withoutNonces = (text) => text.replaceAll(/[0-9a-f]{32}/g, "NONCE");
+export const withoutNonces = (text) => text.replaceAll(/[0-9a-f]{32}|(?<=\[)[0-9a-f]{8}(?=\] )/g, "NONCE");
