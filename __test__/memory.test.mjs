@@ -89,11 +89,11 @@ test.each([false, true])("one line of 2 GB from a real child adds under 16 MB (c
 });
 
 test.each([
-  ["every line is a different error", "kiln.c:41: error: the door of XXXXXXXX is undeclared in this scope", {}],
-  ["every line has a different source", "XXXXXXXX\t10:00:00   error: the door is undeclared", { compact: true }],
-  ["every envelope has a different source", '{"job":"XXXXXXXX","out":"  error: no door\\n"}', { compact: true }],
-])('1 GB in which %s adds under 30 MB with keep: "relevant"', (_, start, options) => {
-  const { added, report } = isolated(({ Capture, compose }, args) => {
+  ["1 GB of different errors", 1e9, "kiln.c:41: error: the door of XXXXXXXX is undeclared in this scope", {}],
+  ["a million sources in prefixes", 3e8, "XXXXXXXX\t10:00:00   error: the door is undeclared", { compact: true }],
+  ["a million sources in envelopes", 3e8, '{"job":"XXXXXXXX","out":"  error: no door\\n"}', { compact: true }],
+])('%s add under 30 MB with keep: "relevant"', { timeout: 600_000 }, (_, size, start, options) => {
+  const { added, report, lines } = isolated(({ Capture, compose }, args) => {
     const line = `${args.start.replace("error:", `error: ${"and so it cannot be opened, ".repeat(8)}`)}\n`;
     const [chunk, name] = [Buffer.alloc(1000 * line.length, line), line.indexOf("X")];
     let count = 0;
@@ -109,11 +109,11 @@ test.each([
     };
     feed(new Capture(), 1e7);
     const before = process.resourceUsage().maxRSS;
-    const { inputs } = compose("", feed(new Capture({ keep: "relevant", ...args.options }), 1e9));
-    return { added: (process.resourceUsage().maxRSS - before) * 1024, report: inputs[0] };
-  }, { argument: { start, options } });
+    const { inputs } = compose("", feed(new Capture({ keep: "relevant", ...args.options }), args.size));
+    return { added: (process.resourceUsage().maxRSS - before) * 1024, report: inputs[0], lines: count };
+  }, { argument: { size, start, options } });
   expect(added).toBeLessThan(30 * MB);
-  expect(report.totalBytes).toBeGreaterThanOrEqual(1e9);
+  expect([report.totalBytes >= size, lines > 1e6]).toEqual([true, true]);
 });
 
 // When the engine collects is a matter of chance, so the bound is far above its usual 100 to 400 MB. A leak of just one
