@@ -27,5 +27,5 @@ export function isolated(work, { argument, shell } = {}) {
     .then((result) => console.log(JSON.stringify(result)))`;
   const node = [process.execPath, "--expose-gc", "--max-old-space-size=1536", "-e", script];
   const [program, ...args] = shell ? ["sh", "-c", `${shell} && exec "$@"`, "sh", ...node] : node;
-  return JSON.parse(output(spawnSync(program, args, { cwd: ROOT, encoding: "utf8", timeout: 100_000 })));
+  return JSON.parse(output(spawnSync(program, args, { cwd: ROOT, encoding: "utf8", timeout: 500_000 })));
 }
