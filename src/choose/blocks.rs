@@ -47,6 +47,7 @@ struct Followed {
 
 impl Tree {
     /// Finds the place of the next `line`, and sets its parent. It may settle something about the nodes `above` it.
+    #[inline(never)]
     pub fn place(&mut self, line: &mut Line, source: &str, reading: &Reading, wish: Wish, above: &mut [Node]) -> Place {
         self.turn_to(source);
         let source = &mut self.sources[self.current];

@@ -222,6 +222,7 @@ impl Branch {
     }
 
     /// Starts a `block`, and counts it among those that are like it.
+    #[inline(never)]
     fn start_block(&mut self, line: &mut Line, place: &mut Place, block: Block, reading: &Reading, tally: &mut Tally) {
         let kind = block.kind;
         let outer = self.open.filter(|open| open.block.kind.is_failure() && kind.is_failure() && !kind.is_verdict());

@@ -9,6 +9,9 @@
 //! | `value` | places in the tree → ranks, by the table in `weights` |
 //! | `pool` | the best lines so far |
 //! | `select` | those → what crosses in a share, which is known only later |
+//!
+//! Some functions are `#[inline(never)]` because the engine takes about 500 times the size of a WebAssembly function in
+//! memory to optimise it, and that counts against the bound on memory.
 
 mod blocks;
 mod branch;
@@ -118,6 +121,7 @@ impl Chooser {
         Ok(())
     }
 
+    #[inline(never)]
     fn take_batch(&mut self, Batch { text, rows }: Batch) -> Result<()> {
         self.pool.expect(rows.len(), text.len())?;
         let text = SharedText::from(text);

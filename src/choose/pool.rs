@@ -52,6 +52,7 @@ impl Pool {
     /// Keeps the best lines, enough of them to fill the limit, with the first, the last and every line that one of
     /// those is under. Until the text has ended, `open_parents` has the lines that later ones could be under. Those
     /// stay too, and so do the latest lines, since what comes next may raise their value.
+    #[inline(never)]
     pub fn prune(&mut self, open_parents: Option<Vec<u64>>) -> Result<()> {
         let (clipping, is_open) = (Clipping::at(self.limit), open_parents.is_some());
         let cost = |line: &Line| (clipping.first_room(line.bytes()) + 1).max(self.limit / MAX_LINES);

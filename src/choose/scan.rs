@@ -51,6 +51,7 @@ pub struct Reading<'a> {
 }
 
 /// Reads each of `bodies`. `joined` is all of them, each with a line break after it.
+#[inline(never)]
 pub fn read_all<'a, Bodies: Iterator<Item = &'a str>>(
     joined: &str,
     bodies: Bodies,

@@ -71,6 +71,7 @@ struct Exit {
 }
 
 /// Sets the rank of each of `nodes`, the last of which ends the text so far.
+#[inline(never)]
 pub fn rank(nodes: &mut [Node], tree: &Tree, weights: &Weights) {
     let text_end = nodes.last().map_or(0, |node| node.line.end());
     // A run that exited badly ends with its last failure. What follows that is cleanup.

@@ -68,6 +68,7 @@ impl<'a> Peeled<'a> {
 }
 
 impl Unwrapper {
+    #[inline(never)]
     pub fn unwrap<'a>(&mut self, lines: impl Iterator<Item = &'a str>) -> Vec<Unwrapped<'a>> {
         let mut lines = Vec::from_iter(lines.map(|rest| Peeled { rest, source: "".into() }));
         let mut has_stamps = false;
