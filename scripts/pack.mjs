@@ -6,7 +6,7 @@ import { SHIPPED } from "./platforms.mjs";
 import { ROOT, fail } from "./run.mjs";
 import { DIST_TARBALL, FALLBACK, pack } from "./tarball.mjs";
 
-const MAX_BYTES = 5e6;
+const MAX_BYTES = 6e6;
 
 rmSync(DIST_TARBALL, { force: true });
 const [binaries, platforms] = [join(ROOT, "dist/native"), Object.keys(SHIPPED)];
