@@ -148,10 +148,8 @@ impl Chooser {
         {
             return self.tree.repeat(place);
         }
-        let has = |terms: &Terms| {
-            let decoded = if let Cow::Owned(body) = &unwrapped.body { body } else { "" };
-            !terms.is_empty() && [&batch[row.start..row.end], decoded].iter().any(|text| terms.find(text).is_some())
-        };
+        let decoded = if let Cow::Owned(body) = &unwrapped.body { body } else { "" };
+        let has = |terms: &Terms| terms.are_in(&batch[row.start..row.end]) || terms.are_in(decoded);
         let wish = if has(&self.matched) {
             Wish::Match
         } else if has(&self.ignored) {

@@ -43,15 +43,11 @@ impl Terms {
         found
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.keyed.is_empty()
-    }
-
-    /// Where in `text` a term starts, if any does.
-    pub fn find(&self, text: &str) -> Option<usize> {
+    /// Whether `text` has any of them.
+    pub fn are_in(&self, text: &str) -> bool {
         let bytes = text.as_bytes();
-        self.masks.iter().find_map(|mask| {
-            (0..bytes.len()).find(|&at| {
+        self.masks.iter().any(|mask| {
+            (0..bytes.len()).any(|at| {
                 let key = key_at(&bytes[at..]) & mask;
                 let (word, bit) = slot(key);
                 self.filter[word] & bit != 0 && self.starts(key, &bytes[at..])
@@ -80,7 +76,7 @@ mod tests {
 
         #[test]
         fn it_finds_what_a_plain_search_does(terms in prop::collection::vec(text(1..8), 0..5), text in text(0..12)) {
-            prop_assert_eq!(Terms::new(&terms).find(&text).is_some(), terms.iter().any(|term| text.contains(term)));
+            prop_assert_eq!(Terms::new(&terms).are_in(&text), terms.iter().any(|term| text.contains(term)));
         }
     }
 }

@@ -129,16 +129,16 @@ impl Unwrapper {
             return;
         }
         let is_name = |name: &&str| {
-            !scan::is_level_or_place(name) && (!name.ends_with(':') || name.split(' ').count() <= MAX_WORDS)
+            (!name.ends_with(':') || name.split(' ').count() <= MAX_WORDS) && !scan::is_level_or_place(name)
         };
         for name in repeated.iter().map(|same| same[0]).filter(is_name).take(MAX_NAMES) {
             self.names.drain(..usize::from(self.names.len() == MAX_NAMES));
             self.names.push(name.into());
         }
         // A source that seldom writes is known by a delimiter that the others have. A colon is too common for that.
-        for name in rare.iter().map(|same| same[0]).filter(is_name) {
+        for name in rare.iter().map(|same| same[0]).filter(|name| !name.ends_with(':')) {
             let is_like = |known: &String| known.chars().next_back() == name.chars().next_back();
-            if self.names.len() < MAX_NAMES && !name.ends_with(':') && self.names.iter().any(is_like) {
+            if self.names.len() < MAX_NAMES && self.names.iter().any(is_like) && is_name(&name) {
                 self.names.push(name.into());
             }
         }

@@ -61,7 +61,7 @@ impl Defuser {
 
     /// Whether defusing all of `text` by itself would change it.
     pub fn would_change(&self, text: &str) -> bool {
-        Self::new(&self.own).write(text, true) != text
+        Self { stripper: Stripper::default(), held: String::new(), ..self.clone() }.write(text, true) != text
     }
 
     /// Takes the next `text`, and returns the text that can no longer change. It never holds back a line break.
