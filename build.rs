@@ -75,11 +75,14 @@ fn compile(name: &str, patterns: &[(u32, String)], anchored: Anchored) -> String
     let places: BTreeMap<_, usize> = kept.iter().copied().zip(0..).collect();
     let merged: Vec<_> = merged.iter().map(|&number| places[&unsorted[number]]).collect();
     let first_match = kept.partition_point(|&state| kinds[state] == 0);
-    let (columns, row_len): (Vec<_>, _) = ((0..=255).map(|byte| classes.get(byte)).collect(), bytes.len());
-    let next: Vec<_> = kept.iter().flat_map(|&state| &rows[state]).map(|&next| merged[next]).collect();
+    let columns = Vec::from_iter((0..=255).map(|byte| usize::from(classes.get(byte)) * kept.len()));
+    let mut next = Vec::new();
+    for column in 0..bytes.len() {
+        next.extend(kept.iter().map(|&state| merged[rows[state][column]]));
+    }
     let (kinds, start): (Vec<_>, _) = (kept.iter().map(|&state| kinds[state]).collect(), merged[1]);
     format!(
-        "static {name}: Automaton = Automaton {{ columns: {columns:?}, row_len: {row_len}, \
+        "static {name}: Automaton = Automaton {{ columns: {columns:?}, \
          next: &{next:?}, kinds: &{kinds:?}, start: {start}, first_match: {first_match} }};\n"
     )
 }

@@ -2,10 +2,9 @@
 
 /// Each state has the set of kinds whose patterns matched just before its last byte. State 0 can match no more.
 pub struct Automaton {
-    /// For each byte, its column in `next`. Bytes that no pattern tells apart share one.
-    pub columns: [u8; 256],
-    pub row_len: usize,
-    /// The state that follows, in a row for each state.
+    /// For each byte, where its column starts in `next`. Bytes that no pattern tells apart share one.
+    pub columns: [u32; 256],
+    /// The state that follows each state, column by column. A step then waits only for one read, and no product.
     pub next: &'static [u16],
     pub kinds: &'static [u32],
     pub start: u16,
@@ -16,7 +15,7 @@ pub struct Automaton {
 impl Automaton {
     #[inline(always)]
     pub fn step(&self, state: u16, byte: u8) -> u16 {
-        self.next[usize::from(state) * self.row_len + usize::from(self.columns[usize::from(byte)])]
+        self.next[self.columns[usize::from(byte)] as usize + usize::from(state)]
     }
 
     #[inline(always)]
