@@ -1,8 +1,10 @@
 //! Shows the work of each stage, for `npm run eval`. The addon never calls it, so it is not in the binary.
 
+use super::gap::Gap;
+use super::select::Piece;
 use super::signals::RULES;
 use super::value::value_of;
-use super::{Chooser, Line, Piece, Ranking, scan, wrapper};
+use super::{Chooser, Line, Ranking, scan, wrapper};
 use crate::error::Result;
 use crate::limits::MAX_LIMIT;
 use crate::options::{CaptureOptions, Settings};
@@ -42,7 +44,7 @@ pub fn explain(text: &str, options: &CaptureOptions) -> Result<String> {
     });
     let pieces = selection.iter().flat_map(|selection| &selection.pieces);
     let omitted = Vec::from_iter(pieces.filter_map(|piece| match piece {
-        Piece::Gap(super::Gap::Lines { first, last }) => Some(*first..=*last),
+        Piece::Gap(Gap::Lines { first, last }) => Some(*first..=*last),
         _ => None,
     }));
 

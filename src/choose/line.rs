@@ -55,6 +55,20 @@ pub struct Repeats {
 }
 
 impl Line {
+    /// A line that is held whole and as it came, and has no rank or parent yet.
+    pub fn plain(start: u64, number: u64, text: SharedText) -> Self {
+        Self { start, number, rank: 0, text, clip: None, repeats: None, parent: None, wrapper: None }
+    }
+
+    /// Whether it has no more than [`Line::plain`] gives, a rank and a parent.
+    #[cfg(feature = "node")]
+    pub fn is_plain(&self) -> bool {
+        matches!(
+            self,
+            Self { start: _, number: _, rank: _, text: _, parent: _, clip: None, repeats: None, wrapper: None }
+        )
+    }
+
     /// The bytes of one copy that are in memory.
     pub fn held_bytes(&self) -> usize {
         self.text.len() + self.clip.as_ref().map_or(0, |clip| clip.tail.len())

@@ -23,6 +23,8 @@ mod index_set;
 mod kind;
 mod line;
 mod outline;
+#[cfg(feature = "node")]
+mod packed;
 mod place;
 mod pool;
 mod scan;
@@ -55,9 +57,10 @@ use std::borrow::Cow;
 use terms::Terms;
 use wrapper::{Unwrapped, Unwrapper};
 
-pub use gap::{Gap, source_words};
 pub use line::Line;
-pub use select::{Piece, Ranking, Selection};
+#[cfg(feature = "node")]
+pub use packed::{pack_lines, unpack_lines};
+pub use select::Ranking;
 pub use weights::Weights;
 
 /// Takes well-formed text with no NUL. Its result does not depend on how that is split.
@@ -149,7 +152,8 @@ impl Chooser {
             return self.tree.repeat(place);
         }
         let decoded = if let Cow::Owned(body) = &unwrapped.body { body } else { "" };
-        let has = |terms: &Terms| terms.are_in(&batch[row.start..row.end]) || terms.are_in(decoded);
+        let has =
+            |terms: &Terms| !terms.is_empty() && (terms.are_in(&batch[row.start..row.end]) || terms.are_in(decoded));
         let wish = if has(&self.matched) {
             Wish::Match
         } else if has(&self.ignored) {
@@ -179,7 +183,7 @@ impl Chooser {
             let source = source.unwrap_or_else(|| unwrapped.source.to_string().into());
             wrapper = Some(Wrapper { bytes: wrapper_bytes as u64, source }.into());
         }
-        Line { start: self.text_bytes, number: row.number, rank: 0, text, clip, repeats: None, parent: None, wrapper }
+        Line { clip, wrapper, ..Line::plain(self.text_bytes, row.number, text) }
     }
 
     /// Whether a line may be shown without its wrapper. Decoding a body, or joining names, makes text that no stage has

@@ -8,6 +8,7 @@ use super::line::Line;
 use super::value::{IGNORED, rank_of, value_of};
 use super::weights::Weights;
 use std::collections::{BTreeMap, BinaryHeap};
+use std::fmt::Write;
 
 /// From this share up, the first line always crosses.
 const FIRST_LINE_SHARE: usize = 4096;
@@ -37,8 +38,23 @@ pub struct Selection<'a> {
     pub pieces: Vec<Piece<'a>>,
     /// The UTF-8 size of the output's own text among them.
     pub kept_bytes: usize,
-    /// How much of the share it takes: its pieces, and the line breaks between them.
-    pub bytes: usize,
+}
+
+impl Selection<'_> {
+    /// Its text, in which each line of ours starts with `tag`.
+    pub fn write(&self, tag: &str) -> String {
+        let mut text = String::with_capacity(self.kept_bytes);
+        for piece in &self.pieces {
+            match *piece {
+                Piece::Text(line) => text.push_str(line),
+                Piece::Gap(gap) => write!(text, "{tag}{gap}").expect("a string"),
+                Piece::Source(source) => text.extend([tag].into_iter().chain(source_words(source))),
+            }
+            text.push('\n');
+        }
+        text.pop();
+        text
+    }
 }
 
 /// What choosing needs to know of some lines, whatever the share.
@@ -127,6 +143,7 @@ fn show<'a>(pieces: &mut Vec<Piece<'a>>, line: &'a Line, number: u64, room: usiz
 
 impl<'a> Choice<'a> {
     /// The room that a piece takes, with its line break.
+    #[inline]
     fn cost(&self, piece: Piece) -> usize {
         1 + match piece {
             Piece::Text(text) => text.len(),
@@ -154,15 +171,10 @@ impl<'a> Choice<'a> {
     }
 
     /// The lines of ours between two chosen lines, or a line and an end of the output: a gap, and a change of source.
-    fn between(&self, above: Option<usize>, below: Option<usize>) -> impl Iterator<Item = Piece<'a>> + use<'a> {
+    fn between(&self, above: Option<usize>, below: Option<usize>) -> [Option<Piece<'a>>; 2] {
         let source_of = |index: usize| self.lines[index].source();
         let change = below.map(source_of).filter(|&source| source != above.and_then(source_of));
-        self.gap(above, below).map(Piece::Gap).into_iter().chain(change.map(Piece::Source))
-    }
-
-    fn selection(&self, pieces: Vec<Piece<'a>>, kept_bytes: usize) -> Selection<'a> {
-        let bytes = pieces.iter().map(|&piece| self.cost(piece)).sum::<usize>().saturating_sub(1);
-        Selection { pieces, kept_bytes, bytes }
+        [self.gap(above, below).map(Piece::Gap), change.map(Piece::Source)]
     }
 
     /// The gap between two lines, or between a line and an end of the output, if anything lies there.
@@ -183,7 +195,7 @@ impl<'a> Choice<'a> {
     }
 
     fn bytes_between(&self, above: Option<usize>, below: Option<usize>) -> usize {
-        self.between(above, below).map(|piece| self.cost(piece)).sum()
+        self.between(above, below).map(|piece| piece.map_or(0, |piece| self.cost(piece))).iter().sum()
     }
 
     fn neighbours(&self, index: usize) -> (Option<usize>, Option<usize>) {
@@ -331,7 +343,7 @@ impl<'a> Choice<'a> {
         for index in self.chosen.iter() {
             let room = self.rooms.get(&index).copied().unwrap_or(usize::MAX);
             let (line, fold) = (&self.lines[index], self.fold(&self.lines[index], room));
-            pieces.extend(self.between(above.replace(index), Some(index)));
+            pieces.extend(self.between(above.replace(index), Some(index)).into_iter().flatten());
             for _ in 0..=if fold.is_some() { 0 } else { line.repeat_count() } {
                 kept_bytes += show(&mut pieces, line, line.number, room) + 1;
             }
@@ -339,7 +351,7 @@ impl<'a> Choice<'a> {
             pieces.extend(fold);
         }
         pieces.extend(self.gap(above, None).map(Piece::Gap));
-        self.selection(pieces, kept_bytes)
+        Selection { pieces, kept_bytes }
     }
 
     /// In the least shares there may be no room for a line, a count of its repeats and two gaps. Then the last copy of
@@ -357,7 +369,7 @@ impl<'a> Choice<'a> {
         let mut pieces = Vec::from_iter(before.map(Piece::Gap));
         let kept_bytes = show(&mut pieces, line, number, room) + usize::from(self.has_last_break(line));
         pieces.extend(after.map(Piece::Gap));
-        self.selection(pieces, kept_bytes)
+        Selection { pieces, kept_bytes }
     }
 }
 
@@ -380,7 +392,7 @@ mod tests {
             }
         }));
         let selection = Ranking::new(&lines, 6100, 42, &Weights::DEFAULT).select(&lines, share);
-        assert!(selection.bytes <= share);
+        assert!(selection.write(&" ".repeat(42)).len() <= share);
         let number = |piece: &Piece| if let Piece::Text(text) = piece { text.trim().parse().ok() } else { None };
         selection.pieces.iter().filter_map(number).collect()
     }

@@ -23,6 +23,14 @@ impl SharedText {
         }
     }
 
+    #[cfg(feature = "node")]
+    pub fn copy(text: &str) -> Result<Self> {
+        let mut buffer = String::new();
+        buffer.try_reserve_exact(text.len()).map_err(|_| no_memory(text.len()))?;
+        buffer.push_str(text);
+        Ok(buffer.into())
+    }
+
     pub fn len(&self) -> usize {
         (self.end - self.start) as usize
     }

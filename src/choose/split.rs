@@ -61,6 +61,7 @@ impl Splitter {
     pub fn fill(&mut self, rest: &mut &str) -> Result<Option<Batch>> {
         self.batch.text.reserve((BATCH_BYTES + 1024).saturating_sub(self.batch.text.len()));
         while !rest.is_empty() {
+            self.take_short_lines(rest);
             let line_len = memchr::memchr(b'\n', rest.as_bytes());
             let text = &rest[..line_len.unwrap_or(rest.len())];
             *rest = &rest[text.len() + usize::from(line_len.is_some())..];
@@ -74,6 +75,36 @@ impl Splitter {
             }
         }
         Ok(None)
+    }
+
+    /// Takes with one copy the whole lines at the front of `rest` that are not huge, and do not fill the batch.
+    fn take_short_lines(&mut self, rest: &mut &str) {
+        let (offset, mut taken) = (self.batch.text.len(), 0);
+        if offset > self.line_start() {
+            return;
+        }
+        let within_batch = &rest.as_bytes()[..rest.len().min((BATCH_BYTES - 1).saturating_sub(offset))];
+        for end in memchr::memchr_iter(b'\n', within_batch) {
+            if end - taken > 2 * self.reach {
+                break;
+            }
+            let number = self.next_number();
+            self.batch.rows.push(Row {
+                start: offset + taken,
+                end: offset + end,
+                number,
+                missing_bytes: 0,
+                tail_len: 0,
+            });
+            taken = end + 1;
+        }
+        self.batch.text.push_str(&rest[..taken]);
+        *rest = &rest[taken..];
+    }
+
+    fn next_number(&mut self) -> u64 {
+        self.last_number = self.raw_lines.pop_front().unwrap_or(self.last_number + 1);
+        self.last_number
     }
 
     /// The last batch.
@@ -91,11 +122,11 @@ impl Splitter {
     /// Ends the line that is being read, and returns the size of the batch.
     fn end_line(&mut self) -> usize {
         self.drop_middle(if self.missing_bytes > 0 { 0 } else { 2 * self.reach + 8 });
-        self.last_number = self.raw_lines.pop_front().unwrap_or(self.last_number + 1);
+        let number = self.next_number();
         let (start, end, missing_bytes) =
             (self.line_start(), self.batch.text.len(), std::mem::take(&mut self.missing_bytes));
         let tail_len = if missing_bytes > 0 { end - self.head_end } else { 0 };
-        self.batch.rows.push(Row { start, end, number: self.last_number, missing_bytes, tail_len });
+        self.batch.rows.push(Row { start, end, number, missing_bytes, tail_len });
         self.batch.text.push('\n');
         self.batch.text.len()
     }

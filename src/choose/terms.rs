@@ -43,6 +43,10 @@ impl Terms {
         found
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.keyed.is_empty()
+    }
+
     /// Whether `text` has any of them.
     pub fn are_in(&self, text: &str) -> bool {
         let bytes = text.as_bytes();

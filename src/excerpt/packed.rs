@@ -1,13 +1,15 @@
 //! An excerpt as one run of bytes, which the host can own and free like any buffer.
 //!
-//! This is how an ended capture is held, and it is never stored. It is the saved form, but for the ends and the raw
-//! output. Those follow as they are, since converting them would make cleaning a typical log a third slower.
+//! This is how an ended capture is held, and it is never stored. It is the saved form, but for the ends, the lines and
+//! the raw output. Those follow as they are, since converting them would make a typical log up to a third slower.
 
 use super::{Ends, Excerpt};
+use crate::choose::{pack_lines, unpack_lines};
 use crate::error::{Result, reserve};
 
-/// The size of each part of a packed excerpt, in order, or `ABSENT`: the JSON, the raw output, and up to two texts.
-type Sizes = [u64; 4];
+/// The size of each part of a packed excerpt, in order, or `ABSENT`: the JSON, the lines, the raw output, and up to two
+/// texts.
+type Sizes = [u64; 5];
 
 const ABSENT: u64 = u64::MAX;
 
@@ -18,14 +20,16 @@ impl Excerpt {
             Ends::Whole(text) => [Some(text), None],
             Ends::Apart { head, tail } => [Some(head), Some(tail)],
         };
-        let json = self.save_without_ends()?;
+        let lines = pack_lines(std::mem::take(&mut self.lines))?;
+        let json = self.save_without_text();
         let [first, second] = texts.each_ref().map(|text| text.as_ref().map(|text| 2 * text.len()));
-        let sizes = [Some(json.len()), raw.as_ref().map(Vec::len), first, second];
+        let sizes = [Some(json.len()), Some(lines.len()), raw.as_ref().map(Vec::len), first, second];
 
         let mut packed = Vec::new();
         reserve(&mut packed, size_of::<Sizes>() + sizes.iter().flatten().sum::<usize>())?;
         packed.extend(sizes.map(|size| size.map_or(ABSENT, |size| size as u64).to_le_bytes()).as_flattened());
         packed.extend(json);
+        packed.extend(lines);
         packed.extend(raw.unwrap_or_default());
         texts.iter().flatten().for_each(|text| packed.extend(text.iter().flat_map(|unit| unit.to_le_bytes())));
         Ok(packed)
@@ -34,7 +38,7 @@ impl Excerpt {
     /// Reads what [`Excerpt::pack`] gave. No caller can reach those bytes, so they are not checked.
     pub(crate) fn unpack(packed: &[u8]) -> Result<Self> {
         let (sizes, mut rest) = packed.split_at(size_of::<Sizes>());
-        let [json, raw, first, second] = std::array::from_fn(|part| {
+        let [json, lines, raw, first, second] = std::array::from_fn(|part| {
             let size = u64::from_le_bytes(sizes.as_chunks().0[part]);
             (size != ABSENT).then(|| rest.split_off(..size as usize).expect("the sizes are our own"))
         });
@@ -48,6 +52,7 @@ impl Excerpt {
             None => Ends::Whole(text(first)?),
             Some(_) => Ends::Apart { head: text(first)?, tail: text(second)? },
         };
-        Ok(Self { ends, raw: raw.map(<[u8]>::to_vec), ..Self::load_without_ends(json.unwrap_or_default())? })
+        let (lines, raw) = (unpack_lines(lines.unwrap_or_default())?, raw.map(<[u8]>::to_vec));
+        Ok(Self { ends, lines, raw, ..Self::load_without_text(json.unwrap_or_default())? })
     }
 }

@@ -155,18 +155,14 @@ impl Excerpt {
         Ok(json)
     }
 
-    /// The JSON of an excerpt whose ends have been taken out, for `pack`.
+    /// The JSON of an excerpt whose text has been taken out, for `pack`.
     #[cfg(feature = "node")]
-    pub(super) fn save_without_ends(&self) -> Result<Vec<u8>> {
-        // Each line takes its text, a few escapes and some numbers.
-        let mut json = Vec::new();
-        reserve(&mut json, self.lines.iter().map(|line| line.held_bytes() + 100).sum())?;
-        serde_json::to_writer(&mut json, &self.describe()).expect(HAS_JSON);
-        Ok(json)
+    pub(super) fn save_without_text(&self) -> Vec<u8> {
+        serde_json::to_vec(&self.describe()).expect(HAS_JSON)
     }
 
     #[cfg(feature = "node")]
-    pub(super) fn load_without_ends(json: &[u8]) -> Result<Self> {
+    pub(super) fn load_without_text(json: &[u8]) -> Result<Self> {
         Ok(restore(serde_json::from_slice(json).expect("it is our own JSON"))?.expect("it has no part to be unsound"))
     }
 

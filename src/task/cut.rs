@@ -1,6 +1,5 @@
 //! What crosses of an excerpt that is longer than its share: one or both of its ends, or a choice of its lines.
 
-use crate::choose::{Piece, Selection};
 use crate::excerpt::Ends;
 use crate::options::Keep;
 use crate::text::Side;
@@ -13,8 +12,8 @@ const MAX_LINE_COST: usize = 256;
 pub enum Part<'a> {
     /// An end of the output, verbatim.
     End(&'a [u16]),
-    /// A chosen line, or a line of ours among those.
-    Chosen(Piece<'a>),
+    /// Chosen lines, with the lines of ours among them.
+    Chosen(&'a str),
     /// The line of ours with the totals and the path. Every cut has one, and it is not part of the share.
     Summary,
 }
@@ -26,8 +25,8 @@ pub struct Cut<'a> {
 }
 
 impl<'a> Cut<'a> {
-    pub fn of_lines(Selection { pieces, kept_bytes, .. }: Selection<'a>) -> Self {
-        Self { parts: pieces.into_iter().map(Part::Chosen).chain([Part::Summary]).collect(), kept_bytes }
+    pub fn of_lines(chosen: &'a str, kept_bytes: usize) -> Self {
+        Self { parts: vec![Part::Chosen(chosen), Part::Summary], kept_bytes }
     }
 
     /// The ends that `keep` asks for, in `share` bytes.

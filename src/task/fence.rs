@@ -55,13 +55,9 @@ impl<'a> Fence<'a> {
         self.line(NO_OUTPUT)
     }
 
-    /// A line of ours among chosen lines.
-    pub fn line_among(&self, words: &str, is_compact: bool) -> String {
-        if is_compact {
-            ["[", &self.nonce.as_str()[..SHORT_TAG_DIGITS], "] ", words].concat()
-        } else {
-            self.line(words)
-        }
+    /// What starts a line of ours among chosen lines.
+    pub fn tag_among(&self, is_compact: bool) -> String {
+        if is_compact { ["[", &self.nonce.as_str()[..SHORT_TAG_DIGITS], "] "].concat() } else { self.line("") }
     }
 
     /// The line that reports a cut of `excerpt` to `share`, which kept `kept` bytes. Its file is at `path`.

@@ -3,14 +3,14 @@
 use super::cut::{Cut, Part};
 use super::fence::{Fence, quarantine_note};
 use crate::capture::not_kept;
-use crate::choose::{Piece, Ranking, Selection, Weights, source_words};
+use crate::choose::{Ranking, Weights};
 use crate::error::{Error, Problem, Result};
 use crate::excerpt::Excerpt;
 use crate::options::Keep;
 use crate::spill::{FileState, SpillFile, write_error};
 use crate::text::Source;
 use crate::text::convert::{push, push_ascii};
-use std::cell::{Cell, OnceCell};
+use std::cell::{OnceCell, Ref, RefCell};
 
 /// One input, read and fenced. What fitting changes is here, and its excerpt stays as it is.
 pub struct Section<'a> {
@@ -29,8 +29,16 @@ pub struct Section<'a> {
     ranking: OnceCell<Box<Ranking>>,
     /// The size of the summary but for the count of kept bytes. Fitting asks for it at every share too.
     summary_words: OnceCell<usize>,
-    /// The share that was last selected for, and the size of that selection.
-    last_selection: Cell<Option<(usize, usize)>>,
+    /// The lines that were chosen last. Fitting measures them, and then writes the same.
+    last_chosen: RefCell<Chosen>,
+}
+
+/// A choice of lines, written out.
+#[derive(Default)]
+struct Chosen {
+    share: usize,
+    text: String,
+    kept_bytes: usize,
 }
 
 /// What crossed of one input.
@@ -65,7 +73,7 @@ impl<'a> Section<'a> {
             new_file: None,
             ranking: OnceCell::new(),
             summary_words: OnceCell::new(),
-            last_selection: Cell::new(None),
+            last_chosen: RefCell::default(),
         })
     }
 
@@ -73,11 +81,15 @@ impl<'a> Section<'a> {
         self.excerpt.keep() == Keep::Relevant
     }
 
-    fn select(&self, share: usize) -> Selection<'_> {
-        let Excerpt { lines, text_bytes, settings, .. } = &*self.excerpt;
-        self.ranking
-            .get_or_init(|| Ranking::new(lines, *text_bytes, settings.tag_bytes(), &Weights::DEFAULT).into())
-            .select(lines, share)
+    fn chosen(&self, fence: &Fence, share: usize) -> Ref<'_, Chosen> {
+        if self.last_chosen.borrow().share != share {
+            let Excerpt { lines, text_bytes, settings, .. } = &*self.excerpt;
+            let rank = || Ranking::new(lines, *text_bytes, settings.tag_bytes(), &Weights::DEFAULT).into();
+            let selection = self.ranking.get_or_init(rank).select(lines, share);
+            let text = selection.write(&fence.tag_among(settings.compact));
+            self.last_chosen.replace(Chosen { share, text, kept_bytes: selection.kept_bytes });
+        }
+        self.last_chosen.borrow()
     }
 
     /// The most bytes that the summary of a cut to `share` takes, with the line breaks beside it.
@@ -121,17 +133,10 @@ impl<'a> Section<'a> {
             Some([]) => fence.no_output().len(),
             Some(_) => self.excerpt.text_bytes as usize,
             // Folding can leave much of a share unused, and the other inputs should have that room.
-            None if self.chooses_lines() => self.selection_bytes(share) + self.summary_bytes(fence, share),
+            None if self.chooses_lines() => self.chosen(fence, share).text.len() + self.summary_bytes(fence, share),
             None => share + self.summary_bytes(fence, share),
         };
         Ok(fence.bytes + body)
-    }
-
-    fn selection_bytes(&self, share: usize) -> usize {
-        let known = self.last_selection.get().filter(|&(last_share, _)| last_share == share);
-        let (_, bytes) = known.unwrap_or_else(|| (share, self.select(share).bytes));
-        self.last_selection.set(Some((share, bytes)));
-        bytes
     }
 
     /// Appends the section to `task`, with the text cut to `share` if need be. Returns the bytes of text that it kept.
@@ -158,20 +163,18 @@ impl<'a> Section<'a> {
     }
 
     fn write_cut(&self, fence: &Fence, share: usize, task: &mut Vec<u16>) -> usize {
-        let cut = match self.excerpt.keep() {
-            Keep::Relevant => Cut::of_lines(self.select(share)),
-            keep => Cut::of_ends(&self.excerpt.ends, keep, share),
+        let chosen = self.chooses_lines().then(|| self.chosen(fence, share));
+        let cut = match &chosen {
+            Some(chosen) => Cut::of_lines(&chosen.text, chosen.kept_bytes),
+            None => Cut::of_ends(&self.excerpt.ends, self.excerpt.keep(), share),
         };
-        let ours = |words: &str| fence.line_among(words, self.excerpt.settings.compact);
         for (index, part) in cut.parts.iter().enumerate() {
             if index > 0 {
                 push(task, "\n");
             }
             match *part {
                 Part::End(text) => task.extend(text),
-                Part::Chosen(Piece::Text(text)) => push(task, text),
-                Part::Chosen(Piece::Gap(gap)) => push(task, &ours(&gap.to_string())),
-                Part::Chosen(Piece::Source(source)) => push(task, &ours(&source_words(source).concat())),
+                Part::Chosen(text) => push(task, text),
                 Part::Summary => push(task, &fence.summary(&self.excerpt, self.file.path(), share, cut.kept_bytes)),
             }
         }
