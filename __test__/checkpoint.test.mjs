@@ -90,6 +90,6 @@ describe("ERR_HANDOFF_CHECKPOINT", () => {
   });
 
   test("for a later version, with the cure", () => {
-    expect(refusal({ version: 3, anything: [] })).toMatch(/version 3.*Upgrade/);
+    expect(refusal({ version: 4, anything: [] })).toMatch(/version 4.*Upgrade/);
   });
 });

@@ -217,6 +217,12 @@ pub fn cases() -> Vec<Case> {
             &["Part amber", "Part glaze", "Part loam"],
         ),
         case(
+            "headings in a log come with the lines just below them",
+            1024,
+            &[&lines(4, |at| format!("## Stage {}\n{}", name(at), plain(400, 400 * at)))],
+            &[&name(1), &name(2), &words(400), &words(800)],
+        ),
+        case(
             "each section has its opening",
             4096,
             &["# Report\n\n", &report],

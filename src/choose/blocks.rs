@@ -4,9 +4,11 @@
 use super::branch::{Branch, Wish};
 use super::kind::Kind;
 use super::line::Line;
-use super::place::{Node, Outcome, Place};
+use super::outline::{Genre, Part};
+use super::place::{Node, Outcome, Place, index_of};
 use super::scan::Reading;
 use super::tally::Tally;
+use std::num::NonZero;
 
 /// The most sources that are followed at once. The one that has been silent for longest makes way for a new one.
 pub const MAX_SOURCES: usize = 32;
@@ -15,6 +17,7 @@ pub const MAX_SOURCES: usize = 32;
 #[derive(Default)]
 pub struct Tree {
     pub tally: Tally,
+    pub genre: Genre,
     pub has_failure: bool,
     pub has_bad_exit: bool,
     /// How many blocks are of these kinds. Where many are, none says much.
@@ -51,7 +54,7 @@ impl Tree {
     pub fn place(&mut self, line: &mut Line, source: &str, reading: &Reading, wish: Wish, above: &mut [Node]) -> Place {
         self.turn_to(source);
         let source = &mut self.sources[self.current];
-        let mut place = source.branch.place(line, reading, wish, &mut self.tally);
+        let mut place = source.branch.place(line, reading, wish, &mut self.tally, &mut self.genre);
         (source.last_start, source.rows) = (line.start, source.rows.wrapping_add((place.kind != Kind::Blank).into()));
         (place.source, place.row, place.outcome) = (self.current as u8, source.rows, self.outcome);
 
@@ -70,6 +73,11 @@ impl Tree {
         }
         place.block.failures_above = source.failures_above;
         self.judge(line, &mut place, above);
+        if let Some(opener) =
+            line.parent.filter(|_| place.part == Part::Closer).and_then(|start| index_of(above, start))
+        {
+            above[opener].line.companion = NonZero::new(line.start);
+        }
         place
     }
 

@@ -2,10 +2,10 @@
 
 use super::kind::Kind;
 use super::line::Line;
-use super::outline::{Outline, Part};
+use super::outline::{Genre, Outline, Part};
 use super::place::{Block, Place};
 use super::scan::Reading;
-use super::shape::{shape, wording};
+use super::shape::{shape, shape_and_words, wording};
 use super::signals::Signal;
 use super::tally::Tally;
 
@@ -89,17 +89,27 @@ pub struct Branch {
 
 impl Branch {
     /// Finds the place of the next `line`, as far as its own source shows that, and sets its parent.
-    pub fn place(&mut self, line: &mut Line, reading: &Reading, wish: Wish, tally: &mut Tally) -> Place {
-        let part = self.outline.part(reading);
+    pub fn place(
+        &mut self,
+        line: &mut Line,
+        reading: &Reading,
+        wish: Wish,
+        tally: &mut Tally,
+        genre: &mut Genre,
+    ) -> Place {
+        let (shape, plain_words) = shape_and_words(reading.text, SHAPE_WORDS);
+        let (part, parent_in_outline) = self.outline.read(line, reading, plain_words, genre);
+        if !self.outline.is_in_file() && self.open.take_if(|open| open.block.kind == Kind::File).is_some() {
+            self.section = None;
+        }
         let mut kind = if wish == Wish::Match { Kind::Match } else { Kind::of(reading, part) };
-        let mut place = Place { kind, indent: reading.indent, ..Default::default() };
+        let mut place = Place { kind, part, indent: reading.indent, ..Default::default() };
         if kind == Kind::Blank {
             self.join_block(line, &mut place, true);
             place.is_ignored = self.ignored.is_some() || wish == Wish::Ignore;
             return place;
         }
 
-        let shape = shape(reading.text, SHAPE_WORDS);
         let seen = tally.add(shape);
         let is_odd = seen == 1 && self.were_alike.count_ones() >= ODD_AFTER;
         self.were_alike = self.were_alike << 1 | u8::from(seen > ROUTINE || kind == Kind::Pass);
@@ -125,6 +135,7 @@ impl Branch {
             Role::Loose => self.join_block(line, &mut place, false),
             Role::Outside => self.open = None,
         }
+        line.parent = parent_in_outline.or(line.parent);
         if place.kind == Kind::Logged && !place.is_head {
             place.copies = tally.add(wording(reading.text)) - 1;
         } else if place.block.kind.is_failure() && !place.is_head {
@@ -135,7 +146,7 @@ impl Branch {
         let parent = as_parent.filter(|_| kind != Kind::Pass && !place.kind.is_detail());
         self.indents.push(Indented { indent: reading.indent, parent, is_pass: kind == Kind::Pass });
         match kind {
-            _ if matches!(part, Part::Heading | Part::File) => (self.section, self.step) = (Some(line.start), None),
+            _ if matches!(part, Part::Heading(_) | Part::File) => (self.section, self.step) = (Some(line.start), None),
             Kind::Command => (self.section, self.step) = (as_parent, None),
             Kind::Step if place.kind == Kind::Step => self.step = as_parent,
             Kind::Pass | Kind::FailedTest | Kind::BadExit => self.step = None,
@@ -154,7 +165,8 @@ impl Branch {
     /// The `start` of each line that a line which has not come yet could be under.
     pub fn open_parents(&self) -> impl Iterator<Item = u64> {
         let blocks = self.open.iter().flat_map(|open| [Some(open.head), open.test.map(|(start, _)| start)]);
-        self.indents.iter().map(|above| above.parent).chain(blocks).chain([self.section, self.step]).flatten()
+        let others = [self.section, self.step].into_iter().chain(self.outline.open_parents());
+        self.indents.iter().map(|above| above.parent).chain(blocks).chain(others).flatten()
     }
 
     /// Whether the `line` that has just been placed is ignored, for its own sake or that of a line that it is under.

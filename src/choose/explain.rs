@@ -1,14 +1,13 @@
 //! Shows the work of each stage, for `npm run eval`. The addon never calls it, so it is not in the binary.
 
-use super::gap::Gap;
-use super::select::Piece;
 use super::signals::RULES;
 use super::value::value_of;
-use super::{Chooser, Line, Ranking, scan, wrapper};
+use super::{Chooser, Line, Ranking, Tag, scan, wrapper};
 use crate::error::Result;
 use crate::limits::MAX_LIMIT;
 use crate::options::{CaptureOptions, Settings};
 use std::fmt::Write;
+use std::ops::RangeInclusive;
 
 pub use super::weights::Weights;
 
@@ -25,28 +24,33 @@ pub fn crossing(text: &str, options: &CaptureOptions, weights: &Weights, shares:
 }
 
 fn crossed(text: &str, lines: &[Line], settings: &Settings, weights: &Weights, shares: &[usize]) -> Vec<String> {
-    let ranking = Ranking::new(lines, text.len() as u64, settings.tag_bytes(), weights);
-    let text_of = |piece| if let Piece::Text(text) = piece { Some([text, "\n"]) } else { None };
-    let cross = |&share: &usize| match text.len() <= share {
-        true => text.to_string(),
-        false => ranking.select(lines, share).pieces.into_iter().filter_map(text_of).flatten().collect(),
+    let ranking = Ranking::new(lines, weights);
+    let cross = |&share: &usize| {
+        let shown = shown(text, lines, &ranking, settings, share);
+        shown.split_inclusive('\n').filter(|row| !row.starts_with('\0')).collect()
     };
     shares.iter().map(cross).collect()
+}
+
+/// What stands for `text` in `share`. The tag of our lines is made of NUL, which no text has.
+fn shown(text: &str, lines: &[Line], ranking: &Ranking, settings: &Settings, share: usize) -> String {
+    let tag = Tag { before: &"\0".repeat(settings.tag_bytes()), after: "" };
+    if text.len() <= share { text.into() } else { ranking.select(lines, text.len() as u64, tag, share).text + "\n" }
+}
+
+/// The numbers in a line of ours that stands for whole lines.
+fn omitted_by(row: &str) -> Option<RangeInclusive<u64>> {
+    let (_, numbers) = row.strip_prefix('\0')?.strip_suffix(" omitted")?.split_once(' ')?;
+    let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
+    Some(first.parse().ok()?..=last.parse().ok()?)
 }
 
 /// A table of the lines of a clean `text`: whether each crosses, its value, its place in the tree and its signals.
 pub fn explain(text: &str, options: &CaptureOptions) -> Result<String> {
     let (settings, weights) = (Settings::default().with(options)?, Weights::DEFAULT);
     let kept = ranked(text, &settings, &weights)?;
-    let is_whole = text.len() <= settings.max_input_bytes;
-    let selection = (!is_whole).then(|| {
-        Ranking::new(&kept, text.len() as u64, settings.tag_bytes(), &weights).select(&kept, settings.max_input_bytes)
-    });
-    let pieces = selection.iter().flat_map(|selection| &selection.pieces);
-    let omitted = Vec::from_iter(pieces.filter_map(|piece| match piece {
-        Piece::Gap(Gap::Lines { first, last }) => Some(*first..=*last),
-        _ => None,
-    }));
+    let shown = shown(text, &kept, &Ranking::new(&kept, &weights), &settings, settings.max_input_bytes);
+    let omitted = Vec::from_iter(shown.lines().filter_map(omitted_by));
 
     // With the highest limit no line is dropped, so each has a value.
     let mut chooser = Chooser::new(&Settings { max_input_bytes: MAX_LIMIT, ..settings }, weights);
@@ -71,7 +75,7 @@ pub fn explain(text: &str, options: &CaptureOptions) -> Result<String> {
                 if place.is_survived { " survived" } else { "" }
             ),
         };
-        let parent = line.parent.and_then(|start| nodes.binary_search_by_key(&start, |node| node.line.start).ok());
+        let parent = line.parent.and_then(|start| super::place::index_of(nodes, start));
         let under = parent.map_or(String::new(), |index| nodes[index].line.number.to_string());
         let (value, kind, signals) = (value_of(line.rank).min(9999.0), format!("{:?}", place.kind), signals.join(","));
         let (number, text) = (line.number, &line.text[..line.text.floor_char_boundary(160)]);

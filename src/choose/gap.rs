@@ -1,6 +1,7 @@
 //! The lines of ours that stand for what is missing among chosen lines.
 
-use std::fmt::{self, Display, Write};
+use super::form::size_of_text;
+use std::fmt::{self, Display};
 
 /// Lines are numbered as in the raw output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,16 +43,6 @@ impl Display for Gap {
     }
 }
 
-/// Counts what is written to it.
-struct Size(usize);
-
-impl Write for Size {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0 += text.len();
-        Ok(())
-    }
-}
-
 impl Gap {
     /// The size of what its line says.
     pub fn bytes(self) -> usize {
@@ -62,9 +53,7 @@ impl Gap {
         {
             return "lines - omitted".len() + (first.ilog10() + last.ilog10()) as usize + 2;
         }
-        let mut size = Size(0);
-        write!(size, "{self}").expect("counting cannot fail");
-        size.0
+        size_of_text(self)
     }
 }
 

@@ -55,9 +55,10 @@ impl Kind {
     pub fn of(reading: &Reading, part: Part) -> Self {
         let (signals, has) = (reading.signals, |signal| reading.signals.has(signal));
         match part {
-            Part::Heading => Self::Heading,
+            Part::Heading(_) => Self::Heading,
             Part::File => Self::File,
-            Part::SameFile | Part::Hunk => Self::Detail,
+            Part::SameFile => Self::Detail,
+            _ if part.is_in_hunk() => Self::Detail,
             _ if reading.text.is_empty() => Self::Blank,
             _ if signals == Signals::default() => Self::Text,
             _ if has(Signal::Prompt) => Self::Command,

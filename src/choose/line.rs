@@ -4,6 +4,7 @@ use super::shared::SharedText;
 use crate::text::Side;
 use crate::text::boundary::end_of_line;
 use serde::{Deserialize, Serialize};
+use std::num::NonZero;
 
 /// A line that may be chosen, with any exact repeats of it that follow.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -26,6 +27,9 @@ pub struct Line {
     pub parent: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wrapper: Option<Box<Wrapper>>,
+    /// The `start` of a later line that crosses with it, such as the fence that closes it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub companion: Option<NonZero<u64>>,
 }
 
 /// What `compact` has taken off a line.
@@ -57,16 +61,14 @@ pub struct Repeats {
 impl Line {
     /// A line that is held whole and as it came, and has no rank or parent yet.
     pub fn plain(start: u64, number: u64, text: SharedText) -> Self {
-        Self { start, number, rank: 0, text, clip: None, repeats: None, parent: None, wrapper: None }
+        Self { start, number, rank: 0, text, clip: None, repeats: None, parent: None, wrapper: None, companion: None }
     }
 
     /// Whether it has no more than [`Line::plain`] gives, a rank and a parent.
     #[cfg(feature = "node")]
     pub fn is_plain(&self) -> bool {
-        matches!(
-            self,
-            Self { start: _, number: _, rank: _, text: _, parent: _, clip: None, repeats: None, wrapper: None }
-        )
+        let Self { start: _, number: _, rank: _, text: _, parent: _, clip, repeats, wrapper, companion } = self;
+        clip.is_none() && repeats.is_none() && wrapper.is_none() && companion.is_none()
     }
 
     /// The bytes of one copy that are in memory.
@@ -118,6 +120,11 @@ impl Line {
 
     pub fn is_blank(&self) -> bool {
         self.clip.is_none() && self.text.trim_ascii_start().is_empty()
+    }
+
+    /// Whether it is shown with a part missing, if so much `room` is given to its text.
+    pub fn is_clipped(&self, room: usize) -> bool {
+        self.clip.is_some() || self.text.len() > room
     }
 
     /// As much of its start and of its end as fits `room`, which is less than its size.

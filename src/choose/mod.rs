@@ -5,10 +5,12 @@
 //! | `split` | text → batches of lines |
 //! | `wrapper` | a line → its source and its body |
 //! | `scan`, `kind` | a body → its signals, from the table in `signals`, and its kind |
-//! | `blocks` | bodies → a tree of blocks |
+//! | `blocks`, `outline` | bodies → a tree of blocks |
 //! | `value` | places in the tree → ranks, by the table in `weights` |
+//! | `document` | the same for an answer or a diff, by its structure |
 //! | `pool` | the best lines so far |
 //! | `select` | those → what crosses in a share, which is known only later |
+//! | `listing` | a choice → its text, with a line of ours for each gap |
 //!
 //! Some functions are `#[inline(never)]` because the engine takes about 500 times the size of a WebAssembly function in
 //! memory to optimise it, and that counts against the bound on memory.
@@ -16,12 +18,15 @@
 mod blocks;
 mod branch;
 mod clip;
+mod document;
 mod envelope;
 pub mod explain;
+mod form;
 mod gap;
 mod index_set;
 mod kind;
 mod line;
+mod listing;
 mod outline;
 #[cfg(feature = "node")]
 mod packed;
@@ -57,6 +62,7 @@ use std::borrow::Cow;
 use terms::Terms;
 use wrapper::{Unwrapped, Unwrapper};
 
+pub use form::{Selection, Tag};
 pub use line::Line;
 #[cfg(feature = "node")]
 pub use packed::{pack_lines, unpack_lines};
@@ -146,7 +152,9 @@ impl Chooser {
     fn take(&mut self, row: &Row, batch: &SharedText, unwrapped: &Unwrapped, reading: &Reading) {
         let mut line = self.line_of(row, batch, unwrapped);
         self.text_bytes = line.end();
+        // Of two fences that are alike, one opens and the other closes.
         if let Some(Node { line: above, place }) = self.pool.nodes.last_mut()
+            && !reading.signals.has(signals::Signal::CodeFence)
             && above.absorb(&line)
         {
             return self.tree.repeat(place);

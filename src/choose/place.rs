@@ -2,17 +2,24 @@
 
 use super::kind::Kind;
 use super::line::Line;
+use super::outline::Part;
 
 /// A line, and its place.
 #[derive(Clone)]
-pub struct Node {
+pub struct Node<P = Place> {
     pub line: Line,
-    pub place: Place,
+    pub place: P,
+}
+
+/// The index among `nodes` of the line with this `start`, if it is still there.
+pub fn index_of<P>(nodes: &[Node<P>], start: u64) -> Option<usize> {
+    nodes.binary_search_by_key(&start, |node| node.line.start).ok()
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Place {
     pub kind: Kind,
+    pub part: Part,
     /// The block that it starts or is in. A line that is in none has a block of the kind `Text`.
     pub block: Block,
     pub is_head: bool,

@@ -2,7 +2,7 @@
 
 use super::clip::{Clipping, level};
 use super::line::Line;
-use super::place::Node;
+use super::place::{Node, index_of};
 use super::shared::SharedText;
 use crate::error::{Result, reserve};
 
@@ -50,7 +50,7 @@ impl Pool {
     }
 
     /// Keeps the best lines, enough of them to fill the limit, with the first, the last and every line that one of
-    /// those is under. Until the text has ended, `open_parents` has the lines that later ones could be under. Those
+    /// those needs. Until the text has ended, `open_parents` has the lines that later ones could be under. Those
     /// stay too, and so do the latest lines, since what comes next may raise their value.
     #[inline(never)]
     pub fn prune(&mut self, open_parents: Option<Vec<u64>>) -> Result<()> {
@@ -70,7 +70,7 @@ impl Pool {
         }
 
         let mut stays = vec![false; self.nodes.len()];
-        let index_of = |start: u64| self.nodes.binary_search_by_key(&start, |node| node.line.start).ok();
+        let index_of = |start: u64| index_of(&self.nodes, start);
         open_parents.into_iter().flatten().filter_map(index_of).for_each(|index| stays[index] = true);
         let mut recent_room = if is_open { spare + clipping.whole } else { 1 };
         for (index, Node { line, .. }) in self.nodes.iter().enumerate().rev() {
@@ -80,6 +80,11 @@ impl Pool {
             recent_room = recent_room.saturating_sub(cost(line));
             if let Some(parent) = line.parent.filter(|_| stays[index]).and_then(index_of) {
                 stays[parent] = true;
+            }
+        }
+        for (index, Node { line, .. }) in self.nodes.iter().enumerate() {
+            if let Some(companion) = line.companion.filter(|_| stays[index]).and_then(|start| index_of(start.get())) {
+                stays[companion] = true;
             }
         }
         let mut stays = stays.into_iter();

@@ -14,6 +14,11 @@ fn mix(hash: u32, byte: u8) -> u32 {
 
 /// A hash of the first plain words in `text`. Lines that differ only in their numbers, paths and names have the same.
 pub fn shape(text: &str, max_words: usize) -> u32 {
+    shape_and_words(text, max_words).0
+}
+
+/// The same, and how many words that was.
+pub fn shape_and_words(text: &str, max_words: usize) -> (u32, usize) {
     let (mut rest, mut hash, mut words) = (&text.as_bytes()[..text.len().min(MAX_BYTES)], 1u64, 0);
     while !rest.is_empty() {
         // Blanks come after the text, so that eight bytes can be read from the start of any word.
@@ -35,12 +40,12 @@ pub fn shape(text: &str, max_words: usize) -> u32 {
             hash = (hash.rotate_left(23) ^ letters << (64 - 8 * word_len.min(8))).wrapping_mul(0x9E37_79B9_7F4A_7C15);
             (plain_ends, words) = (plain_ends & (plain_ends - 1), words + 1);
             if words == max_words {
-                return (hash >> 32) as u32;
+                return ((hash >> 32) as u32, words);
             }
         }
         rest = &rest[len - torn..];
     }
-    (hash >> 32) as u32
+    ((hash >> 32) as u32, words)
 }
 
 /// The bytes of `window` that are in a word, and the last byte of each plain word. A plain word has only letters, no

@@ -57,6 +57,12 @@ pub enum Signal {
     Hunk,
     /// It opens or closes a block of code in Markdown.
     CodeFence,
+    /// It is the rule under the header of a table.
+    TableRule,
+    /// It could underline a heading.
+    Underline,
+    /// It is all in bold.
+    Bold,
 }
 
 /// Where in a body a pattern is looked for.
@@ -161,5 +167,8 @@ pub const RULES: &[Rule] = &[
     start(Hash, r"# [^ \n]", &["# Report"], &[Heading]),
     start(DiffFile, r"diff -|Index: |--- (?:a/|/dev/null)|\+\+\+ [^ +]", &["diff --git a/kiln.rs b/kiln.rs", "+++ b/kiln.rs"], &[Value]),
     start(Hunk, r"@@ -[0-9]", &["@@ -1,4 +1,5 @@"], &[DiffFile]),
-    start(CodeFence, r" ? ? ?(?:```|~~~)", &["```js"], &[Code]),
+    start(CodeFence, r"[ \t]*```+[^`\n]*$| ? ? ?~~~~?(?: ?[a-z]+)?$", &["```js", "    ````", "~~~ sh"], &[Code]),
+    start(TableRule, r" *(?:\| *:?-+:? *\||:?-+:? *\| *:?-)[-:| ]*$", &["| --- | :-: |", "--|--"], &[Underline]),
+    start(Underline, r"(?:===+|---+) *$", &["=====", "---"], &[TableRule]),
+    start(Bold, r"\*\*[^*\n]+\*\*:? *$", &["**Next steps**", "**Verdict:**"], FAILING),
 ];

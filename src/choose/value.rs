@@ -2,6 +2,7 @@
 //! platform chooses the same lines.
 
 use super::blocks::{MAX_SOURCES, Tree};
+use super::document;
 use super::kind::Kind;
 use super::line::Line;
 use super::place::{Block, Node, Outcome, Place};
@@ -10,14 +11,14 @@ use std::ops::Range;
 
 /// These values are not weights but an order: the last lines, the caller's terms, the last totals and the last bad
 /// exit, and then the files of a diff.
-const LAST: f32 = 1e7;
-const MATCH: f32 = 1e5;
+pub const LAST: f32 = 1e7;
+pub const MATCH: f32 = 1e5;
 const SUMMING_UP: f32 = 200.0;
 const FILE: f32 = 100.0;
 
 /// The rank of an ignored line, and the lowest of any other. The pool tells them apart.
 pub const IGNORED: u16 = 0;
-const LOWEST: u16 = 256;
+pub const LOWEST: u16 = 256;
 
 /// The last lines are at most so many that are not blank, and so many bytes but for the very last.
 const LAST_LINES: usize = 3;
@@ -46,12 +47,12 @@ pub fn value_of(rank: u16) -> f32 {
 }
 
 /// 1 at a `distance` of zero, and a half at `half`. It falls ever more slowly.
-fn fade(distance: f32, half: f32) -> f32 {
+pub fn fade(distance: f32, half: f32) -> f32 {
     half / (half + distance).max(f32::MIN_POSITIVE)
 }
 
 /// The same, but it falls only as far as `floor`.
-fn fade_to(floor: f32, distance: f32, half: f32) -> f32 {
+pub fn fade_to(floor: f32, distance: f32, half: f32) -> f32 {
     floor + (1.0 - floor) * fade(distance, half)
 }
 
@@ -113,6 +114,9 @@ pub fn rank(nodes: &mut [Node], tree: &Tree, weights: &Weights) {
         if place.kind == Kind::BadExit {
             exit = Exit { start: line.start, novelty: valuer.novelty(&place.block) };
         }
+    }
+    if tree.genre.is_document() {
+        document::rank(nodes);
     }
 }
 

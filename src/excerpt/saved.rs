@@ -14,8 +14,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 
-/// Version 2 only added optional fields, so one reader serves both.
-const VERSION: u64 = 2;
+/// Versions 2 and 3 only added optional fields and values, so one reader serves all.
+const VERSION: u64 = 3;
 
 /// More than the size of the version and the checksum, with their keys.
 const ENVELOPE_BYTES: u64 = 64;

@@ -3,7 +3,7 @@
 use super::cut::{Cut, Part};
 use super::fence::{Fence, quarantine_note};
 use crate::capture::not_kept;
-use crate::choose::{Ranking, Weights};
+use crate::choose::{Ranking, Selection, Tag, Weights};
 use crate::error::{Error, Problem, Result};
 use crate::excerpt::Excerpt;
 use crate::options::Keep;
@@ -84,10 +84,10 @@ impl<'a> Section<'a> {
     fn chosen(&self, fence: &Fence, share: usize) -> Ref<'_, Chosen> {
         if self.last_chosen.borrow().share != share {
             let Excerpt { lines, text_bytes, settings, .. } = &*self.excerpt;
-            let rank = || Ranking::new(lines, *text_bytes, settings.tag_bytes(), &Weights::DEFAULT).into();
-            let selection = self.ranking.get_or_init(rank).select(lines, share);
-            let text = selection.write(&fence.tag_among(settings.compact));
-            self.last_chosen.replace(Chosen { share, text, kept_bytes: selection.kept_bytes });
+            let ranking = self.ranking.get_or_init(|| Ranking::new(lines, &Weights::DEFAULT).into());
+            let tag = Tag { before: &fence.tag_among(settings.compact), after: "" };
+            let Selection { text, kept_bytes } = ranking.select(lines, *text_bytes, tag, share);
+            self.last_chosen.replace(Chosen { share, text, kept_bytes });
         }
         self.last_chosen.borrow()
     }
