@@ -123,6 +123,29 @@ test("the first line crosses from 4 KiB up", () => {
 });
 
 describe("a huge line", () => {
+  const filler = (count) => "é clay ".repeat(count);
+
+  test.each([
+    [200, 256],
+    [200, 1024],
+    [3000, 32_768],
+    [90_000, 1024],
+    [90_000, 32_768],
+  ])("of %i words shows a match in %i bytes, with what is around it, wherever it lies", (words, budget) => {
+    for (const before of [0, 1, 9, words / 4, words / 2, words - 9, words]) {
+      const line = `${filler(before)}<cone 6>${filler(words - before)}\n`;
+      const text = kept(budget > 256 ? plain(900) + line + plain(900) : line, budget, { match: ["cone 6"] });
+      expect(text).toContain(`${before ? "clay " : ""}<cone 6>${before < words ? "é clay" : ""}`);
+    }
+  });
+
+  test("shows each term before a second place of any, behind a prefix too", () => {
+    const line = `${`${filler(900)}kiln`.repeat(40)}${filler(900)}glaze${filler(9000)}\n`;
+    const log = (plain(40) + line + plain(40)).replaceAll(/^(?=.)/gm, "10:00:01 ");
+    const text = kept(log, 2048, { match: ["kiln", "glazeé"], compact: true });
+    expect(text).toMatch(/clay kilné[^]*clay glazeé/);
+  });
+
   const minified = "var a=function(b){return b};".repeat(3300);
 
   test("is clipped before short lines are dropped, and gets the room that is left", () => {

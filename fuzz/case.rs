@@ -34,6 +34,7 @@ impl Limits {
             keep: Some(keep),
             compact: Some(keep == Keep::Relevant && self.keep & 16 != 0),
             ignore: (keep == Keep::Relevant && self.keep & 32 != 0).then(|| vec!["a".into()]),
+            terms: (keep == Keep::Relevant && self.keep & 64 != 0).then(|| vec!["b".into(), "\"é".into()]),
             clean: Some(clean),
             columns: (clean && self.columns >= 128).then(|| usize::from(self.columns - 126)),
             defuse: (clean && self.columns % 2 == 1).then(|| Defuse::On(vec!["ab".into()])),

@@ -1,5 +1,6 @@
 //! The one type for a line, from when it is read until it is shown. Its fields are those of the saved form.
 
+use super::find::Find;
 use super::shared::SharedText;
 use crate::text::Side;
 use crate::text::boundary::end_of_line;
@@ -30,6 +31,18 @@ pub struct Line {
     /// The `start` of a later line that crosses with it, such as the fence that closes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub companion: Option<NonZero<u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finds: Option<Box<Finds>>,
+}
+
+/// The places where a long line has the caller's terms, the best first.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finds(Vec<Find>);
+
+impl Finds {
+    pub fn of(finds: Vec<Find>) -> Option<Box<Self>> {
+        (!finds.is_empty()).then(|| Self(finds).into())
+    }
 }
 
 /// What `compact` has taken off a line.
@@ -61,14 +74,25 @@ pub struct Repeats {
 impl Line {
     /// A line that is held whole and as it came, and has no rank or parent yet.
     pub fn plain(start: u64, number: u64, text: SharedText) -> Self {
-        Self { start, number, rank: 0, text, clip: None, repeats: None, parent: None, wrapper: None, companion: None }
+        Self {
+            start,
+            number,
+            rank: 0,
+            text,
+            clip: None,
+            repeats: None,
+            parent: None,
+            wrapper: None,
+            companion: None,
+            finds: None,
+        }
     }
 
     /// Whether it has no more than [`Line::plain`] gives, a rank and a parent.
     #[cfg(feature = "node")]
     pub fn is_plain(&self) -> bool {
-        let Self { start: _, number: _, rank: _, text: _, parent: _, clip, repeats, wrapper, companion } = self;
-        clip.is_none() && repeats.is_none() && wrapper.is_none() && companion.is_none()
+        let Self { start: _, number: _, rank: _, text: _, parent: _, clip, repeats, wrapper, companion, finds } = self;
+        clip.is_none() && repeats.is_none() && wrapper.is_none() && companion.is_none() && finds.is_none()
     }
 
     /// The bytes of one copy that are in memory.
@@ -79,6 +103,10 @@ impl Line {
     /// The size of one copy, without its line break.
     pub fn bytes(&self) -> u64 {
         self.held_bytes() as u64 + self.clip.as_ref().map_or(0, |clip| clip.missing_bytes)
+    }
+
+    pub fn finds(&self) -> &[Find] {
+        self.finds.as_ref().map_or(&[], |finds| &finds.0)
     }
 
     pub fn repeat_count(&self) -> u64 {
@@ -127,7 +155,7 @@ impl Line {
         self.clip.is_some() || self.text.len() > room
     }
 
-    /// As much of its start and of its end as fits `room`, which is less than its size.
+    /// As much of its start and of its end as fits `room`. The two do not overlap.
     pub fn ends(&self, room: usize) -> (&str, &str) {
         let head = end_of_line(&self.text, Side::Head, room / 2);
         let rest = self.clip.as_ref().map_or(&self.text[head.len()..], |clip| &*clip.tail);
@@ -162,6 +190,7 @@ impl Line {
             && size <= u128::from(text_bytes - self.start) + 1
             && (1..=max_count).contains(&self.number)
             && (self.number + self.repeat_count()..=max_count).contains(&self.last_number())
+            && self.finds().iter().all(|find| find.is_sound(self.bytes()))
             && self.clip.is_some() == (missing_bytes > 0)
             && [&self.text[..], tail, self.source().unwrap_or_default()].iter().all(|text| !text.contains(['\n', '\0']))
     }

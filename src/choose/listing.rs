@@ -1,5 +1,6 @@
 //! Writes chosen lines as lines, with one of ours for each gap.
 
+use super::clip::stretches;
 use super::form::{Form, Selection, Tag};
 use super::gap::{Gap, source_words};
 use super::line::Line;
@@ -140,11 +141,12 @@ impl<'a> Listing<'a> {
             all.kept_bytes += line.text.len();
             return all.text.extend([&line.text, "\n"]);
         }
-        let (head, tail) = line.ends(room);
-        let gap = Gap::Clip { line: number, bytes: line.bytes() - (head.len() + tail.len()) as u64 };
-        all.text.extend([head, "\n"]);
-        self.say(all, [Some(Notice::Gap(gap))]);
-        all.text.extend([tail, "\n"]);
-        all.kept_bytes += head.len() + tail.len();
+        let mut end = None;
+        for stretch in stretches(line, room, self.clip_bytes(line, number)) {
+            let gap = end.replace(stretch.end()).map(|end| Gap::Clip { line: number, bytes: stretch.offset - end });
+            self.say(all, [gap.map(Notice::Gap)]);
+            all.text.extend([&stretch.text, "\n"]);
+            all.kept_bytes += stretch.text.len();
+        }
     }
 }

@@ -21,6 +21,7 @@ mod clip;
 mod document;
 mod envelope;
 pub mod explain;
+mod find;
 mod form;
 mod gap;
 mod index_set;
@@ -49,16 +50,18 @@ mod wrapper;
 use crate::error::Result;
 use crate::options::Settings;
 use crate::stream::defuse::Defuser;
-use crate::text::boundary::CONTEXT;
 use blocks::Tree;
 use branch::Wish;
-use line::{Clip, Wrapper};
+use clip::{Clipper, Clipping};
+use find::{Find, Finder};
+use line::{Clip, Finds, Wrapper};
 use place::Node;
 use pool::Pool;
 use scan::Reading;
 use shared::SharedText;
 use split::{Batch, Row, Splitter};
 use std::borrow::Cow;
+use std::rc::Rc;
 use terms::Terms;
 use wrapper::{Unwrapped, Unwrapper};
 
@@ -72,9 +75,11 @@ pub use weights::Weights;
 /// Takes well-formed text with no NUL. Its result does not depend on how that is split.
 pub struct Chooser {
     weights: Weights,
-    matched: Terms,
+    matched: Rc<Terms>,
     ignored: Terms,
     is_compact: bool,
+    /// A line of more bytes than this that has a term keeps where that is.
+    searched_from: usize,
     /// With `defuse`, it checks the text that taking off a wrapper makes.
     defuser: Option<Defuser>,
     splitter: Splitter,
@@ -88,15 +93,16 @@ pub struct Chooser {
 impl Chooser {
     /// A chooser for shares up to the limit in `settings`.
     pub fn new(settings: &Settings, weights: Weights) -> Self {
-        let limit = settings.max_input_bytes;
+        let (limit, matched) = (settings.max_input_bytes, Rc::new(Terms::new(&settings.terms)));
         Self {
             weights,
-            matched: Terms::new(&settings.terms),
+            searched_from: Clipping::at(limit).searched_from(),
             ignored: Terms::new(&settings.ignore),
             is_compact: settings.compact,
             defuser: settings.defuse.as_deref().filter(|_| settings.compact).map(Defuser::new),
             unwrapper: Unwrapper::default(),
-            splitter: Splitter::new(limit / 2 + CONTEXT),
+            splitter: Splitter::new(Clipper::new(limit), Finder::new(Rc::clone(&matched))),
+            matched,
             tree: Tree::default(),
             pool: Pool::new(limit),
             text_bytes: 0,
@@ -131,7 +137,7 @@ impl Chooser {
     }
 
     #[inline(never)]
-    fn take_batch(&mut self, Batch { text, rows }: Batch) -> Result<()> {
+    fn take_batch(&mut self, Batch { text, rows, mut finds }: Batch) -> Result<()> {
         self.pool.expect(rows.len(), text.len())?;
         let text = SharedText::from(text);
         let unwrapped = self.unwrapper.unwrap(rows.iter().map(|row| &text[row.start..row.end]));
@@ -144,12 +150,14 @@ impl Chooser {
             if unwrapped.has_fields {
                 reading.signals = reading.signals.with(scan::read(&text[row.start..row.end]).signals);
             }
-            self.take(row, &text, unwrapped, &reading);
+            let finds = (row.missing_bytes > 0).then(|| finds.remove(&row.start)).flatten();
+            self.take(row, &text, unwrapped, &reading, finds.unwrap_or_default());
         }
         Ok(())
     }
 
-    fn take(&mut self, row: &Row, batch: &SharedText, unwrapped: &Unwrapped, reading: &Reading) {
+    /// Takes the line at `row`. If it has lost its middle, it comes with its `finds`.
+    fn take(&mut self, row: &Row, batch: &SharedText, unwrapped: &Unwrapped, reading: &Reading, finds: Vec<Find>) {
         let mut line = self.line_of(row, batch, unwrapped);
         self.text_bytes = line.end();
         // Of two fences that are alike, one opens and the other closes.
@@ -162,7 +170,8 @@ impl Chooser {
         let decoded = if let Cow::Owned(body) = &unwrapped.body { body } else { "" };
         let has =
             |terms: &Terms| !terms.is_empty() && (terms.are_in(&batch[row.start..row.end]) || terms.are_in(decoded));
-        let wish = if has(&self.matched) {
+        let wish = if !finds.is_empty() || has(&self.matched) {
+            line.finds = self.finds_in(&line, finds);
             Wish::Match
         } else if has(&self.ignored) {
             Wish::Ignore
@@ -171,6 +180,18 @@ impl Chooser {
         };
         let place = self.tree.place(&mut line, &unwrapped.source, reading, wish, &mut self.pool.nodes);
         self.pool.nodes.push(Node { line, place });
+    }
+
+    /// The places of the terms in `line`, if it is long. The splitter has `found` those of one that has lost its middle.
+    #[inline(never)]
+    fn finds_in(&self, line: &Line, found: Vec<Find>) -> Option<Box<Finds>> {
+        if line.clip.is_some() {
+            let wrapper_bytes = line.wrapper.as_ref().map_or(0, |wrapper| wrapper.bytes as usize);
+            return Finds::of(found.into_iter().filter_map(|find| find.after_losing(wrapper_bytes)).collect());
+        }
+        let mut finder = (line.text.len() > self.searched_from).then(|| Finder::new(Rc::clone(&self.matched)))?;
+        finder.write(&line.text);
+        Finds::of(finder.finish())
     }
 
     /// The line at `row`, as it would be shown.

@@ -55,7 +55,7 @@ impl Pool {
     #[inline(never)]
     pub fn prune(&mut self, open_parents: Option<Vec<u64>>) -> Result<()> {
         let (clipping, is_open) = (Clipping::at(self.limit), open_parents.is_some());
-        let cost = |line: &Line| (clipping.first_room(line.bytes()) + 1).max(self.limit / MAX_LINES);
+        let cost = |line: &Line| (clipping.first_room(line) + 1).max(self.limit / MAX_LINES);
         // More than the limit, so that a line that does not fit leaves others to choose from.
         let spare = if is_open { self.limit.max(MIN_OPEN_SPARE) } else { (self.limit / 8).max(MIN_SPARE) };
         let mut room = self.limit + spare + clipping.whole;

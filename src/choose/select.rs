@@ -150,7 +150,7 @@ impl<'a> Choice<'a> {
     /// Chooses all of these lines, or none of them.
     fn take_all(&mut self, indexes: &[usize]) -> bool {
         let free = self.free;
-        if !indexes.iter().all(|&index| self.take_with(index, self.clipping.first_room(self.lines[index].bytes()))) {
+        if !indexes.iter().all(|&index| self.take_with(index, self.clipping.first_room(&self.lines[index]))) {
             for index in indexes {
                 self.chosen.remove(*index);
                 self.rooms.remove(index);

@@ -1,7 +1,9 @@
 //! Splits a text into batches of whole lines. Where a batch ends depends on the text alone, and not on its chunks.
 
+use super::clip::Clipper;
+use super::find::{Find, Finder};
 use crate::error::{Result, no_memory};
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 /// A batch ends with the first line that takes it to this size.
 const BATCH_BYTES: usize = 16 * 1024;
@@ -12,6 +14,8 @@ pub struct Batch {
     /// Each line and its break. A huge line has lost its middle.
     pub text: String,
     pub rows: Vec<Row>,
+    /// The finds of each line that has lost its middle, by the `start` of its row.
+    pub finds: BTreeMap<usize, Vec<Find>>,
 }
 
 /// Where one line of a batch is.
@@ -28,28 +32,18 @@ pub struct Row {
 }
 
 pub struct Splitter {
-    /// How much of each end of a huge line is kept.
-    reach: usize,
     /// The whole lines, and after them the start of one whose break has not come yet.
     batch: Batch,
-    /// What that line has lost so far, and where in the batch.
-    missing_bytes: u64,
-    head_end: usize,
+    clipper: Clipper,
+    finder: Finder,
     /// The raw numbers of the lines that have started and not ended, if a stage has given any.
     raw_lines: VecDeque<u64>,
     last_number: u64,
 }
 
 impl Splitter {
-    pub fn new(reach: usize) -> Self {
-        Self {
-            reach,
-            batch: Batch::default(),
-            missing_bytes: 0,
-            head_end: 0,
-            raw_lines: VecDeque::new(),
-            last_number: 0,
-        }
+    pub fn new(clipper: Clipper, finder: Finder) -> Self {
+        Self { batch: Batch::default(), clipper, finder, raw_lines: VecDeque::new(), last_number: 0 }
     }
 
     /// Notes the raw numbers of the lines that start in the next text.
@@ -67,9 +61,10 @@ impl Splitter {
             *rest = &rest[text.len() + usize::from(line_len.is_some())..];
             self.batch.text.try_reserve(text.len() + 1).map_err(|_| no_memory(text.len()))?;
             self.batch.text.push_str(text);
+            self.finder.write(text);
             if line_len.is_none() {
-                // The tail may grow to twice its reach, so that small chunks do not each move it.
-                self.drop_middle(3 * self.reach);
+                let start = self.line_start();
+                self.clipper.grown(&mut self.batch.text, start);
             } else if self.end_line() >= BATCH_BYTES {
                 return Ok(Some(std::mem::take(&mut self.batch)));
             }
@@ -85,7 +80,7 @@ impl Splitter {
         }
         let within_batch = &rest.as_bytes()[..rest.len().min((BATCH_BYTES - 1).saturating_sub(offset))];
         for end in memchr::memchr_iter(b'\n', within_batch) {
-            if end - taken > 2 * self.reach {
+            if end - taken > self.clipper.whole() {
                 break;
             }
             let number = self.next_number();
@@ -121,27 +116,15 @@ impl Splitter {
 
     /// Ends the line that is being read, and returns the size of the batch.
     fn end_line(&mut self) -> usize {
-        self.drop_middle(if self.missing_bytes > 0 { 0 } else { 2 * self.reach + 8 });
-        let number = self.next_number();
-        let (start, end, missing_bytes) =
-            (self.line_start(), self.batch.text.len(), std::mem::take(&mut self.missing_bytes));
-        let tail_len = if missing_bytes > 0 { end - self.head_end } else { 0 };
-        self.batch.rows.push(Row { start, end, number, missing_bytes, tail_len });
+        let (start, number) = (self.line_start(), self.next_number());
+        let (missing_bytes, tail_len) = self.clipper.finish(&mut self.batch.text, start);
+        if missing_bytes > 0 {
+            self.batch.finds.insert(start, self.finder.finish());
+        }
+        self.finder.forget();
+        self.batch.rows.push(Row { start, end: self.batch.text.len(), number, missing_bytes, tail_len });
         self.batch.text.push('\n');
         self.batch.text.len()
-    }
-
-    /// Keeps only the two ends of the line that is being read, if it has more than `most` bytes.
-    fn drop_middle(&mut self, most: usize) {
-        let (start, text) = (self.line_start(), &self.batch.text);
-        if text.len() - start > most {
-            if self.missing_bytes == 0 {
-                self.head_end = text.floor_char_boundary(start + self.reach);
-            }
-            let tail_start = text.ceil_char_boundary(text.len() - self.reach).max(self.head_end);
-            self.missing_bytes += (tail_start - self.head_end) as u64;
-            self.batch.text.drain(self.head_end..tail_start);
-        }
     }
 }
 
@@ -151,9 +134,10 @@ mod tests {
 
     #[test]
     fn batches_do_not_depend_on_chunks() {
-        let text = format!("{}{}\nend", "a line\n".repeat(5000), "aé界😀".repeat(90));
+        let text = format!("{}{}\nend", "a line\n".repeat(5000), "aé界😀".repeat(900));
         let batches = |size: usize| {
-            let (mut splitter, mut batches, characters) = (Splitter::new(41), Vec::new(), Vec::from_iter(text.chars()));
+            let mut splitter = Splitter::new(Clipper::new(256), Finder::new(Default::default()));
+            let (mut batches, characters) = (Vec::new(), Vec::from_iter(text.chars()));
             for chunk in characters.chunks(size).map(String::from_iter) {
                 let mut rest = &chunk[..];
                 batches.extend(std::iter::from_fn(|| splitter.fill(&mut rest).expect("memory")));
@@ -162,8 +146,8 @@ mod tests {
             Vec::from_iter(batches.into_iter().map(|batch| (batch.text, batch.rows)))
         };
         let whole = batches(usize::MAX);
-        let (_, last_rows) = &whole[2];
-        assert_eq!(last_rows.iter().map(|row| (row.number, row.missing_bytes)).nth_back(1), Some((5001, 819)));
+        let huge = whole.iter().flat_map(|(_, rows)| rows).filter(|row| row.missing_bytes > 0);
+        assert_eq!(Vec::from_iter(huge.map(|row| (row.number, row.missing_bytes))), [(5001, 6680)]);
         assert!([1, 7, 100].iter().all(|&size| batches(size) == whole));
     }
 }

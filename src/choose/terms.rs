@@ -15,6 +15,7 @@ pub struct Terms {
     filter: Vec<u64>,
     /// For each length that a key has, what cuts one to that length.
     masks: Vec<u32>,
+    longest: usize,
 }
 
 fn key_at(bytes: &[u8]) -> u32 {
@@ -37,6 +38,7 @@ impl Terms {
             let (key, mask) = (key_at(term.as_bytes()), u32::MAX >> (8 * KEY_BYTES.saturating_sub(term.len())));
             let (word, bit) = slot(key);
             found.filter[word] |= bit;
+            found.longest = found.longest.max(term.len());
             found.keyed.insert(found.keyed.partition_point(|(other, _)| *other < key), (key, term.clone()));
             found.masks.extend((!found.masks.contains(&mask)).then_some(mask));
         }
@@ -47,21 +49,34 @@ impl Terms {
         self.keyed.is_empty()
     }
 
+    /// The size of the longest.
+    pub fn longest(&self) -> usize {
+        self.longest
+    }
+
     /// Whether `text` has any of them.
     pub fn are_in(&self, text: &str) -> bool {
         let bytes = text.as_bytes();
-        self.masks.iter().any(|mask| {
-            (0..bytes.len()).any(|at| {
-                let key = key_at(&bytes[at..]) & mask;
-                let (word, bit) = slot(key);
-                self.filter[word] & bit != 0 && self.starts(key, &bytes[at..])
-            })
-        })
+        self.masks.iter().any(|&mask| (0..bytes.len()).any(|at| self.starting_by(mask, &bytes[at..]).is_some()))
     }
 
-    fn starts(&self, key: u32, bytes: &[u8]) -> bool {
+    /// One with which `bytes` start.
+    #[inline]
+    pub fn starting(&self, bytes: &[u8]) -> Option<&str> {
+        self.masks.iter().find_map(|&mask| self.starting_by(mask, bytes))
+    }
+
+    #[inline(always)]
+    fn starting_by(&self, mask: u32, bytes: &[u8]) -> Option<&str> {
+        let key = key_at(bytes) & mask;
+        let (word, bit) = slot(key);
+        if self.filter[word] & bit == 0 { None } else { self.with_key(key, bytes) }
+    }
+
+    fn with_key(&self, key: u32, bytes: &[u8]) -> Option<&str> {
         let from_first = &self.keyed[self.keyed.partition_point(|(other, _)| *other < key)..];
-        from_first.iter().take_while(|(other, _)| *other == key).any(|(_, term)| bytes.starts_with(term.as_bytes()))
+        let mut terms = from_first.iter().take_while(|(other, _)| *other == key).map(|(_, term)| &term[..]);
+        terms.find(|term| bytes.starts_with(term.as_bytes()))
     }
 }
 

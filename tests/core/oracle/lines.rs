@@ -10,18 +10,20 @@ fn omitted(words: &str) -> Option<(usize, usize, &str)> {
     Some((first.parse().ok()?, last.parse().ok()?, rest))
 }
 
-/// Whether `head` and `tail` are the ends of the body of `line`, with `missing` bytes between them.
+/// Whether `parts` are the body of `line`. Each comes after the bytes that are missing before it.
 /// With `is_compact` the body may be the end of the line, or the text of a member of its JSON.
-fn is_shown(line: &str, [head, tail]: [&str; 2], missing: usize, is_compact: bool) -> bool {
-    let len = head.len() + missing + tail.len();
-    let has_ends = |body: &str| body.len() == len && body.starts_with(head) && body.ends_with(tail);
+fn is_shown(line: &str, parts: &[(usize, &str)], is_compact: bool) -> bool {
+    let len = parts.iter().map(|(missing, text)| missing + text.len()).sum();
+    let has_parts = |body: &str| {
+        parts.iter().try_fold(body, |rest, &(missing, text)| rest.get(missing..)?.strip_prefix(text)) == Some("")
+    };
     let members = |at| serde_json::from_str::<serde_json::Map<_, _>>(&line[at..]).into_iter().flatten();
     let is_member = |(_, value): (_, serde_json::Value)| {
-        value.as_str().and_then(|text| text.strip_suffix('\n')).is_some_and(has_ends)
+        value.as_str().and_then(|text| text.strip_suffix('\n')).is_some_and(has_parts)
     };
-    has_ends(line)
+    has_parts(line)
         || is_compact
-            && (line.get(line.len().saturating_sub(len)..).is_some_and(has_ends)
+            && (line.get(line.len().saturating_sub(len)..).is_some_and(has_parts)
                 || line.match_indices("{\"").take(9).flat_map(|(at, _)| members(at)).any(is_member))
 }
 
@@ -31,7 +33,7 @@ pub fn check_lines(text: &str, shown: &str, tag: &str, is_compact: bool) -> (usi
     let lines: Vec<&str> = text.split_inclusive('\n').collect();
     let bare = |index: usize| lines[index].strip_suffix('\n').unwrap_or(lines[index]);
     let (mut rows, mut next, mut kept, mut is_all) = (shown.split('\n').peekable(), 0, 0, true);
-    let (mut above, mut source) = ((["", ""], 0), "(none)");
+    let (mut above, mut source) = (Vec::new(), "(none)");
     while let Some(row) = rows.next() {
         if let Some(name) = row.strip_prefix(tag).and_then(|words| words.strip_prefix("source: ")) {
             assert!(is_compact && std::mem::replace(&mut source, name) != name);
@@ -43,22 +45,23 @@ pub fn check_lines(text: &str, shown: &str, tag: &str, is_compact: bool) -> (usi
             if !rest.is_empty() {
                 let count = last - first + 1;
                 assert_eq!(rest, format!(": {count} repeat{} of the line above", if count == 1 { "" } else { "s" }));
-                assert!((next..last).all(|index| is_shown(bare(index), above.0, above.1, is_compact)));
+                assert!((next..last).all(|index| is_shown(bare(index), &above, is_compact)));
                 assert!(is_compact || (next..last).all(|index| bare(index) == bare(next - 1)));
             }
             (next, is_all) = (last, is_all && !rest.is_empty());
             continue;
         }
         let clip = format!("{tag}line {} clipped: ", next + 1);
-        above = rows.next_if(|row| row.starts_with(&clip)).map_or(([row, ""], 0), |words| {
+        above = vec![(0, row)];
+        while let Some(words) = rows.next_if(|row| row.starts_with(&clip)) {
             let missing =
                 words[clip.len()..].strip_suffix(" bytes missing").expect("a clip").parse().expect("a number");
             assert!(missing > 0);
-            ([row, rows.next().expect("the end of the line")], missing)
-        });
-        assert!(is_shown(bare(next), above.0, above.1, is_compact), "{row:?} is not line {}", next + 1);
-        kept += above.0.concat().len() + lines[next].len() - bare(next).len();
-        (next, is_all) = (next + 1, is_all && above.1 == 0);
+            above.push((missing, rows.next().expect("more of the line")));
+        }
+        assert!(is_shown(bare(next), &above, is_compact), "{row:?} is not line {}", next + 1);
+        kept += above.iter().map(|(_, text)| text.len()).sum::<usize>() + lines[next].len() - bare(next).len();
+        (next, is_all) = (next + 1, is_all && above.len() == 1);
     }
     assert_eq!(next, lines.len());
     (kept, is_all)
