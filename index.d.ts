@@ -134,9 +134,11 @@ export interface CaptureOptions {
    * - `"tail"`, `"head"`: its end, or its start.
    * - `"ends"`: a quarter from its start, and the rest from its end.
    * - `"relevant"`: the lines that matter most, such as failures with their traces, with a tagged line for each gap.
+   *   An answer in Markdown is cut by its sections, and a diff by its files.
+   * - `"json"`: the parts of one JSON value that matter most, as JSON, with a tagged string for each gap.
    */
-  keep?: "tail" | "head" | "ends" | "relevant" | undefined;
-  /** Up to 256 literal terms whose lines rank above all others. Case counts. Needs `keep: "relevant"`. */
+  keep?: "tail" | "head" | "ends" | "relevant" | "json" | undefined;
+  /** Up to 256 literal terms whose lines rank above all others. Case counts. Needs `"relevant"` or `"json"`. */
   match?: readonly string[] | undefined;
   /** The opposite of `match`, with the same limits: lines with these terms, and the blocks under them, come last. */
   ignore?: readonly string[] | undefined;
@@ -231,7 +233,8 @@ export interface Problem {
     | "WARN_HANDOFF_NEAR_MISS"
     | "WARN_HANDOFF_SPILL"
     | "WARN_HANDOFF_ENCODING"
-    | "WARN_HANDOFF_REDRAW";
+    | "WARN_HANDOFF_REDRAW"
+    | "WARN_HANDOFF_NOT_JSON";
   /** What is wrong, in words. */
   message: string;
   /** The placeholder that was probably meant. */

@@ -15,6 +15,44 @@ impl Runs<'_> {
     }
 }
 
+/// Pieces of JSON, so that the fuzzer need not find its grammar byte by byte.
+#[derive(Arbitrary, Debug)]
+pub enum Json<'a> {
+    Word(u8),
+    /// Pieces of a string, and how often they are repeated.
+    String(Vec<u8>, u8),
+    /// Its children, how often they are repeated, and whether they have keys.
+    Container(Vec<Json<'a>>, u8, bool),
+    Raw(&'a str),
+}
+
+impl Json<'_> {
+    pub fn text(&self) -> String {
+        let pick = |options: &[&'static str], index: u8| options[usize::from(index) % options.len()];
+        match self {
+            Self::Word(index) => pick(&["0", "-1.5e3", "503", "null", "false", "\"failed\""], *index).into(),
+            Self::String(pieces, copies) => {
+                let options = ["a", "b", "é", "😀", r"\\", r"\n", r#"\""#, r"\u00e9", r"\ud83d\ude00"];
+                let once = String::from_iter(pieces.iter().map(|&index| pick(&options, index)));
+                format!("\"{}\"", once.repeat(usize::from(*copies)))
+            }
+            Self::Container(children, copies, has_keys) => {
+                let (texts, mut inside) = (Vec::from_iter(children.iter().map(Self::text)), String::new());
+                for (at, text) in texts.iter().cycle().take(texts.len() * usize::from(*copies)).enumerate() {
+                    let key =
+                        if *has_keys { format!("\"{}{at}\": ", pick(&["k", "error"], at as u8)) } else { "".into() };
+                    inside.extend([if at > 0 { ",\n" } else { "" }, &key, text]);
+                    if inside.len() > 80_000 {
+                        break;
+                    }
+                }
+                if *has_keys { format!("{{{inside}}}") } else { format!("[{inside}]") }
+            }
+            Self::Raw(text) => text.to_string(),
+        }
+    }
+}
+
 #[derive(Arbitrary, Debug)]
 pub struct Limits {
     target: u8,
@@ -27,14 +65,14 @@ pub struct Limits {
 
 impl Limits {
     pub fn case(&self, clean: bool) -> Case {
-        let keeps = [Keep::Tail, Keep::Head, Keep::Ends, Keep::Relevant];
+        let keeps = [Keep::Tail, Keep::Head, Keep::Ends, Keep::Relevant, Keep::Json];
         let keep = keeps[usize::from(self.keep) % keeps.len()];
         let each = CaptureOptions {
             max_input_bytes: self.max_input_bytes.map(|bytes| 256 + usize::from(bytes)),
             keep: Some(keep),
             compact: Some(keep == Keep::Relevant && self.keep & 16 != 0),
-            ignore: (keep == Keep::Relevant && self.keep & 32 != 0).then(|| vec!["a".into()]),
-            terms: (keep == Keep::Relevant && self.keep & 64 != 0).then(|| vec!["b".into(), "\"é".into()]),
+            ignore: (keep.chooses() && self.keep & 32 != 0).then(|| vec!["a".into()]),
+            terms: (keep.chooses() && self.keep & 64 != 0).then(|| vec!["b".into(), "\"é".into()]),
             clean: Some(clean),
             columns: (clean && self.columns >= 128).then(|| usize::from(self.columns - 126)),
             defuse: (clean && self.columns % 2 == 1).then(|| Defuse::On(vec!["ab".into()])),

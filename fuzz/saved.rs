@@ -8,7 +8,7 @@ mod case;
 mod oracle;
 
 use arbitrary::Arbitrary;
-use case::{Limits, Runs};
+use case::{Json, Limits, Runs};
 use chain_handoff::{Capture, Source};
 use serde_json::{Value, json};
 
@@ -52,9 +52,10 @@ fn apply(value: &mut Value, path: &[u8], damage: &Damage) {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|case: (Limits, Limits, bool, Damages, Runs)| {
+libfuzzer_sys::fuzz_target!(|case: (Limits, Limits, bool, Damages, Result<Runs, Json>)| {
     let (own, asked, clean, damages, output) = case;
-    let (whole, mut options) = (output.bytes(), asked.case(clean).options);
+    let whole = output.map_or_else(|json| json.text().into_bytes(), |runs| runs.bytes());
+    let mut options = asked.case(clean).options;
     oracle::capture::check_saved(&whole, &options);
 
     let mut capture = Capture::new(&own.case(clean).options.each).expect("a capture");

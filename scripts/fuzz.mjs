@@ -7,7 +7,7 @@ import { fail, run } from "./run.mjs";
 import { tool } from "./tools.mjs";
 
 const VERSION = "0.13.2";
-const TARGETS = ["compose", "capture", "saved"];
+const TARGETS = ["compose", "capture", "saved", "json"];
 const SHORT_RUN = ["-seed=1", "-runs=10000", "-max_total_time=10", "-len_control=0", "-max_len=512"];
 
 const [seconds] = process.argv.slice(2);
@@ -20,9 +20,7 @@ const scratch = mkdtempSync(join(tmpdir(), "chain-fuzz-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 for (const target of TARGETS) {
-  const how = seconds
-    ? ["--", `-max_total_time=${seconds}`]
-    : [mkdtempSync(join(scratch, target)), "--", ...SHORT_RUN];
+  const how = seconds ? ["--", `-max_total_time=${seconds}`] : [mkdtempSync(join(scratch, target)), "--", ...SHORT_RUN];
   // With no sanitizer, cargo-fuzz works on stable Rust. The core has no unsafe code for one to check.
   run(join(folder, "bin/cargo-fuzz"), ["run", "--sanitizer=none", target, ...how, "-verbosity=0"]);
   console.log(`fuzz ${target}: no failure`);

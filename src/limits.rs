@@ -34,3 +34,7 @@ pub const COLUMNS: std::ops::RangeInclusive<usize> = 2..=8192;
 
 /// The longest name of an input.
 pub const MAX_NAME: usize = 64;
+
+/// With `keep: "json"`: the deepest nesting, and the most bytes in a key or a number.
+pub const MAX_JSON_DEPTH: usize = 128;
+pub const MAX_JSON_TOKEN: usize = 4096;

@@ -23,6 +23,15 @@ pub enum Keep {
     Ends,
     /// The lines that matter most: failures with their traces, headings, odd lines and both ends.
     Relevant,
+    /// The parts of a JSON value that matter most, as JSON. Of any other text, the same as [`Keep::Relevant`].
+    Json,
+}
+
+impl Keep {
+    /// Whether it chooses from all of an output, as against keeping its ends.
+    pub fn chooses(self) -> bool {
+        matches!(self, Self::Relevant | Self::Json)
+    }
 }
 
 /// Whether to keep the text from being read as a model's control tokens.
@@ -41,9 +50,9 @@ pub struct CaptureOptions {
     pub max_input_bytes: Option<usize>,
     /// Which part of a long output crosses.
     pub keep: Option<Keep>,
-    /// With [`Keep::Relevant`], terms whose lines rank above all others.
+    /// With a `keep` that chooses, terms whose lines rank above all others.
     pub terms: Option<Vec<String>>,
-    /// With [`Keep::Relevant`], terms whose lines, and the blocks under those, rank below all others.
+    /// With a `keep` that chooses, terms whose lines, and the blocks under those, rank below all others.
     pub ignore: Option<Vec<String>>,
     /// With [`Keep::Relevant`], whether to take the wrappers off chosen lines, and to shorten the lines for gaps.
     pub compact: Option<bool>,
@@ -101,16 +110,15 @@ impl Settings {
     pub fn with(&self, options: &CaptureOptions) -> Result<Self> {
         let (keep, clean) = (options.keep.unwrap_or(self.keep), options.clean.unwrap_or(self.clean));
         // What only makes sense beside another option is not inherited once that option is changed.
-        let chooses = keep == Keep::Relevant;
-        let terms =
-            |given: &Option<Vec<String>>, own| given.as_ref().or(chooses.then_some(own)).cloned().unwrap_or_default();
-        let for_choosing = [
-            ("match", options.terms.is_some()),
-            ("ignore", options.ignore.is_some()),
-            ("compact", options.compact == Some(true)),
-        ];
-        if let Some((name, _)) = for_choosing.iter().find(|(_, is_given)| *is_given && !chooses) {
-            return Err(invalid(&format!("The \"{name}\" option needs keep: \"relevant\".")));
+        let terms = |given: &Option<Vec<String>>, own| {
+            given.as_ref().or(keep.chooses().then_some(own)).cloned().unwrap_or_default()
+        };
+        let for_choosing = [("match", options.terms.is_some()), ("ignore", options.ignore.is_some())];
+        if let Some((name, _)) = for_choosing.iter().find(|(_, is_given)| *is_given && !keep.chooses()) {
+            return Err(invalid(&format!("The \"{name}\" option needs keep: \"relevant\" or \"json\".")));
+        }
+        if options.compact == Some(true) && keep != Keep::Relevant {
+            return Err(invalid("The \"compact\" option needs keep: \"relevant\"."));
         }
         if matches!(&options.defuse, Some(Defuse::On(tokens)) if tokens.len() > MAX_OWN_TOKENS) {
             return Err(invalid(&format!("The \"defuse\" option takes at most {MAX_OWN_TOKENS} tokens.")));
@@ -120,7 +128,7 @@ impl Settings {
             keep,
             terms: terms(&options.terms, &self.terms),
             ignore: terms(&options.ignore, &self.ignore),
-            compact: options.compact.unwrap_or(self.compact && chooses),
+            compact: options.compact.unwrap_or(self.compact && keep == Keep::Relevant),
             clean,
             columns: options.columns.or(self.columns.filter(|_| clean)),
             defuse: match &options.defuse {
@@ -210,9 +218,7 @@ impl Settings {
             (asked.ignore != self.ignore, "ignore"),
             (asked.compact != self.compact, "compact"),
         ];
-        differences
-            .into_iter()
-            .find_map(|(differs, option)| (differs && asked.keep == Keep::Relevant).then_some(option))
+        differences.into_iter().find_map(|(differs, option)| (differs && asked.keep.chooses()).then_some(option))
     }
 
     /// The size of the tag that starts a line of ours among chosen lines.
@@ -222,7 +228,7 @@ impl Settings {
 
     /// Whether all of an output must be gone through, as against reading only its ends.
     pub fn needs_every_byte(&self) -> bool {
-        self.clean || self.defuse.is_some() || self.keep == Keep::Relevant
+        self.clean || self.defuse.is_some() || self.keep.chooses()
     }
 }
 

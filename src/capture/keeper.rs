@@ -20,14 +20,15 @@ pub struct Keeper {
     chooser: Option<Chooser>,
     /// The bytes that the NULs which have been through `pipeline` will add, as `␀`.
     added_bytes: u64,
+    drops_mark: bool,
 }
 
 impl Keeper {
     pub fn new(settings: Settings) -> Self {
         let pipeline = settings.needs_every_byte().then(|| Pipeline::new(settings.stages()));
-        let chooser = (settings.keep == Keep::Relevant).then(|| Chooser::new(&settings, Weights::DEFAULT));
+        let chooser = settings.keep.chooses().then(|| Chooser::new(&settings, Weights::DEFAULT));
         let window = Window::new(settings.max_input_bytes + MARGIN);
-        Self { settings, pipeline, window, chooser, added_bytes: 0 }
+        Self { drops_mark: settings.keep == Keep::Json, settings, pipeline, window, chooser, added_bytes: 0 }
     }
 
     /// Takes bytes that should be UTF-8.
@@ -38,7 +39,11 @@ impl Keeper {
     /// `None` ends the stream.
     fn pass(&mut self, bytes: Option<&[u8]>) -> Result<()> {
         let Some(pipeline) = &mut self.pipeline else { return self.window.push(bytes.unwrap_or_default()) };
-        let mut keep = |Passage { text, raw_lines, .. }: Passage| {
+        let mut keep = |Passage { mut text, raw_lines, .. }: Passage| {
+            // Bytes have lost their byte order mark by now. A string has not, and with one it would be no JSON.
+            if !text.is_empty() && std::mem::take(&mut self.drops_mark) {
+                text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+            }
             let mended = memchr::memchr(0, text.as_bytes()).map(|_| text.replace('\0', "␀"));
             let mended = mended.as_deref().unwrap_or(text);
             self.added_bytes += (mended.len() - text.len()) as u64;
@@ -66,16 +71,17 @@ impl Keeper {
     /// Ends a stream of `total_bytes`, some of which came as bytes if `had_bytes`. The excerpt has no file yet.
     pub fn finish(mut self, total_bytes: u64, had_bytes: bool) -> Result<(Excerpt, Window)> {
         self.pass(None)?;
-        let Findings { doubts, defused } = self.findings(had_bytes)?;
+        let Findings { mut doubts, defused } = self.findings(had_bytes)?;
         let Self { settings, window, chooser, added_bytes, .. } = self;
         let (limit, is_within_limit) = (settings.max_input_bytes, window.size() <= settings.max_input_bytes as u64);
         let ends = match settings.keep {
-            Keep::Relevant if !is_within_limit => Ends::NONE,
+            keep if keep.chooses() && !is_within_limit => Ends::NONE,
             // A capture of the tail keeps some of the head too, so that `compose` can still ask it for both ends.
             Keep::Tail => ends::read(&window, limit, Keep::Ends)?.0,
             keep => ends::read(&window, limit, keep)?.0,
         };
-        let lines = chooser.map(Chooser::finish).transpose()?.unwrap_or_default();
+        let (lines, not_json) = chooser.map(Chooser::finish).transpose()?.unwrap_or_default();
+        doubts.extend(not_json.map(Doubt::NotJson));
         let text_bytes = ends.whole().map_or(window.size() + added_bytes, |whole| utf8_len(whole) as u64);
         let empty = Excerpt::new(settings, total_bytes);
         Ok((Excerpt { ends, lines, text_bytes, is_within_limit, doubts, defused, ..empty }, window))

@@ -36,7 +36,7 @@ impl<'a> Output<'a> {
     /// A size that its text is sure to have, found without reading the text. It is zero if any of it may be dropped.
     pub(crate) fn least_bytes(&self, options: &CaptureOptions) -> Result<u64> {
         Ok(match self {
-            Self::Captured(excerpt) if options.keep.unwrap_or(excerpt.keep()) == Keep::Relevant => 0,
+            Self::Captured(excerpt) if options.keep.unwrap_or(excerpt.keep()).chooses() => 0,
             Self::Captured(excerpt) => excerpt.text_bytes,
             Self::Whole(_) if Settings::default().with(options)?.needs_every_byte() => 0,
             Self::Whole(Source::Text(text)) => text.units() as u64,
@@ -106,7 +106,7 @@ fn read_whole(source: Source, settings: Settings, reach: usize) -> Result<Box<Ex
     let (encoding, mark_len) = encoding(source)?;
     let (limit, keep) = (settings.max_input_bytes, settings.keep);
     // Which lines are held depends on the limit, and must be the same as in a capture.
-    let reach = if keep == Keep::Relevant { limit } else { reach.min(limit) };
+    let reach = if keep.chooses() { limit } else { reach.min(limit) };
     if settings.needs_every_byte() || encoding != Encoding::Utf8 {
         let mut capture = Capture::with(Settings { max_input_bytes: reach, ..settings.clone() }, None);
         capture.write(source)?;
@@ -133,7 +133,7 @@ fn read_whole(source: Source, settings: Settings, reach: usize) -> Result<Box<Ex
 }
 
 /// A capture's excerpt with the settings that `options` ask for, if it kept what they need.
-fn adopt(excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Result<Box<Excerpt>> {
+fn adopt(mut excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Result<Box<Excerpt>> {
     let (own, asked) = (&excerpt.settings, excerpt.settings.with(options)?);
     if let Some((text, option)) = own.other_text(&asked) {
         return Err(not_kept(name, text, option));
@@ -150,6 +150,7 @@ fn adopt(excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Result<
             return Err(not_kept(name, "that part of the output", "keep"));
         }
     }
+    excerpt.doubts.retain(|doubt| asked.keep == Keep::Json || !doubt.is_about_json());
     Ok(Box::new(Excerpt { settings: asked, ..*excerpt }))
 }
 
@@ -157,11 +158,13 @@ fn adopt(excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Result<
 fn rank_anew(excerpt: Excerpt, settings: Settings) -> Result<Option<Box<Excerpt>>> {
     let Some(whole) = excerpt.ends.whole().filter(|_| excerpt.is_within_limit) else { return Ok(None) };
     // Only the raw output gives line numbers that lead into its file. A capture that lacks it has no file either.
-    let Excerpt { ends, lines, text_bytes, .. } = *match &excerpt.raw {
+    let Excerpt { ends, lines, text_bytes, doubts: found, .. } = *match &excerpt.raw {
         Some(raw) if settings.clean => read_whole(Source::Bytes(raw), settings.clone(), 0)?,
         _ => read_whole(Source::Text(&whole.to_vec()), settings.without_stages(), 0)?,
     };
-    Ok(Some(Box::new(Excerpt { settings, ends, lines, text_bytes, ..excerpt })))
+    let others = excerpt.doubts.iter().copied().filter(|doubt| !doubt.is_about_json());
+    let doubts = others.chain(found.into_iter().filter(Doubt::is_about_json)).collect();
+    Ok(Some(Box::new(Excerpt { settings, ends, lines, text_bytes, doubts, ..excerpt })))
 }
 
 /// The error for the capture of the input called `name`, which would have kept `what` with this `option`.

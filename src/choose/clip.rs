@@ -144,12 +144,14 @@ impl Clipper {
     }
 
     /// Takes note that the text which has this `start` in `buffer` has grown.
+    #[inline]
     pub fn grown(&mut self, buffer: &mut String, start: usize) {
         // The tail may grow to twice its reach, so that small chunks do not each move it.
         self.drop_middle(buffer, start, 3 * self.reach);
     }
 
     /// Ends the text. Returns the bytes that it has lost from its middle, and the size of what follows them.
+    #[inline]
     pub fn finish(&mut self, buffer: &mut String, start: usize) -> (u64, usize) {
         self.drop_middle(buffer, start, if self.missing_bytes > 0 { 0 } else { self.whole() });
         match std::mem::take(&mut self.missing_bytes) {

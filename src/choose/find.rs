@@ -61,10 +61,14 @@ impl Finder {
         Self { terms, window, window_start: 0, searched: 0, firsts, further, covered: 0 }
     }
 
+    #[inline]
     pub fn write(&mut self, text: &str) {
-        if self.terms.is_empty() {
-            return;
+        if !self.terms.is_empty() {
+            self.append(text);
         }
+    }
+
+    fn append(&mut self, text: &str) {
         self.window.push_str(text);
         let lookahead = self.terms.longest() + AROUND;
         if self.window.len() > self.searched + STRIDE + lookahead {

@@ -33,6 +33,18 @@ pub struct Line {
     pub companion: Option<NonZero<u64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub finds: Option<Box<Finds>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member: Option<Box<Member>>,
+}
+
+/// What makes a line a JSON value. Its `start` is then an offset in the text without white space, and its `number` its
+/// position in its parent. If that has values of its own among the lines, its `text` is only the opening bracket.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Member {
+    /// With its quotes and its colon. An item and the root have none.
+    pub key: SharedText,
+    pub child_count: u64,
 }
 
 /// The places where a long line has the caller's terms, the best first.
@@ -85,14 +97,21 @@ impl Line {
             wrapper: None,
             companion: None,
             finds: None,
+            member: None,
         }
     }
 
     /// Whether it has no more than [`Line::plain`] gives, a rank and a parent.
     #[cfg(feature = "node")]
     pub fn is_plain(&self) -> bool {
-        let Self { start: _, number: _, rank: _, text: _, parent: _, clip, repeats, wrapper, companion, finds } = self;
-        clip.is_none() && repeats.is_none() && wrapper.is_none() && companion.is_none() && finds.is_none()
+        let Self { start: _, number: _, rank: _, text: _, parent: _, clip, repeats, wrapper, companion, finds, member } =
+            self;
+        clip.is_none()
+            && repeats.is_none()
+            && wrapper.is_none()
+            && companion.is_none()
+            && finds.is_none()
+            && member.is_none()
     }
 
     /// The bytes of one copy that are in memory.
@@ -107,6 +126,27 @@ impl Line {
 
     pub fn finds(&self) -> &[Find] {
         self.finds.as_ref().map_or(&[], |finds| &finds.0)
+    }
+
+    pub fn key(&self) -> &str {
+        self.member.as_ref().map_or("", |member| &member.key)
+    }
+
+    pub fn child_count(&self) -> u64 {
+        self.member.as_ref().map_or(0, |member| member.child_count)
+    }
+
+    /// Of a JSON value: whether it is an object or an array whose children are lines of their own.
+    pub fn is_container(&self) -> bool {
+        self.clip.is_none() && matches!(&*self.text, "{" | "[")
+    }
+
+    pub fn is_object(&self) -> bool {
+        self.text.starts_with('{')
+    }
+
+    pub fn is_string(&self) -> bool {
+        self.text.starts_with('"')
     }
 
     pub fn repeat_count(&self) -> u64 {
@@ -135,7 +175,7 @@ impl Line {
     pub fn absorb(&mut self, next: &Self) -> bool {
         let is_whole = self.clip.is_none() && next.clip.is_none();
         let is_same = self.text.len() == next.text.len() && *self.text == *next.text && self.source() == next.source();
-        let is_repeat = is_same && is_whole && next.number > self.last_number();
+        let is_repeat = is_same && is_whole && next.number > self.last_number() && next.start == self.end();
         if is_repeat {
             let repeats = self.repeats.get_or_insert_default();
             **repeats = Repeats { count: repeats.count + 1, last_number: next.number };
@@ -176,7 +216,9 @@ impl Line {
 
     /// Each text that it holds of its own.
     pub fn texts(&mut self) -> impl Iterator<Item = &mut SharedText> {
-        std::iter::once(&mut self.text).chain(self.clip.as_mut().map(|clip| &mut clip.tail))
+        let (tail, key) =
+            (self.clip.as_mut().map(|clip| &mut clip.tail), self.member.as_mut().map(|member| &mut member.key));
+        [Some(&mut self.text), tail, key].into_iter().flatten()
     }
 
     /// Whether a line that was read from a saved capture could be part of a text of `text_bytes`.
@@ -190,9 +232,12 @@ impl Line {
             && size <= u128::from(text_bytes - self.start) + 1
             && (1..=max_count).contains(&self.number)
             && (self.number + self.repeat_count()..=max_count).contains(&self.last_number())
+            && self.child_count() <= max_count
             && self.finds().iter().all(|find| find.is_sound(self.bytes()))
             && self.clip.is_some() == (missing_bytes > 0)
-            && [&self.text[..], tail, self.source().unwrap_or_default()].iter().all(|text| !text.contains(['\n', '\0']))
+            && [&self.text[..], tail, self.key(), self.source().unwrap_or_default()]
+                .iter()
+                .all(|text| !text.contains(['\n', '\0']))
     }
 }
 

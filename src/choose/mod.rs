@@ -12,6 +12,8 @@
 //! | `select` | those → what crosses in a share, which is known only later |
 //! | `listing` | a choice → its text, with a line of ours for each gap |
 //!
+//! With `keep: "json"`, the stages in `json` take the place of those before the pool, for as long as the text is JSON.
+//!
 //! Some functions are `#[inline(never)]` because the engine takes about 500 times the size of a WebAssembly function in
 //! memory to optimise it, and that counts against the bound on memory.
 
@@ -25,6 +27,7 @@ mod find;
 mod form;
 mod gap;
 mod index_set;
+mod json;
 mod kind;
 mod line;
 mod listing;
@@ -48,12 +51,14 @@ mod weights;
 mod wrapper;
 
 use crate::error::Result;
-use crate::options::Settings;
+use crate::options::{Keep, Settings};
 use crate::stream::defuse::Defuser;
+use crate::stream::doubt::NotJson;
 use blocks::Tree;
 use branch::Wish;
 use clip::{Clipper, Clipping};
 use find::{Find, Finder};
+use json::JsonReader;
 use line::{Clip, Finds, Wrapper};
 use place::Node;
 use pool::Pool;
@@ -66,6 +71,7 @@ use terms::Terms;
 use wrapper::{Unwrapped, Unwrapper};
 
 pub use form::{Selection, Tag};
+pub use json::parents_of;
 pub use line::Line;
 #[cfg(feature = "node")]
 pub use packed::{pack_lines, unpack_lines};
@@ -78,8 +84,6 @@ pub struct Chooser {
     matched: Rc<Terms>,
     ignored: Terms,
     is_compact: bool,
-    /// A line of more bytes than this that has a term keeps where that is.
-    searched_from: usize,
     /// With `defuse`, it checks the text that taking off a wrapper makes.
     defuser: Option<Defuser>,
     splitter: Splitter,
@@ -88,6 +92,10 @@ pub struct Chooser {
     pool: Pool,
     /// The size of the lines so far, each with a line break.
     text_bytes: u64,
+    limit: usize,
+    /// With `keep: "json"`, the reader of that while the text may be JSON, and then why it is not.
+    json: Option<Box<JsonReader>>,
+    not_json: Option<NotJson>,
 }
 
 impl Chooser {
@@ -96,7 +104,6 @@ impl Chooser {
         let (limit, matched) = (settings.max_input_bytes, Rc::new(Terms::new(&settings.terms)));
         Self {
             weights,
-            searched_from: Clipping::at(limit).searched_from(),
             ignored: Terms::new(&settings.ignore),
             is_compact: settings.compact,
             defuser: settings.defuse.as_deref().filter(|_| settings.compact).map(Defuser::new),
@@ -106,27 +113,69 @@ impl Chooser {
             tree: Tree::default(),
             pool: Pool::new(limit),
             text_bytes: 0,
+            limit,
+            json: (settings.keep == Keep::Json).then(|| JsonReader::new(settings).into()),
+            not_json: None,
         }
     }
 
     /// Takes the next `text`, and the raw numbers of the lines that start in it if those can differ from a count.
     pub fn write(&mut self, mut text: &str, raw_lines: &[u64]) -> Result<()> {
         self.splitter.number(raw_lines);
-        while let Some(batch) = self.splitter.fill(&mut text)? {
-            self.take_batch(batch)?;
-            if self.pool.is_full() {
-                value::rank(&mut self.pool.nodes, &self.tree, &self.weights);
-                self.pool.prune(Some(self.tree.open_parents()))?;
+        while !text.is_empty() {
+            let before = text;
+            let batch = self.splitter.fill(&mut text)?;
+            self.read_json(Some(&before[..before.len() - text.len()]))?;
+            match (batch, &mut self.json) {
+                (Some(batch), Some(json)) => json.hold(batch),
+                (Some(batch), None) => self.take_and_prune(batch)?,
+                (None, _) => {}
+            }
+            while let Some(batch) = self.json.as_mut().and_then(|json| json.overflow()) {
+                self.pass_over(batch)?;
             }
         }
         Ok(())
     }
 
-    /// Ends the text, and returns each line that a task could hold.
-    pub fn finish(mut self) -> Result<Vec<Line>> {
+    /// Ends the text. Returns each line or JSON value that a task could hold, and why those are not JSON if they should be.
+    pub fn finish(mut self) -> Result<(Vec<Line>, Option<NotJson>)> {
+        self.read_json(None)?;
+        if let Some(json) = self.json {
+            return Ok((json.into_values()?, None));
+        }
         self.rank_all()?;
         self.pool.prune(None)?;
-        Ok(self.pool.nodes.into_iter().map(|node| node.line).collect())
+        Ok((self.pool.nodes.into_iter().map(|node| node.line).collect(), self.not_json))
+    }
+
+    /// Reads the next `text`, or else the end, as JSON. Once that fails, the lines that have waited are taken.
+    fn read_json(&mut self, text: Option<&str>) -> Result<()> {
+        let Some(json) = &mut self.json else { return Ok(()) };
+        self.not_json = json.write(text)?;
+        let backlog = self.json.take_if(|_| self.not_json.is_some()).map(|json| json.into_backlog());
+        backlog.into_iter().flatten().try_for_each(|batch| self.take_and_prune(batch))
+    }
+
+    /// Lets go of a `batch` of what is probably JSON, unless it is near the start or has a term.
+    fn pass_over(&mut self, batch: Batch) -> Result<()> {
+        if self.text_bytes <= self.limit as u64
+            || batch.finds.values().any(|finds| !finds.is_empty())
+            || self.matched.are_in(&batch.text)
+        {
+            return self.take_and_prune(batch);
+        }
+        self.text_bytes += batch.text.len() as u64 + batch.rows.iter().map(|row| row.missing_bytes).sum::<u64>();
+        Ok(())
+    }
+
+    fn take_and_prune(&mut self, batch: Batch) -> Result<()> {
+        self.take_batch(batch)?;
+        if self.pool.is_full() {
+            value::rank(&mut self.pool.nodes, &self.tree, &self.weights);
+            self.pool.prune(Some(self.tree.open_parents()))?;
+        }
+        Ok(())
     }
 
     fn rank_all(&mut self) -> Result<()> {
@@ -189,7 +238,8 @@ impl Chooser {
             let wrapper_bytes = line.wrapper.as_ref().map_or(0, |wrapper| wrapper.bytes as usize);
             return Finds::of(found.into_iter().filter_map(|find| find.after_losing(wrapper_bytes)).collect());
         }
-        let mut finder = (line.text.len() > self.searched_from).then(|| Finder::new(Rc::clone(&self.matched)))?;
+        let mut finder = (line.text.len() > Clipping::at(self.limit).searched_from())
+            .then(|| Finder::new(Rc::clone(&self.matched)))?;
         finder.write(&line.text);
         Finds::of(finder.finish())
     }

@@ -2,7 +2,7 @@
 
 use super::clip::{Clipping, level};
 use super::line::Line;
-use super::place::{Node, index_of};
+use super::place::{Node, Place, index_of};
 use super::shared::SharedText;
 use crate::error::{Result, reserve};
 
@@ -20,23 +20,23 @@ const MIN_OPEN_SPARE: usize = 24 * 1024;
 /// Ranks are told apart in steps of this many, which is about 4% of a value.
 const RANK_STEP: usize = 16;
 
-pub struct Pool {
+pub struct Pool<P = Place> {
     limit: usize,
     /// In the order of the output.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<Node<P>>,
     /// The memory that they take, and how much they may before it is next pruned.
     size: usize,
     capacity: usize,
 }
 
-impl Pool {
+impl<P> Pool<P> {
     pub fn new(limit: usize) -> Self {
         // Growing to the size of a typical log in small steps would copy the nodes many times.
         Self { limit, nodes: Vec::with_capacity(4096), size: 0, capacity: Self::least_capacity(limit) }
     }
 
     fn least_capacity(limit: usize) -> usize {
-        MIN_CAPACITY.max(limit.saturating_mul(CAPACITY_PER_LIMIT).min(limit * 2 + MAX_LINES * size_of::<Node>()))
+        MIN_CAPACITY.max(limit.saturating_mul(CAPACITY_PER_LIMIT).min(limit * 2 + MAX_LINES * size_of::<Node<P>>()))
     }
 
     pub fn is_full(&self) -> bool {
@@ -45,7 +45,7 @@ impl Pool {
 
     /// Makes room for the nodes of a batch of so many `lines` and `bytes`, all of which any one of them keeps alive.
     pub fn expect(&mut self, lines: usize, bytes: usize) -> Result<()> {
-        self.size += lines * size_of::<Node>() + bytes;
+        self.size += lines * size_of::<Node<P>>() + bytes;
         reserve(&mut self.nodes, lines)
     }
 
@@ -55,7 +55,7 @@ impl Pool {
     #[inline(never)]
     pub fn prune(&mut self, open_parents: Option<Vec<u64>>) -> Result<()> {
         let (clipping, is_open) = (Clipping::at(self.limit), open_parents.is_some());
-        let cost = |line: &Line| (clipping.first_room(line) + 1).max(self.limit / MAX_LINES);
+        let cost = |line: &Line| (line.key().len() + clipping.first_room(line) + 1).max(self.limit / MAX_LINES);
         // More than the limit, so that a line that does not fit leaves others to choose from.
         let spare = if is_open { self.limit.max(MIN_OPEN_SPARE) } else { (self.limit / 8).max(MIN_SPARE) };
         let mut room = self.limit + spare + clipping.whole;
@@ -95,7 +95,8 @@ impl Pool {
         let most = level(&Vec::from_iter(sizes.filter(|&bytes| clipping.clips(bytes))), self.limit).max(clipping.whole);
         self.nodes.iter_mut().for_each(|node| node.line.shorten(most));
         SharedText::gather(self.nodes.iter_mut().flat_map(|node| node.line.texts()).collect())?;
-        self.size = self.nodes.iter().map(|node| size_of::<Node>() + node.line.held_bytes()).sum();
+        self.size =
+            self.nodes.iter().map(|node| size_of::<Node<P>>() + node.line.key().len() + node.line.held_bytes()).sum();
         self.capacity = Self::least_capacity(self.limit).max(2 * self.size);
         Ok(())
     }
@@ -107,7 +108,7 @@ mod tests {
 
     #[test]
     fn pruning_keeps_the_best_with_their_parents_and_both_ends() {
-        let mut pool = Pool::new(256);
+        let mut pool = Pool::<Place>::new(256);
         for start in 0..1000 {
             let (rank, parent) = if start == 500 { (900, Some(20)) } else { (0, None) };
             let line = Line { start, rank, parent, text: "x".repeat(99).into(), ..Default::default() };

@@ -4,6 +4,7 @@
 use super::clip::{Clipping, level};
 use super::form::{Form, Selection, Tag};
 use super::index_set::IndexSet;
+use super::json::Json;
 use super::line::Line;
 use super::listing::Listing;
 use super::value::{IGNORED, rank_of, value_of};
@@ -21,8 +22,11 @@ const WORTH_FILLING: usize = 400;
 /// and not on how many lines there are.
 const MAX_MISSES: usize = 64;
 
-/// The most lines that cross only because another is under them.
+/// The most lines that cross only because another is under them. A JSON value needs every one.
 const MAX_ANCESTORS: usize = 4;
+
+/// From this share up, a JSON value crosses with the labels of the objects that it is in.
+const LABELS_SHARE: usize = 1024;
 
 /// The order of some lines, whatever the share.
 pub struct Ranking {
@@ -41,6 +45,12 @@ impl Ranking {
 
     /// What stands in `share` bytes for the same `lines`, which are those kept of a text of `text_bytes`.
     pub fn select(&self, lines: &[Line], text_bytes: u64, tag: Tag, share: usize) -> Selection {
+        if lines[0].member.is_some() {
+            let json = Json::new(lines, tag);
+            let (max_ancestors, has_companions) = (lines.len(), share >= LABELS_SHARE);
+            let mut choice = Choice { max_ancestors, has_companions, ..Choice::new(lines, &json, share) };
+            return if choice.insist_on(0) { choice.fill(&self.order) } else { json.write(&[]) };
+        }
         let listing = Listing { lines, text_bytes, tag };
         let mut choice = Choice::new(lines, &listing, share);
         // The last line that is not blank or ignored always crosses, whatever it is under.
@@ -59,6 +69,8 @@ impl Ranking {
 struct Choice<'a> {
     lines: &'a [Line],
     form: &'a dyn Form,
+    max_ancestors: usize,
+    has_companions: bool,
     clipping: Clipping,
     chosen: IndexSet,
     /// For each chosen line that was clipped when it was chosen, the most bytes of it that are shown.
@@ -70,7 +82,8 @@ struct Choice<'a> {
 impl<'a> Choice<'a> {
     fn new(lines: &'a [Line], form: &'a dyn Form, share: usize) -> Self {
         let (clipping, free) = (Clipping::at(share), share - form.bytes_between(None, None));
-        Self { lines, form, clipping, chosen: IndexSet::new(lines.len()), rooms: BTreeMap::new(), free }
+        let (chosen, rooms) = (IndexSet::new(lines.len()), BTreeMap::new());
+        Self { lines, form, max_ancestors: MAX_ANCESTORS, has_companions: true, clipping, chosen, rooms, free }
     }
 
     /// Chooses the line at `index` with what it needs, or else alone, or else clipped. Returns whether it could.
@@ -127,8 +140,10 @@ impl<'a> Choice<'a> {
             self.lines.binary_search_by_key(&start, |line| line.start).ok().filter(|&at| !self.chosen.contains(at))
         };
         let parent_of = |&child: &usize| unchosen(self.lines[child].parent?).filter(|&parent| parent < child);
-        let companion_of = |&at: &usize| unchosen(self.lines[at].companion?.get()).filter(|&companion| companion > at);
-        let line_and_ancestors = successors(Some(index), parent_of).take(1 + MAX_ANCESTORS);
+        let companion_of = |&at: &usize| {
+            unchosen(self.lines[at].companion?.get()).filter(|&companion| companion > at && self.has_companions)
+        };
+        let line_and_ancestors = successors(Some(index), parent_of).take(1 + self.max_ancestors);
         let mut family = Vec::from_iter(line_and_ancestors.flat_map(|at| successors(Some(at), companion_of)));
         family.sort_unstable();
         family.dedup();

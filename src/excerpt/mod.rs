@@ -19,7 +19,8 @@ pub use saved::Unended;
 pub struct Excerpt {
     pub(crate) settings: Settings,
     pub(crate) ends: Ends,
-    /// With [`Keep::Relevant`], the lines that may be chosen, in order. The first and the last line are among them.
+    /// With a `keep` that chooses, the lines that may be chosen, in order. The first and the last line are among them.
+    /// If the output is read as JSON, they are its values.
     pub(crate) lines: Vec<Line>,
     /// The bytes received.
     pub(crate) total_bytes: u64,
@@ -86,6 +87,11 @@ impl Excerpt {
 
     pub(crate) fn keep(&self) -> Keep {
         self.settings.keep
+    }
+
+    /// Whether what is chosen of it is JSON.
+    pub(crate) fn is_json(&self) -> bool {
+        self.keep() == Keep::Json && self.lines.first().is_some_and(|line| line.member.is_some())
     }
 
     /// The most bytes of its text that may cross.

@@ -2,7 +2,7 @@
 //! written, every later one must read. To change it, add a version and keep the reader of this one.
 
 use super::{Ends, Excerpt};
-use crate::choose::Line;
+use crate::choose::{Line, parents_of};
 use crate::error::{Cause, Code, Error, Result, reserve};
 use crate::options::{Keep, Settings};
 use crate::spill::{Disk, FileState, Spill, SystemDisk};
@@ -288,7 +288,7 @@ fn is_consistent(excerpt: &Excerpt) -> bool {
     let has_its_ends = match (&excerpt.ends, excerpt.keep()) {
         (Ends::Whole(text), _) => utf8_len(text) as u64 == excerpt.text_bytes,
         _ if excerpt.is_within_limit || excerpt.text_bytes <= limit as u64 => false,
-        (Ends::Apart { head, tail }, Keep::Relevant) => head.is_empty() && tail.is_empty(),
+        (Ends::Apart { head, tail }, Keep::Relevant | Keep::Json) => head.is_empty() && tail.is_empty(),
         (Ends::Apart { head, tail }, Keep::Head) => utf8_len(head) > limit && tail.is_empty(),
         (Ends::Apart { head, tail }, Keep::Tail | Keep::Ends) => utf8_len(head) > limit / 4 && utf8_len(tail) > limit,
     };
@@ -300,11 +300,17 @@ fn is_consistent(excerpt: &Excerpt) -> bool {
         && excerpt.path().is_none_or(Spill::is_ours)
 }
 
-/// Whether the lines are in order, from the first line of the text to its last. Only `"relevant"` has any.
+/// Whether the lines are in order, from the first line of the text to its last. Only a `keep` that chooses has any.
 fn has_its_lines(excerpt: &Excerpt) -> bool {
     let (lines, text_bytes) = (&excerpt.lines, excerpt.text_bytes);
+    if lines.iter().any(|line| line.member.is_some()) {
+        let is_value =
+            |line: &Line| line.member.is_some() && line.repeats.is_none() && line.is_sound(text_bytes, MAX_COUNT);
+        let is_tree = || lines.is_sorted_by(|a, b| a.start < b.start) && parents_of(lines).is_some();
+        return excerpt.is_json() && lines.iter().all(is_value) && is_tree();
+    }
     let follows = |pair: &[Line]| pair[0].end() <= pair[1].start && pair[0].last_number() <= pair[1].number;
-    match (lines.first().zip(lines.last()), excerpt.keep() == Keep::Relevant && text_bytes > 0) {
+    match (lines.first().zip(lines.last()), excerpt.keep().chooses() && text_bytes > 0) {
         (Some((first, last)), true) => {
             lines.iter().all(|line| line.is_sound(text_bytes, MAX_COUNT))
                 && lines.windows(2).all(follows)

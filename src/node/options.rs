@@ -95,8 +95,13 @@ fn capture_option(options: &mut CaptureOptions, option: &Given, known: &[&str]) 
     match &option.key[..] {
         "maxInputBytes" => options.max_input_bytes = option.read(|option| option.size(MIN_SHARE))?,
         "keep" => {
-            let keeps =
-                [("tail", Keep::Tail), ("head", Keep::Head), ("ends", Keep::Ends), ("relevant", Keep::Relevant)];
+            let keeps = [
+                ("tail", Keep::Tail),
+                ("head", Keep::Head),
+                ("ends", Keep::Ends),
+                ("relevant", Keep::Relevant),
+                ("json", Keep::Json),
+            ];
             options.keep = option.read(|option| option.choice(&keeps))?;
         }
         "clean" => options.clean = option.read(Given::flag)?,

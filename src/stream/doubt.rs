@@ -1,6 +1,7 @@
 //! Signs that an output was not read as its author meant it. Each becomes a warning.
 
 use crate::error::Problem;
+use crate::limits::{MAX_JSON_DEPTH, MAX_JSON_TOKEN};
 use crate::text::convert::{without_torn_end, without_torn_start};
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +15,31 @@ pub enum Doubt {
     NotUtf8,
     Utf16WithoutMark,
     OnlyCarriageReturns,
+    NotJson(NotJson),
+}
+
+/// Why a text could not be read as JSON.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum NotJson {
+    Syntax,
+    StopsEarly,
+    GoesOn,
+    TooDeep,
+    LongToken,
+}
+
+impl NotJson {
+    fn in_words(self) -> String {
+        let reason = match self {
+            Self::Syntax => "is not JSON: it breaks the syntax",
+            Self::StopsEarly => "is not JSON: it stops before its value is complete",
+            Self::GoesOn => "is not one JSON value: more follows the first, as in JSON Lines",
+            Self::TooDeep => &format!("is nested more than {MAX_JSON_DEPTH} deep"),
+            Self::LongToken => &format!("has a key, a number or a bare word of over {MAX_JSON_TOKEN} bytes"),
+        };
+        format!("{reason}. So it is read by lines, as with keep: \"relevant\".")
+    }
 }
 
 impl Doubt {
@@ -24,6 +50,10 @@ impl Doubt {
         } else {
             (!is_valid_utf8).then_some(Self::NotUtf8)
         }
+    }
+
+    pub fn is_about_json(&self) -> bool {
+        matches!(self, Self::NotJson(_))
     }
 
     pub fn warning(self, name: &str) -> Problem {
@@ -45,6 +75,7 @@ impl Doubt {
                 "has carriage returns and no line feed, so \"clean\" drew each part over the one before. If they end \
                  lines, replace them with line feeds or leave \"clean\" off.",
             ),
+            Self::NotJson(reason) => ("WARN_HANDOFF_NOT_JSON", &reason.in_words()[..]),
         };
         Problem { input: Some(name.into()), ..Problem::new(code, format!("The input \"{name}\" {detail}")) }
     }

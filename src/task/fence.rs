@@ -65,7 +65,10 @@ impl<'a> Fence<'a> {
         let (extent, position) = match excerpt.keep() {
             Keep::Tail => ("the last ", "what is above is its ending, not its whole answer"),
             Keep::Head => ("the first ", "what is above is its beginning, not its whole answer"),
-            Keep::Relevant => ("", "what is above is a choice of its lines, not its whole answer"),
+            Keep::Json if excerpt.is_json() => {
+                ("", "what is above is a choice of its JSON values, not its whole answer")
+            }
+            Keep::Relevant | Keep::Json => ("", "what is above is a choice of its lines, not its whole answer"),
             Keep::Ends => ("", "its beginning is above, its ending is below, and the middle is missing"),
         };
         // Replacements can make more text than there were bytes. The line must not claim to keep more than all.

@@ -78,14 +78,14 @@ impl<'a> Section<'a> {
     }
 
     pub fn chooses_lines(&self) -> bool {
-        self.excerpt.keep() == Keep::Relevant
+        self.excerpt.keep().chooses()
     }
 
     fn chosen(&self, fence: &Fence, share: usize) -> Ref<'_, Chosen> {
         if self.last_chosen.borrow().share != share {
             let Excerpt { lines, text_bytes, settings, .. } = &*self.excerpt;
             let ranking = self.ranking.get_or_init(|| Ranking::new(lines, &Weights::DEFAULT).into());
-            let tag = Tag { before: &fence.tag_among(settings.compact), after: "" };
+            let tag = Tag { before: &fence.tag_among(settings.compact || self.excerpt.is_json()), after: "" };
             let Selection { text, kept_bytes } = ranking.select(lines, *text_bytes, tag, share);
             self.last_chosen.replace(Chosen { share, text, kept_bytes });
         }

@@ -1,7 +1,7 @@
 use crate::cases::cases;
-use crate::generators::{bytes, log, seeded, split, units};
+use crate::generators::{bytes, json, log, seeded, split, units};
 use crate::oracle::capture::{check_capture, check_clean};
-use chain_handoff::{Defuse, Source};
+use chain_handoff::{Defuse, Keep, Source};
 use proptest::prelude::*;
 
 const CONTROLS: &[&str] = &[
@@ -65,6 +65,12 @@ proptest! {
         case.options.each.columns = columns.filter(|_| clean);
         case.options.each.defuse = defuse.then(|| Defuse::On(vec!["rd a".into()]));
         let whole = [mark, &whole].concat();
+        check_capture(Source::Bytes(&whole), split(&whole, &lengths).iter().map(|chunk| Source::Bytes(chunk)), &case);
+    }
+
+    #[test]
+    fn chunked_json_does_too(whole in json(), lengths in lengths(), mut case in cases()) {
+        (case.options.each.keep, case.options.each.compact) = (Some(Keep::Json), None);
         check_capture(Source::Bytes(&whole), split(&whole, &lengths).iter().map(|chunk| Source::Bytes(chunk)), &case);
     }
 

@@ -6,14 +6,16 @@ use proptest::prelude::*;
 
 pub fn cases() -> impl Strategy<Value = Case> {
     let target = prop::sample::select(&[Target::Posix, Target::Windows, Target::Stdin]);
-    let keep = prop::sample::select(&[Keep::Tail, Keep::Head, Keep::Ends, Keep::Relevant, Keep::Relevant]);
+    let keep = prop::sample::select(&[Keep::Tail, Keep::Head, Keep::Ends, Keep::Relevant, Keep::Relevant, Keep::Json]);
     let max_input_bytes = prop::option::of(prop_oneof![256..2_000usize, 256..200_000usize]);
     let files = prop::sample::select(&[(false, false), (false, false), (false, false), (true, false), (true, true)]);
     (target, keep, prop::option::of(500..60_000usize), max_input_bytes, files, any::<[bool; 3]>()).prop_map(
         |(target, keep, max_bytes, max_input_bytes, (spills, quarantine), [compact, ignores, matches])| {
-            let chooses = keep == Keep::Relevant;
-            let (compact, ignore) =
-                (Some(compact && chooses), (ignores && chooses).then(|| vec!["door".into(), "a".into()]));
+            let chooses = keep.chooses();
+            let (compact, ignore) = (
+                Some(compact && keep == Keep::Relevant),
+                (ignores && chooses).then(|| vec!["door".into(), "a".into()]),
+            );
             let terms = (matches && chooses).then(|| vec!["😀".into(), "fire".into(), "o".into()]);
             let each =
                 CaptureOptions { max_input_bytes, keep: Some(keep), compact, terms, ignore, ..Default::default() };

@@ -1,7 +1,8 @@
 use crate::cases::cases;
-use crate::generators::{bytes, log, seeded, utf16};
+use crate::generators::{bytes, json, log, seeded, utf16};
 use crate::oracle::compose::check_compose;
-use chain_handoff::{ComposeOptions, compose, escape_template};
+use crate::oracle::json::check_warning;
+use chain_handoff::{ComposeOptions, Keep, compose, escape_template};
 use proptest::prelude::*;
 
 fn template() -> impl Strategy<Value = String> {
@@ -21,6 +22,13 @@ proptest! {
         case in cases(),
     ) {
         check_compose(&template, &outputs, earlier, &case);
+    }
+
+    #[test]
+    fn they_hold_for_json(outputs in prop::collection::vec(json(), 1..3), mut case in cases()) {
+        (case.options.each.keep, case.options.each.compact) = (Some(Keep::Json), None);
+        check_warning(&outputs[0]);
+        check_compose("", &outputs, 0, &case);
     }
 
     #[test]

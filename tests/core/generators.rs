@@ -108,3 +108,22 @@ pub fn log(runs: impl Strategy<Value = usize>) -> impl Strategy<Value = Vec<u8>>
         lines.collect::<Vec<_>>().join("\n").into_bytes()
     })
 }
+
+/// One JSON value, with long strings and long arrays, which now and then stops early.
+pub fn json() -> impl Strategy<Value = Vec<u8>> {
+    let pieces = prop::sample::select(&["a", "fire ", "\\\\", "\\n", "\\\"", "é", "😀", "\\ud83d\\ude00", "failed"]);
+    let string = repeated(pieces, prop_oneof![4 => 0..3usize, 1 => 0..2000usize])
+        .prop_map(|all| format!("\"{}\"", all.concat()));
+    let scalar = prop_oneof![string, prop::sample::select(&["0", "-1.5e3", "null", "false"]).prop_map(String::from)];
+    let value = scalar.prop_recursive(4, 30, 5, |inner| {
+        let children = (prop::collection::vec(inner, 0..5), prop_oneof![4 => Just(1usize), 1 => 1..60usize]);
+        (children, any::<bool>()).prop_map(|((children, copies), is_object)| {
+            let all = children.iter().cycle().take(children.len() * copies).enumerate();
+            let all = all.take_while(|(at, child)| at * child.len() < 60_000);
+            let key = |at| if is_object { format!("\"{}{at}\": ", ["k", "error"][at % 2]) } else { String::new() };
+            let inside = Vec::from_iter(all.map(|(at, child)| key(at) + child)).join(",\n ");
+            if is_object { format!("{{{inside}}}") } else { format!("[{inside}]") }
+        })
+    });
+    (value, 0..8usize).prop_map(|(text, fate)| text.as_bytes()[..text.len() - usize::from(fate == 0)].to_vec())
+}

@@ -1,5 +1,6 @@
 //! The guarantees of `compose`.
 
+use super::json::check_json;
 use super::lines::check_lines;
 use super::template::{Part, parts};
 use super::{Case, decoded, utf16};
@@ -72,7 +73,12 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, each: &Captu
     assert!(report.kept_bytes < total && (total as u64 == report.total_bytes || total == text.len()));
     assert!(report.path.as_ref().is_none_or(|path| summary.ends_with(path)));
 
-    if keep == Keep::Relevant {
+    if summary.contains("its JSON values") {
+        check_json(text, above, &format!("[{}] ", &nonce[..8]));
+        // A value crosses whole or not at all, so room can be left.
+        return (above.len(), body.len() - above.len(), false);
+    }
+    if keep.chooses() {
         let (kept_bytes, is_all) =
             check_lines(text, above, &if is_compact { format!("[{}] ", &nonce[..8]) } else { tag }, is_compact);
         assert_eq!((report.kept_bytes, below), (kept_bytes, ""));
@@ -147,7 +153,10 @@ pub fn check_compose(template: &str, outputs: &[Vec<u8>], earlier: usize, case: 
         if options.quarantine {
             assert_eq!((report.kept_bytes, report.truncated), (0, !outputs[index].is_empty()));
         } else {
-            let text = decoded(&outputs[index]);
+            let mut text = decoded(&outputs[index]);
+            if options.each.keep == Some(Keep::Json) && text.starts_with('\u{FEFF}') {
+                text.remove(0);
+            }
             sizes.push((report, text.len(), check_body(&text, nonce, body, report, &options.each)));
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod capture;
 pub mod compose;
+pub mod json;
 pub mod lines;
 pub mod template;
 
