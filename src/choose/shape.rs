@@ -1,5 +1,6 @@
 //! Hashes that tell which lines look alike.
 
+use crate::text::runs::within;
 use wide::u8x16;
 
 /// The most bytes of a text that are looked at.
@@ -54,7 +55,7 @@ fn find_words(window: &[u8]) -> (u64, u64) {
     let [mut blank, mut small, mut capital, mut punctuation] = [0u64; 4];
     for (index, &block) in window[..WINDOW].as_chunks::<16>().0.iter().enumerate() {
         let block = u8x16::from_array(block);
-        let within = |low: u8, high: u8| block.max(u8x16::splat(low)).min(u8x16::splat(high)).simd_eq(block);
+        let within = |low: u8, high: u8| within(block, low, high);
         let bits = |found: u8x16| u64::from(found.to_bitmask()) << (16 * index);
         blank |= bits(within(0, b' '));
         small |= bits(within(b'a', b'z') | within(0x80, 0xFF));

@@ -6,6 +6,7 @@ pub mod convert;
 pub mod count;
 pub mod decode;
 pub mod mend;
+pub mod runs;
 pub mod source;
 pub mod window;
 

@@ -26,7 +26,7 @@ const MAP_MEMBERS: u64 = 64;
 const MAX_SIZE_CLASS: u32 = 8;
 
 /// A value that is being read, or is staged. Its text is `key..value` and `value..end` of the buffer.
-#[derive(Default)]
+#[derive(Clone, Copy)]
 struct Value {
     /// Its offset in the text without white space.
     start: u64,
@@ -38,8 +38,15 @@ struct Value {
     end: usize,
     child_count: u64,
     standing: Standing,
-    /// Of a long string: the bytes that it has lost, the size of what follows them, and its finds.
-    long: Option<Box<(u64, usize, Vec<Find>)>>,
+}
+
+/// What is staged beside the text of a string that has lost its middle, or has finds.
+struct LongString {
+    /// The index of its value.
+    index: usize,
+    missing_bytes: u64,
+    tail_len: usize,
+    finds: Vec<Find>,
 }
 
 /// How much was staged at some point, and how often the stage had been emptied by then.
@@ -75,21 +82,21 @@ pub struct Gatherer {
     clipper: Clipper,
     finder: Finder,
     open: Vec<Container>,
-    /// The value that has begun, with its path and the stage before it.
-    current: Value,
+    /// The path of the value that was staged last, and the stage before it.
     path: Path,
     mark: Mark,
     /// The size so far of the text without white space.
     position: u64,
     buffer: String,
     staged: Vec<Value>,
+    long_strings: Vec<LongString>,
     flushes: u64,
     pool: Pool<Standing>,
 }
 
 impl Gatherer {
     pub fn new(limit: usize, matched: Terms, ignored: Terms) -> Self {
-        let (matched, (open, current, path, mark, buffer, staged)) = (Rc::new(matched), Default::default());
+        let (matched, (open, path, mark, buffer, staged, long_strings)) = (Rc::new(matched), Default::default());
         let (noticer, clipper, finder) = (Noticer::new(limit), Clipper::new(limit), Finder::new(Rc::clone(&matched)));
         let (pool, matches, position, flushes) = (Pool::new(limit), 0, 0, 0);
         Self {
@@ -101,12 +108,12 @@ impl Gatherer {
             clipper,
             finder,
             open,
-            current,
             path,
             mark,
             position,
             buffer,
             staged,
+            long_strings,
             flushes,
             pool,
         }
@@ -124,7 +131,13 @@ impl Gatherer {
         self.position - start <= SHORT.min(self.limit / 4) as u64
     }
 
-    #[inline]
+    #[inline(always)]
+    fn append(&mut self, text: &str) {
+        self.buffer.push_str(text);
+        self.position += text.len() as u64;
+    }
+
+    #[inline(always)]
     fn push(&mut self, sign: char) {
         self.buffer.push(sign);
         self.position += 1;
@@ -135,8 +148,12 @@ impl Gatherer {
     fn flush(&mut self) -> Result<()> {
         self.pool.expect(self.staged.len(), self.buffer.len() + self.staged.len() * size_of::<Member>())?;
         let text = SharedText::from(std::mem::take(&mut self.buffer));
-        for Value { start, number, parent, key, value, end, child_count, standing, long } in self.staged.drain(..) {
-            let (missing_bytes, tail_len, finds) = long.map(|long| *long).unwrap_or_default();
+        let mut long_strings = self.long_strings.drain(..).peekable();
+        for (index, staged) in self.staged.drain(..).enumerate() {
+            let Value { start, number, parent, key, value, end, child_count, standing } = staged;
+            let long = long_strings.next_if(|long| long.index == index);
+            let (missing_bytes, tail_len, finds) =
+                long.map_or((0, 0, Vec::new()), |long| (long.missing_bytes, long.tail_len, long.finds));
             let clip = (missing_bytes > 0).then(|| Clip { missing_bytes, tail: text.part(end - tail_len..end) }.into());
             let member = Some(Member { key: text.part(key..value), child_count }.into());
             let plain = Line::plain(start, number, text.part(value..end - tail_len));
@@ -151,26 +168,41 @@ impl Gatherer {
         Ok(())
     }
 
-    /// Applies the caller's terms to the current value, whose text is all in the buffer but for a long string's middle.
-    /// An ignored term in a key is about that member, and one in a value about the record that it is in.
+    /// The value that was staged last.
+    #[inline(always)]
+    fn current(&mut self) -> &mut Value {
+        self.staged.last_mut().expect("a value has begun")
+    }
+
+    /// Ends a scalar that came in pieces, is long or may have a term. Returns what it is worth by what it says.
     #[inline(never)]
-    fn apply_terms(&mut self, is_scalar: bool) {
-        let Value { start, key, value, standing, long, .. } = &mut self.current;
-        let is_long = is_scalar && self.position - *start > Clipping::at(self.limit).searched_from() as u64;
+    fn end_in_buffer(&mut self, rest: &str) -> Result<f32> {
+        self.piece(rest)?;
+        let Value { start, value, .. } = *self.current();
+        let (missing_bytes, tail_len) = self.clipper.finish(&mut self.buffer, value);
+        let is_long = self.position - start > Clipping::at(self.limit).searched_from() as u64;
         let finds = if is_long { self.finder.finish() } else { Vec::new() };
+        self.finder.forget();
+        self.apply_terms(!finds.is_empty());
+        if missing_bytes > 0 || !finds.is_empty() {
+            self.long_strings.push(LongString { index: self.staged.len() - 1, missing_bytes, tail_len, finds });
+        }
+        Ok(self.noticer.scalar(self.path, &self.buffer[value..]))
+    }
+
+    /// Applies the caller's terms to the current value. An ignored term in a key is about that member, and one in a
+    /// value about the record that it is in.
+    fn apply_terms(&mut self, has_finds: bool) {
+        let Some(Value { key, value, standing, .. }) = self.staged.last_mut() else { return };
         let (text, key) = (&self.buffer[*key..], &self.buffer[*key..*value]);
-        if !finds.is_empty() || self.matched.are_in(text) {
+        if has_finds || self.matched.are_in(text) {
             (standing.own, self.matches) = (as_match(self.matches), self.matches.saturating_add(1));
-            if !finds.is_empty() {
-                long.get_or_insert_default().2 = finds;
-            }
         } else if self.ignored.are_in(text) {
             match record_among(&mut self.open).filter(|_| !self.ignored.are_in(key)) {
                 Some(record) => record.standing.is_ignored = true,
                 None => standing.is_ignored = !self.open.is_empty(),
             }
         }
-        self.finder.forget();
     }
 
     fn has_terms(&self) -> bool {
@@ -178,7 +210,7 @@ impl Gatherer {
     }
 
     /// Counts in its parent a value that has ended, and began at `start` and at this `mark`. Completes its `standing`.
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, start: u64, mark: Mark, standing: &mut Standing, is_whole: bool) {
         let best = standing.own.max(standing.inner);
         standing.size = (self.position - start).min(u32::MAX.into()) as u32;
@@ -212,13 +244,14 @@ fn record_among(open: &mut [Container]) -> Option<&mut Container> {
 }
 
 impl Visitor for Gatherer {
-    #[inline]
+    #[inline(always)]
     fn begin(&mut self) -> Result<()> {
         let (mut number, mut parent_start) = (1, None);
         if let Some(parent) = self.open.last_mut() {
             if let Some(mark) = parent.before_spare.take() {
                 self.staged.truncate(mark.values);
                 self.buffer.truncate(mark.bytes);
+                while self.long_strings.pop_if(|long| long.index >= mark.values).is_some() {}
             }
             parent.child_count += 1;
             (number, parent_start) = (parent.child_count, Some(parent.start));
@@ -234,49 +267,52 @@ impl Visitor for Gatherer {
             self.push(',');
         }
         let (start, at) = (self.position, self.buffer.len());
-        self.current = Value { start, number, parent: parent_start, key: at, value: at, ..Default::default() };
+        let standing = Standing::default();
+        self.staged.push(Value {
+            start,
+            number,
+            parent: parent_start,
+            key: at,
+            value: at,
+            end: at,
+            child_count: 0,
+            standing,
+        });
         Ok(())
     }
 
-    #[inline]
-    fn text(&mut self, piece: &str) -> Result<()> {
-        self.buffer.try_reserve(piece.len() + 2).map_err(|_| no_memory(piece.len()))?;
-        self.buffer.push_str(piece);
-        self.position += piece.len() as u64;
-        self.finder.write(piece);
-        let is_key = self.current.key == self.current.value && self.open.last().is_some_and(|parent| parent.is_object);
-        if !is_key {
-            self.clipper.grown(&mut self.buffer, self.current.value);
-        }
-        Ok(())
-    }
-
-    #[inline]
-    fn end_key(&mut self) {
-        let parent = self.open.last().map_or_else(Path::default, |parent| parent.path);
-        let (key, is_in_map) = (&self.buffer[self.current.key..], self.current.number >= MAP_MEMBERS);
-        (self.path, self.current.standing.own) = self.noticer.enter(parent, key, is_in_map);
+    #[inline(always)]
+    fn key(&mut self, key: &str) {
+        let Some(parent) = self.open.last() else { return };
+        let (path, worth) = self.noticer.enter(parent.path, key, parent.child_count >= MAP_MEMBERS);
+        self.append(key);
         self.push(':');
-        self.current.value = self.buffer.len();
-        if self.has_terms() {
-            self.finder.forget();
-        }
+        (self.path, self.current().value, self.current().standing.own) = (path, self.buffer.len(), worth);
     }
 
-    #[inline]
-    fn end_scalar(&mut self) {
-        let (missing_bytes, tail_len) = self.clipper.finish(&mut self.buffer, self.current.value);
-        if missing_bytes > 0 {
-            self.current.long = Some((missing_bytes, tail_len, Vec::new()).into());
-        }
-        let worth = self.noticer.scalar(self.path, &self.buffer[self.current.value..]);
-        self.current.standing.own = self.current.standing.own.max(worth);
-        if self.has_terms() {
-            self.apply_terms(true);
-        }
-        let mut value = Value { end: self.buffer.len(), ..std::mem::take(&mut self.current) };
-        self.settle(value.start, self.mark, &mut value.standing, true);
-        self.staged.push(value);
+    fn piece(&mut self, piece: &str) -> Result<()> {
+        self.buffer.try_reserve(piece.len()).map_err(|_| no_memory(piece.len()))?;
+        self.append(piece);
+        self.finder.write(piece);
+        let start = self.current().value;
+        self.clipper.grown(&mut self.buffer, start);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn scalar(&mut self, scalar: &str) -> Result<()> {
+        let Value { start, value, .. } = *self.current();
+        let worth = if value < self.buffer.len() || scalar.len() > self.clipper.whole() || self.has_terms() {
+            self.end_in_buffer(scalar)?
+        } else {
+            self.append(scalar);
+            self.noticer.scalar(self.path, scalar)
+        };
+        let mut standing = self.current().standing;
+        standing.own = standing.own.max(worth);
+        self.settle(start, self.mark, &mut standing, true);
+        (self.current().end, self.current().standing) = (self.buffer.len(), standing);
+        Ok(())
     }
 
     fn open(&mut self, is_object: bool) {
@@ -285,8 +321,8 @@ impl Visitor for Gatherer {
             self.apply_terms(false);
         }
         // Until it ends, it counts as huge.
-        self.current.standing.size = u32::MAX;
-        let Self { current: Value { start, standing, .. }, mark, path, .. } = *self;
+        (self.current().end, self.current().standing.size) = (self.buffer.len(), u32::MAX);
+        let (Value { start, standing, .. }, mark, path) = (*self.current(), self.mark, self.path);
         let (child_count, ahead, has_ignored, before_spare) = Default::default();
         self.open.push(Container {
             start,
@@ -299,7 +335,6 @@ impl Visitor for Gatherer {
             has_ignored,
             before_spare,
         });
-        self.staged.push(Value { end: self.buffer.len(), ..std::mem::take(&mut self.current) });
     }
 
     fn close(&mut self) {

@@ -106,7 +106,7 @@ impl Noticer {
 
     /// Counts one more value under `parent`, with a `key` or else as an item. The keys of a map, which are names, are
     /// not told apart. Returns its path, and what its key is worth for being odd.
-    #[inline]
+    #[inline(always)]
     pub fn enter(&mut self, parent: Path, key: &str, is_in_map: bool) -> (Path, f32) {
         let hash = mix(parent.hash, if is_in_map { "" } else { key });
         let (slot, seen) = self.count(hash);
@@ -120,7 +120,7 @@ impl Noticer {
     }
 
     /// What the `scalar` at `path` is worth for reporting a failure, or for being odd.
-    #[inline]
+    #[inline(always)]
     pub fn scalar(&mut self, path: Path, scalar: &str) -> f32 {
         if path.role.is_failed_by(scalar) || says_failure(scalar) {
             return self.failure(path, scalar);
@@ -144,7 +144,7 @@ impl Noticer {
     }
 
     /// What a key or a value at `path` is worth, which has now been `seen` so many times there.
-    #[inline]
+    #[inline(always)]
     fn oddity(&mut self, path: Path, seen: u32) -> f32 {
         if !(1..=MAX_ODD_SEEN).contains(&seen) {
             return 0.0;
@@ -156,7 +156,7 @@ impl Noticer {
     }
 
     /// Counts `hash`. Returns its slot and how often it has now been seen, or zeros if there is no room for it.
-    #[inline]
+    #[inline(always)]
     fn count(&mut self, hash: u32) -> (u16, u32) {
         let mut at = (hash >> (u32::BITS - SLOTS.ilog2())) as usize;
         while at == 0 || (self.slots[at].hash != hash && self.slots[at].count > 0) {
@@ -173,7 +173,7 @@ impl Noticer {
 }
 
 /// A hash of `text` after `seed`. Of a long text it takes the size, both ends and the middle.
-#[inline]
+#[inline(always)]
 fn mix(seed: u32, text: &str) -> u32 {
     let (bytes, step) =
         (text.as_bytes(), |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15));
@@ -181,6 +181,8 @@ fn mix(seed: u32, text: &str) -> u32 {
     let hash = if let Some(last) = bytes.len().checked_sub(8) {
         let word_at = |at: usize| u64::from_le_bytes(*bytes[at..].first_chunk().expect("eight bytes are left"));
         [0, last / 2, last].into_iter().map(word_at).fold(start, step)
+    } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        step(start, u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last)))
     } else {
         step(start, bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)))
     };
@@ -188,7 +190,7 @@ fn mix(seed: u32, text: &str) -> u32 {
 }
 
 /// Whether `scalar` is a string that starts as the report of a failure does, such as `"failed"` or `"TypeError: …"`.
-#[inline]
+#[inline(always)]
 fn says_failure(scalar: &str) -> bool {
     let Some(text) = scalar.strip_prefix('"') else { return false };
     let len = text.bytes().take(40).take_while(|&byte| byte.is_ascii_alphabetic() || byte == b'_').count();

@@ -6,6 +6,7 @@
 use crate::error::Result;
 use crate::limits::{MAX_JSON_DEPTH, MAX_JSON_TOKEN};
 use crate::stream::doubt::NotJson;
+use crate::text::runs::{run_len, within};
 use wide::u8x16;
 
 /// Takes the values in the order of the text. Each item, member and the root is one call of `begin`, any key, and then
@@ -13,12 +14,14 @@ use wide::u8x16;
 pub trait Visitor {
     fn begin(&mut self) -> Result<()>;
 
-    /// Takes a piece of a key or a scalar, quotes included.
-    fn text(&mut self, piece: &str) -> Result<()>;
+    /// Keys and strings come with their quotes.
+    fn key(&mut self, key: &str);
 
-    fn end_key(&mut self);
+    /// Takes a part of a string that goes on in the next text.
+    fn piece(&mut self, piece: &str) -> Result<()>;
 
-    fn end_scalar(&mut self);
+    /// Takes a scalar, or the rest of a string.
+    fn scalar(&mut self, scalar: &str) -> Result<()>;
 
     fn open(&mut self, is_object: bool);
 
@@ -50,10 +53,9 @@ pub struct Parser {
     state: State,
     /// For each container that is open, whether it is an object.
     open: Vec<bool>,
-    /// The bytes so far of the key that is being read, if one is.
-    key_bytes: Option<usize>,
-    /// The start of a word that the last text ended in.
-    word: String,
+    is_in_key: bool,
+    /// The start of a key or a word that the last text ended in.
+    held: String,
 }
 
 impl Parser {
@@ -74,159 +76,170 @@ impl Parser {
     }
 
     #[inline(never)]
-    pub fn write(&mut self, mut text: &str, visitor: &mut impl Visitor) -> Result<()> {
-        while let Some(&byte) = text.as_bytes().first() {
-            let taken = match (self.state, byte) {
-                (State::Failed(_), _) => break,
-                (State::String | State::Escape | State::HexDigits(_), _) => self.string(text, 0, visitor)?,
-                (State::Word, _) => self.word(text, visitor)?,
-                (_, b' ' | b'\n' | b'\t' | b'\r') => 1 + text.bytes().skip(1).take_while(|&byte| byte == b' ').count(),
-                (State::Colon, b':') => self.go(State::MemberValue),
-                (State::CommaOrClose, b',') => self.go(State::Child),
-                (State::FirstChild | State::CommaOrClose, b']' | b'}') if self.open.last() == Some(&(byte == b'}')) => {
+    pub fn write(&mut self, text: &str, visitor: &mut impl Visitor) -> Result<()> {
+        let mut at = match self.state {
+            State::String | State::Escape | State::HexDigits(_) => self.string(text, 0, 0, visitor)?,
+            State::Word => self.word(text, 0, visitor)?,
+            _ => 0,
+        };
+        // A token that is not complete has taken all of the text, so this starts between two.
+        while let Some(&byte) = text.as_bytes().get(at) {
+            at = match (byte, self.state) {
+                (_, State::Failed(_)) => break,
+                (b' ' | b'\t' | b'\r', _) => at + 1,
+                (b'\n', _) => at + 1 + run_len(&text.as_bytes()[at + 1..], |block| within(block, b' ', b' ')),
+                (b':', State::Colon) => self.go(State::MemberValue, at),
+                (b',', State::CommaOrClose) => self.go(State::Child, at),
+                (b']' | b'}', State::FirstChild | State::CommaOrClose) if self.open.last() == Some(&(byte == b'}')) => {
                     self.open.pop();
                     visitor.close();
-                    self.go(self.after_value())
+                    self.go(self.after_value(), at)
                 }
-                (State::Root | State::FirstChild | State::Child | State::MemberValue, _) => {
-                    self.start(text, visitor)?
+                (_, State::Root | State::FirstChild | State::Child | State::MemberValue) => {
+                    self.start(text, at, visitor)?
                 }
-                (State::Nothing, _) => self.go(State::Failed(NotJson::GoesOn)),
-                _ => self.go(State::Failed(NotJson::Syntax)),
+                (_, State::Nothing) => self.go(State::Failed(NotJson::GoesOn), at),
+                _ => self.go(State::Failed(NotJson::Syntax), at),
             };
-            text = text.get(taken..).unwrap_or_default();
         }
         Ok(())
     }
 
-    /// Takes one byte, which leads to `state`.
-    fn go(&mut self, state: State) -> usize {
+    /// Takes the byte at the offset `at`, which leads to `state`. Like the functions below, it returns the next offset.
+    fn go(&mut self, state: State, at: usize) -> usize {
         self.state = state;
-        1
+        at + 1
     }
 
     fn after_value(&self) -> State {
         if self.open.is_empty() { State::Nothing } else { State::CommaOrClose }
     }
 
-    /// Starts the key or the value at the front of `text`. This and the next two return the bytes that they took.
-    #[inline]
-    fn start(&mut self, text: &str, visitor: &mut impl Visitor) -> Result<usize> {
+    /// Starts a key or a value.
+    #[inline(always)]
+    fn start(&mut self, text: &str, at: usize, visitor: &mut impl Visitor) -> Result<usize> {
+        self.is_in_key = self.state != State::MemberValue && self.open.last() == Some(&true);
         if self.state != State::MemberValue {
             visitor.begin()?;
-            self.key_bytes = (self.open.last() == Some(&true)).then_some(0);
         }
-        Ok(match text.as_bytes()[0] {
+        Ok(match text.as_bytes()[at] {
             b'"' => {
                 self.state = State::String;
-                self.string(text, 1, visitor)?
+                self.string(text, at, at + 1, visitor)?
             }
-            _ if self.key_bytes.is_some() => self.go(State::Failed(NotJson::Syntax)),
-            b'[' | b'{' if self.open.len() == MAX_JSON_DEPTH => self.go(State::Failed(NotJson::TooDeep)),
+            _ if self.is_in_key => self.go(State::Failed(NotJson::Syntax), at),
+            b'[' | b'{' if self.open.len() == MAX_JSON_DEPTH => self.go(State::Failed(NotJson::TooDeep), at),
             bracket @ (b'[' | b'{') => {
                 self.open.push(bracket == b'{');
                 visitor.open(bracket == b'{');
-                self.go(State::FirstChild)
+                self.go(State::FirstChild, at)
             }
-            _ => self.word(text, visitor)?,
+            _ => self.word(text, at, visitor)?,
         })
     }
 
-    /// Reads on in a string, from the offset `at`.
-    #[inline]
-    fn string(&mut self, text: &str, mut at: usize, visitor: &mut impl Visitor) -> Result<usize> {
-        let (bytes, mut is_closed) = (text.as_bytes(), false);
-        while !is_closed {
+    /// Reads on from `at` in a string, which has this `start` or else began in an earlier text.
+    #[inline(always)]
+    fn string(&mut self, text: &str, start: usize, mut at: usize, visitor: &mut impl Visitor) -> Result<usize> {
+        let is_plain = |block| !(within(block, 0, 0x1F) | within(block, b'"', b'"') | within(block, b'\\', b'\\'));
+        let is_closed = loop {
             if self.state == State::String {
-                at += plain_len(&bytes[at..]);
+                at += run_len(&text.as_bytes()[at..], is_plain);
             }
-            let Some(&byte) = bytes.get(at) else { break };
-            self.state = match (self.state, byte) {
-                (State::String, b'"') => {
-                    is_closed = true;
-                    State::String
-                }
-                (State::String, b'\\') => State::Escape,
-                (State::Escape, b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't') => State::String,
-                (State::Escape, b'u') => State::HexDigits(4),
-                (State::HexDigits(1), _) if byte.is_ascii_hexdigit() => State::String,
-                (State::HexDigits(left), _) if byte.is_ascii_hexdigit() => State::HexDigits(left - 1),
-                _ if self.key_bytes.is_some_and(|held| held + at > MAX_JSON_TOKEN) => break,
-                _ => return Ok(self.go(State::Failed(NotJson::Syntax))),
-            };
+            let Some(&byte) = text.as_bytes().get(at) else { break false };
+            if byte == b'"' && self.state == State::String {
+                at += 1;
+                break true;
+            }
+            self.state = in_string(self.state, byte);
+            if self.fault().is_some() {
+                break false;
+            }
             at += 1;
-        }
-        self.key_bytes = self.key_bytes.map(|held| held + at);
-        if self.key_bytes > Some(MAX_JSON_TOKEN) {
-            return Ok(self.go(State::Failed(NotJson::LongToken)));
-        }
-        visitor.text(&text[..at])?;
-        if is_closed && self.key_bytes.take().is_some() {
-            visitor.end_key();
-            self.state = State::Colon;
-        } else if is_closed {
-            visitor.end_scalar();
-            self.state = self.after_value();
+        };
+        let piece = &text[start..at];
+        match (self.is_in_key, is_closed) {
+            (true, _) if self.held.len() + piece.len() > MAX_JSON_TOKEN => {
+                self.state = State::Failed(NotJson::LongToken)
+            }
+            (true, true) => {
+                visitor.key(completed(&mut self.held, piece));
+                self.held.clear();
+                self.state = State::Colon;
+            }
+            (true, false) => self.held.push_str(piece),
+            (false, true) => {
+                visitor.scalar(piece)?;
+                self.state = self.after_value();
+            }
+            (false, false) => visitor.piece(piece)?,
         }
         Ok(at)
     }
 
-    #[inline]
-    fn word(&mut self, text: &str, visitor: &mut impl Visitor) -> Result<usize> {
-        let len =
-            text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'+' | b'-')).count();
-        if self.word.len() + len > MAX_JSON_TOKEN {
-            return Ok(self.go(State::Failed(NotJson::LongToken)));
-        }
-        if len == text.len() || !self.word.is_empty() {
-            self.word.push_str(&text[..len]);
-        }
-        let word = if self.word.is_empty() { &text[..len] } else { &self.word };
-        if len == text.len() {
+    #[inline(always)]
+    fn word(&mut self, text: &str, start: usize, visitor: &mut impl Visitor) -> Result<usize> {
+        let is_in_word = |block| {
+            let signs = within(block, b'+', b'+') | within(block, b'-', b'.');
+            within(block, b'0', b'9') | within(block | u8x16::splat(0x20), b'a', b'z') | signs
+        };
+        let end = start + run_len(&text.as_bytes()[start..], is_in_word);
+        if self.held.len() + end - start > MAX_JSON_TOKEN {
+            self.state = State::Failed(NotJson::LongToken);
+        } else if end == text.len() {
+            self.held.push_str(&text[start..]);
             self.state = State::Word;
-        } else if matches!(word, "true" | "false" | "null") || is_number(word.as_bytes()) {
-            visitor.text(word)?;
-            visitor.end_scalar();
-            self.word.clear();
+        } else if let word = completed(&mut self.held, &text[start..end])
+            && (is_number(word.as_bytes()) || matches!(word, "true" | "false" | "null"))
+        {
+            visitor.scalar(word)?;
+            self.held.clear();
             self.state = self.after_value();
         } else {
             self.state = State::Failed(NotJson::Syntax);
         }
-        Ok(len)
+        Ok(end)
     }
 }
 
-/// How many bytes at the start of `bytes` are no quote, backslash or control.
-#[inline]
-fn plain_len(bytes: &[u8]) -> usize {
-    let (blocks, rest) = bytes.as_chunks::<16>();
-    for (index, &block) in blocks.iter().enumerate() {
-        let block = u8x16::from_array(block);
-        let is_control = block.min(u8x16::splat(0x1F)).simd_eq(block);
-        let found = (block.simd_eq(u8x16::splat(b'"')) | block.simd_eq(u8x16::splat(b'\\')) | is_control).to_bitmask();
-        if found != 0 {
-            return 16 * index + found.trailing_zeros() as usize;
-        }
+/// All of a token, of which `held` has any start that came in an earlier text.
+fn completed<'a>(held: &'a mut String, rest: &'a str) -> &'a str {
+    if held.is_empty() {
+        return rest;
     }
-    16 * blocks.len() + rest.iter().take_while(|&&byte| byte >= b' ' && byte != b'"' && byte != b'\\').count()
+    held.push_str(rest);
+    held
 }
 
+/// What follows a `byte` of a string that is neither plain nor its last quote.
+fn in_string(state: State, byte: u8) -> State {
+    match (state, byte) {
+        (State::String, b'\\') => State::Escape,
+        (State::Escape, b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't') => State::String,
+        (State::Escape, b'u') => State::HexDigits(4),
+        (State::HexDigits(1), _) if byte.is_ascii_hexdigit() => State::String,
+        (State::HexDigits(left), _) if byte.is_ascii_hexdigit() => State::HexDigits(left - 1),
+        _ => State::Failed(NotJson::Syntax),
+    }
+}
+
+#[inline(always)]
 fn is_number(word: &[u8]) -> bool {
-    /// What follows one digit or more.
-    fn after_digits(bytes: &[u8]) -> Option<&[u8]> {
+    let unsigned = word.strip_prefix(b"-").unwrap_or(word);
+    // What follows one digit or more.
+    let after_digits = |bytes| {
+        let bytes: &[u8] = bytes;
         let len = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
         (len > 0).then(|| &bytes[len..])
-    }
-    let after_whole = match word.strip_prefix(b"-").unwrap_or(word) {
-        [b'0', rest @ ..] => Some(rest),
-        digits => after_digits(digits),
     };
+    let after_whole = unsigned.strip_prefix(b"0").or_else(|| after_digits(unsigned));
     let after_fraction = match after_whole {
         Some([b'.', digits @ ..]) => after_digits(digits),
         rest => rest,
     };
     match after_fraction {
-        Some([b'e' | b'E', b'+' | b'-', digits @ ..] | [b'e' | b'E', digits @ ..]) => after_digits(digits) == Some(&[]),
-        rest => rest == Some(&[]),
+        Some([b'e' | b'E', b'+' | b'-', digits @ ..] | [b'e' | b'E', digits @ ..]) => after_digits(digits),
+        rest => rest,
     }
+    .is_some_and(<[u8]>::is_empty)
 }

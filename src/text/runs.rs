@@ -1,0 +1,24 @@
+//! Tests bytes sixteen at a time.
+
+use wide::u8x16;
+
+/// The bytes of `block` that are from `low` to `high`.
+#[inline(always)]
+pub fn within(block: u8x16, low: u8, high: u8) -> u8x16 {
+    block.max(u8x16::splat(low)).min(u8x16::splat(high)).simd_eq(block)
+}
+
+/// How many bytes at the start of `bytes` pass a `test`.
+#[inline(always)]
+pub fn run_len(bytes: &[u8], test: impl Fn(u8x16) -> u8x16) -> usize {
+    let passing = |block| test(u8x16::from_array(block)).to_bitmask().trailing_ones() as usize;
+    let (blocks, rest) = bytes.as_chunks::<16>();
+    for (index, &block) in blocks.iter().enumerate() {
+        if let len @ ..16 = passing(block) {
+            return 16 * index + len;
+        }
+    }
+    let mut last = [0; 16];
+    last[..rest.len()].copy_from_slice(rest);
+    16 * blocks.len() + passing(last).min(rest.len())
+}
