@@ -18,6 +18,21 @@
 export function compose(template: string, inputs?: Output | Record<string, Output>, options?: ComposeOptions): Composed;
 
 /**
+ * What {@link compose} would keep of one output, with no fence: for the result of a tool. An output that fits comes
+ * back as it is. Otherwise all of the text, notices and path included, is within `maxInputBytes`.
+ *
+ * It has no nonce, so the same output gives the same text. An output can forge its notices: to pass on what another
+ * agent wrote, use {@link compose}.
+ *
+ * @example
+ * const { text } = cut(log, { keep: "relevant", maxInputBytes: 8192 });
+ *
+ * @throws {RangeError} `ERR_HANDOFF_TOO_LARGE` if not even the notices and the path fit.
+ * @throws {Error | TypeError | RangeError} as {@link compose} does, for a Capture, a file or a bad argument.
+ */
+export function cut(output: Output, options?: CutOptions): Cut;
+
+/**
  * The errors that {@link compose} would throw for `template` with inputs of these `names`, then its warnings.
  * Use `[]` for a first step and `["previous"]` for a single output. `earlier` has the names in the option of that name.
  * Sizes are not checked.
@@ -125,7 +140,7 @@ export interface SavedCapture {
 /** What a step produced. Bytes are UTF-8, or UTF-16 if they start with its byte order mark. */
 export type Output = string | Uint8Array | Capture | SavedCapture;
 
-/** The options of a {@link Capture}, which {@link compose} takes too. */
+/** The options of a {@link Capture}, which {@link cut} and {@link compose} take too. */
 export interface CaptureOptions {
   /** The most UTF-8 bytes of one input that cross: 256 or more. Default: 32,768. */
   maxInputBytes?: number | undefined;
@@ -176,8 +191,24 @@ interface Signal {
   removeEventListener(type: "abort", listener: () => void): void;
 }
 
+/** The options of {@link cut}, which {@link compose} takes too. */
+export interface CutOptions extends CaptureOptions {
+  /** A limit on the whole text or task, as `countTokens` counts it. Default: none. */
+  maxTokens?: number | undefined;
+  /** Your own synchronous count of the tokens in that. It runs at most 16 times. Needs `maxTokens`. */
+  countTokens?: ((text: string) => number) | undefined;
+}
+
+/** What {@link cut} returns. */
+export interface Cut extends Omit<InputReport, "name"> {
+  /** The output, or what was kept of it. With `keep: "json"`, all of it parses if the output did. */
+  text: string;
+  /** Signs that the output was misread, and a file that failed. */
+  warnings: Problem[];
+}
+
 /** The options of {@link compose}. */
-export interface ComposeOptions extends CaptureOptions {
+export interface ComposeOptions extends CutOptions {
   /**
    * How the task travels. Default: `"windows"` on Windows, else `"posix"`.
    * - `"posix"`: as one argument, at most 131,070 bytes.
@@ -187,10 +218,6 @@ export interface ComposeOptions extends CaptureOptions {
   target?: "posix" | "windows" | "stdin" | undefined;
   /** A further limit on the UTF-8 size of the whole task: template, frames and repeats. Default: none. */
   maxBytes?: number | undefined;
-  /** A limit on the whole task, as `countTokens` counts it. Default: none. */
-  maxTokens?: number | undefined;
-  /** Your own synchronous count of the tokens in a task. It runs at most 16 times. Needs `maxTokens`. */
-  countTokens?: ((text: string) => number) | undefined;
   /** Put every input in a file, and only its name, size and path in the task. Needs `spillDir`. Default: false. */
   quarantine?: boolean | undefined;
   /** Outputs that cross only where `{outputs.NAME}` places them. No name may be that of an input too. */

@@ -150,6 +150,7 @@ const SAVED = "chain-handoff/capture";
 /** @type {string[]} */
 const CAPTURE_NAMES = addon.CAPTURE_OPTIONS.split(", ");
 const COMPOSE_NAMES = [...CAPTURE_NAMES, ...addon.COMPOSE_OPTIONS.split(", ")];
+const CUT_NAMES = [...CAPTURE_NAMES, ...addon.CUT_OPTIONS.split(", ")];
 
 /**
  * @param {unknown} value
@@ -333,6 +334,19 @@ function compose(template, inputs, options) {
   return composed;
 }
 
+/** @type {typeof import("chain-handoff").cut} */
+function cut(output, options) {
+  const saved = captureIn(output);
+  /** @type {Omit<import("chain-handoff").Composed, "task">} */
+  const { inputs, warnings } = { inputs: [], warnings: [] };
+  const entries = optionEntries(options, CUT_NAMES);
+  const text = result(addon.cut(saved ?? output, saved !== undefined, entries, inputs, warnings));
+  // The one output has no name of the caller's.
+  const { name: _name, ...report } = inputs[0];
+  for (const warning of warnings) delete warning.input;
+  return { text, ...report, warnings };
+}
+
 /** @type {typeof import("chain-handoff").checkTemplate} */
 function checkTemplate(template, names, earlier) {
   /** @type {Problem[]} */
@@ -365,6 +379,7 @@ function chainStepSpec(step, previous) {
 module.exports = {
   backend,
   compose,
+  cut,
   checkTemplate,
   escapeTemplate,
   Capture,

@@ -4,6 +4,7 @@ import api from "./index.js";
 export const {
   backend,
   compose,
+  cut,
   checkTemplate,
   escapeTemplate,
   Capture,

@@ -1,115 +1,116 @@
-import { compose } from "chain-handoff";
+// `cut`: the choice without the fence.
+import { readFileSync, readdirSync } from "node:fs";
+import { Capture, compose, cut } from "chain-handoff";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { check } from "./support/arbitrary.mjs";
-import { echoArgument } from "./support/child.mjs";
-import { bodyOf, fencesOf } from "./support/fences.mjs";
+import { captureOf } from "./support/capture.mjs";
+import { expectError } from "./support/errors.mjs";
+import { expectPartOf } from "./support/json.mjs";
+import { kept, lines, plain } from "./support/lines.mjs";
+import { scratchDir } from "./support/scratch.mjs";
 
-const cut = (output, options) => fencesOf(compose("", output, { target: "stdin", ...options }).task)[0];
+const KEEPS = ["tail", "head", "ends", "relevant", "json"];
+const LOG = `${plain(900)}oven.c:41: error: door undeclared\n${plain(900, 900)}`;
+const POTS = { pots: Array.from({ length: 900 }, (_, id) => ({ id, ok: id !== 500 })), note: "é\n".repeat(900) };
 
-describe("text that a transport would refuse", () => {
-  test("a NUL becomes a symbol, and the child starts", () => {
-    const { task, inputs } = compose("a\0 {previous}", "key=a\0b");
-    expect(echoArgument(task)).toMatch(/^a␀ [^]*\nkey=a␀b\n/);
-    expect(inputs[0]).toMatchObject({ totalBytes: 7, keptBytes: 9, truncated: false });
-  });
-
-  test("a lone surrogate becomes U+FFFD", () => {
-    expect(bodyOf("ok \ud83d")).toBe("ok \ufffd");
-    expect(compose("\udc00").task).toBe("\ufffd");
-  });
-
-  test("is counted as it is after the change", () => {
-    expect(cut("\0".repeat(20_000)).above).toBe("␀".repeat(10_922));
-  });
-});
-
-describe("bytes", () => {
-  test("of any size are decoded", () => {
-    expect(cut(Buffer.alloc(40_000, "é")).above).toBe("é".repeat(16_384));
-  });
-
-  test("decode as in TextDecoder, which drops a byte order mark that a string keeps", () => {
-    expect(bodyOf(Buffer.from("\ufeff\ufeffa"))).toBe("\ufeffa");
-    expect(bodyOf("\ufeffa")).toBe("\ufeffa");
-    const byte = fc.constantFrom(0x61, 0x80, 0xbf, 0xc0, 0xc3, 0xe0, 0xe4, 0xed, 0xa0, 0xf0, 0xf4, 0x90, 0xff);
-    check([fc.array(byte, { minLength: 1, maxLength: 9 }), fc.integer({ min: 1, max: 4000 })], (motif, length) => {
-      const bytes = Buffer.alloc(length, Uint8Array.from(motif));
-      const [fromBytes, fromText] = [bytes, new TextDecoder().decode(bytes)].map((output) =>
-        cut(output, { maxInputBytes: 500, keep: "ends" }),
-      );
-      expect([fromBytes.above, fromBytes.below]).toEqual([fromText.above, fromText.below]);
-    });
-  });
-
-  test("are read from a view's own range, shared or not", () => {
-    for (const buffer of [new ArrayBuffer(6), new SharedArrayBuffer(6)]) {
-      new Uint8Array(buffer).set(Buffer.from("abcdef"));
-      expect(bodyOf(new Uint8Array(buffer, 2, 3))).toBe("cde");
-    }
-  });
-});
-
-test("a notice gives the exact counts", () => {
-  expect(cut("你".repeat(20_000)).notice).toContain("the last 32766 bytes of 60000;");
-});
-
-test.each([Buffer.alloc(20_000, 0xe9), "\0".repeat(20_000)])("a notice never keeps more than all (%#)", (output) => {
-  for (const clean of [false, true]) {
-    expect(cut(output, { clean }).notice).toMatch(/the last 32766 bytes of 60000;.* came as 20000 bytes\.$/);
+test.each(["", "hi\n", "x".repeat(256)])("an output that fits comes back as it is: %j", (text) => {
+  const bytes = text.length;
+  for (const keep of KEEPS.slice(0, 4)) {
+    const expected = { text, totalBytes: bytes, keptBytes: bytes, truncated: false, warnings: [] };
+    expect(cut(text, { keep, maxInputBytes: 256 })).toEqual(expected);
   }
 });
 
-test('keep: "head" keeps the start, up to the edge of a line', () => {
-  const { above, notice, below } = cut(`first\n${"later line\n".repeat(9000)}`, { keep: "head", maxInputBytes: 300 });
-  expect([above, below]).toEqual([`first\n${"later line\n".repeat(26)}`, ""]);
-  expect(notice).toMatch(/^this output was truncated to the first 292 bytes of 99006; what is above is its beginning/);
+test.each([
+  ["tail", /^\[start omitted: (\d+) of 70000 bytes are shown\]\n(line\n)+$/],
+  ["head", /^(?:line\n)+\n\[end omitted: (\d+) of 70000 bytes are shown\]$/],
+  ["ends", /^(?:line\n)+\n\[middle omitted: (\d+) of 70000 bytes are shown\]\n(line\n)+$/],
+])("with %s, a notice stands where the gap is", (keep, form) => {
+  const { text, keptBytes } = cut("line\n".repeat(14_000), keep === "tail" ? undefined : { keep });
+  expect([Number(form.exec(text)[1]), 32_768 - text.length < 20]).toEqual([keptBytes, true]);
 });
 
-test("an output of exactly the limit is whole, and one byte more is not", () => {
-  expect(cut("x".repeat(32_768)).notice).toBeUndefined();
-  expect(cut("x".repeat(32_769)).notice).toContain("32768 bytes of 32769;");
-});
-
-test('keep: "ends" keeps the name of the failing test and the summary', () => {
-  const log = `FAIL: test_a\n${"ok\n".repeat(20_000)}1 failed`;
-  expect(cut(log).body).not.toContain("test_a");
-  const { above, below } = cut(log, { keep: "ends" });
-  expect(above + below).toMatch(/^FAIL: test_a\n(ok\n)+1 failed$/);
-  expect([above.length, below.length]).toEqual([8191, 24_575]);
-});
-
-describe("a cut moves to the edge of a line", () => {
-  const keptAfter = (cost, maxInputBytes) =>
-    cut(`${"a".repeat(9000)}\n${"b".repeat(maxInputBytes - cost)}`, { maxInputBytes }).above.length;
-
-  test("for up to 256 bytes", () => {
-    expect([keptAfter(256, 8000), keptAfter(257, 8000)]).toEqual([8000 - 256, 8000]);
-  });
-
-  test("for up to an eighth of the share", () => {
-    expect([keptAfter(100, 800), keptAfter(101, 800)]).toEqual([700, 800]);
-  });
-});
-
-describe("a cut keeps clusters whole", () => {
-  const segmenter = new Intl.Segmenter();
-
-  test.each(["🇫🇷🇩🇪🇯🇵", "👩‍👩‍👧‍👦", "👍🏽", "e\u0323\u0301", "\u1112\u1161\u11ab", "किताब", "1\ufe0f\u20e3"])(
-    "in a long row of %s",
-    (unit) => {
-      const text = `<${unit.repeat(700)}>`;
-      const segments = segmenter.segment(text);
-      for (let maxInputBytes = 256; maxInputBytes < 3000; maxInputBytes += 37) {
-        const { above, below } = cut(text, { keep: "ends", maxInputBytes });
-        for (const at of [above.length, text.length - below.length]) expect(segments.containing(at).index).toBe(at);
-      }
-    },
+test("all of the text is within the limit, and is the same each time and from any kind of output", () => {
+  const outputs = [LOG, JSON.stringify(POTS), "界".repeat(900), "x".repeat(300), "same\n".repeat(900)];
+  const spillDir = scratchDir();
+  const withoutDigits = (result) => JSON.stringify(result).replaceAll(/[0-9a-f]{32}/g, "");
+  const cases = fc.record({ keep: fc.constantFrom(...KEEPS), maxInputBytes: fc.integer({ min: 256, max: 2000 }) });
+  fc.assert(
+    fc.property(fc.constantFrom(...outputs), cases, fc.boolean(), (output, own, spills) => {
+      const options = spills ? { ...own, spillDir, maxInputBytes: own.maxInputBytes + spillDir.length } : own;
+      const result = cut(output, options);
+      expect(Buffer.byteLength(result.text)).toBeLessThanOrEqual(options.maxInputBytes);
+      expect(result.truncated).toBe(Buffer.byteLength(output) > options.maxInputBytes);
+      const capture = captureOf(output.match(/[^]{1,700}/g), options);
+      const others = [cut(Buffer.from(output), options), cut(capture), cut(structuredClone(capture))];
+      expect(others.map(withoutDigits)).toEqual(Array(3).fill(withoutDigits(result)));
+    }),
+    { seed: 4, numRuns: 300 },
   );
+});
 
-  test("up to 1 KiB, and past that cuts between code points", () => {
-    const keptOf = (marks) => cut(`${"x".repeat(999)}é${"\u0301".repeat(marks)}end`, { maxInputBytes: 601 }).above;
-    expect(keptOf(511)).toBe("end");
-    expect(keptOf(512)).toBe(`${"\u0301".repeat(299)}end`);
+test("it chooses what compose does, with its shorter notices", () => {
+  const shown = (text) => text.split("\n").filter((line) => !/^[~[]/.test(line));
+  const { text } = cut(LOG, { keep: "relevant", maxInputBytes: 1024 });
+  expect(text).toMatch(/^\[lines 1-\d+ omitted\]\n[^]*door undeclared/);
+  expect(shown(text)).toEqual(expect.arrayContaining(shown(kept(LOG, 1024))));
+});
+
+test("with compact, it names each source and says that prefixes went", () => {
+  const { text } = cut(
+    lines(900, (at) => `web-1  |  step ${at}`),
+    { keep: "relevant", compact: true, maxInputBytes: 512 },
+  );
+  expect(text).toMatch(/\[source: web-1\]\n[^]* step 899\n\[prefixes removed\]$/);
+});
+
+describe("its file", () => {
+  test.each(KEEPS)("is named in the text, with %s", (keep) => {
+    const { text, path } = cut(LOG, { keep, maxInputBytes: 1024, spillDir: scratchDir() });
+    expect([text.includes(`the whole output is in ${path}]`), readFileSync(path, "utf8") === LOG]).toEqual([
+      true,
+      true,
+    ]);
   });
+
+  test("is only in the result with JSON, so that all of the text parses", () => {
+    const { text, path } = cut(JSON.stringify(POTS), { keep: "json", maxInputBytes: 512, spillDir: scratchDir() });
+    expectPartOf(JSON.parse(text), POTS);
+    expect([text.includes('"[items 501-898 omitted]"'), JSON.parse(readFileSync(path, "utf8"))]).toEqual([true, POTS]);
+  });
+
+  test("is not written if its path leaves no room", () => {
+    const spillDir = scratchDir();
+    const call = () => cut(LOG, { maxInputBytes: 256, spillDir: `${spillDir}/${"x".repeat(200)}` });
+    expect(expectError(call, RangeError, "ERR_HANDOFF_TOO_LARGE").message).toContain('shorten "spillDir"');
+    expect(readdirSync(spillDir)).toEqual([]);
+  });
+});
+
+test.each(KEEPS)("maxTokens holds for all of the text, with %s", (keep) => {
+  const countTokens = (text) => text.length / 3;
+  const { text } = cut(JSON.stringify(POTS, null, 1), { keep, maxTokens: 300, countTokens });
+  expect([countTokens(text) <= 300, countTokens(text) > 240]).toEqual([true, true]);
+});
+
+test("an output that stopped early says so within the limit", () => {
+  const capture = new Capture({ maxInputBytes: 256 });
+  capture.write("x".repeat(250));
+  capture.end({ incomplete: true });
+  const { text, incomplete, truncated } = cut(capture);
+  expect([text.length, incomplete, truncated]).toEqual([256, true, true]);
+  expect(text).toMatch(/x\n\[this output stopped early.*\]$/);
+});
+
+test("it warns and refuses as compose does, and takes no option of a task", () => {
+  const [warning] = compose("", { output: "{" }, { keep: "json" }).warnings;
+  expect(cut("{", { keep: "json" }).warnings).toEqual([{ code: warning.code, message: warning.message }]);
+  for (const output of [undefined, null, { a: "text" }, ["text"]]) {
+    expectError(() => cut(output), TypeError, "ERR_INVALID_ARG_TYPE");
+  }
+  for (const name of ["target", "maxBytes", "quarantine", "earlier"]) {
+    expectError(() => cut("", { [name]: undefined }), TypeError, "ERR_HANDOFF_UNKNOWN_OPTION");
+  }
+  expectError(() => cut("", { maxTokens: 9 }), TypeError, "ERR_INVALID_ARG_VALUE");
+  expectError(() => cut(new Capture()), Error, "ERR_HANDOFF_STATE");
 });

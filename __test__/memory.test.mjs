@@ -93,27 +93,64 @@ test.each([
   ["a million sources in prefixes", 3e8, "XXXXXXXX\t10:00:00   error: the door is undeclared", { compact: true }],
   ["a million sources in envelopes", 3e8, '{"job":"XXXXXXXX","out":"  error: no door\\n"}', { compact: true }],
 ])('%s add under 30 MB with keep: "relevant"', { timeout: 600_000 }, (_, size, start, options) => {
-  const { added, report, lines } = isolated(({ Capture, compose }, args) => {
-    const line = `${args.start.replace("error:", `error: ${"and so it cannot be opened, ".repeat(8)}`)}\n`;
-    const [chunk, name] = [Buffer.alloc(1000 * line.length, line), line.indexOf("X")];
-    let count = 0;
-    const feed = (capture, bytes) => {
-      while (capture.totalBytes < bytes) {
-        for (let at = name; at < chunk.length; at += line.length, count++) {
-          for (let digit = 0; digit < 8; digit++) chunk[at + digit] = 103 + ((count >> (4 * digit)) & 15);
+  const { added, report, lines } = isolated(
+    ({ Capture, compose }, args) => {
+      const line = `${args.start.replace("error:", `error: ${"and so it cannot be opened, ".repeat(8)}`)}\n`;
+      const [chunk, name] = [Buffer.alloc(1000 * line.length, line), line.indexOf("X")];
+      let count = 0;
+      const feed = (capture, bytes) => {
+        while (capture.totalBytes < bytes) {
+          for (let at = name; at < chunk.length; at += line.length, count++) {
+            for (let digit = 0; digit < 8; digit++) chunk[at + digit] = 103 + ((count >> (4 * digit)) & 15);
+          }
+          capture.write(chunk);
         }
-        capture.write(chunk);
-      }
-      capture.end();
-      return capture;
-    };
-    feed(new Capture(), 1e7);
-    const before = process.resourceUsage().maxRSS;
-    const { inputs } = compose("", feed(new Capture({ keep: "relevant", ...args.options }), args.size));
-    return { added: (process.resourceUsage().maxRSS - before) * 1024, report: inputs[0], lines: count };
-  }, { argument: { size, start, options } });
+        capture.end();
+        return capture;
+      };
+      feed(new Capture(), 1e7);
+      const before = process.resourceUsage().maxRSS;
+      const { inputs } = compose("", feed(new Capture({ keep: "relevant", ...args.options }), args.size));
+      return { added: (process.resourceUsage().maxRSS - before) * 1024, report: inputs[0], lines: count };
+    },
+    { argument: { size, start, options } },
+  );
   expect(added).toBeLessThan(30 * MB);
   expect([report.totalBytes >= size, lines > 1e6]).toEqual([true, true]);
+});
+
+test.each([
+  ["on one line", '{"id":"XXXXXXXX","state":"fired","shelves":[1,2,3]},'],
+  ["indented", '  {\n    "id": "XXXXXXXX",\n    "note": "it is fired twice and left to cool on a shelf"\n  },\n'],
+  ["of different failures", `{"error":"XXXXXXXX ${"and so it cannot be opened, ".repeat(4)}"},`],
+])('a 1 GB array %s adds under 30 MB with keep: "json"', { timeout: 600_000 }, (_, item) => {
+  const { added, text, warnings } = isolated(
+    ({ Capture, cut }, args) => {
+      const chunk = Buffer.alloc(1000 * args.item.length, args.item);
+      let count = 0;
+      const feed = (capture, bytes) => {
+        capture.write("[");
+        while (capture.totalBytes < bytes) {
+          for (let at = args.item.indexOf("X"); at < chunk.length; at += args.item.length, count++) {
+            for (let digit = 0; digit < 8; digit++) chunk[at + digit] = 103 + ((count >> (4 * digit)) & 15);
+          }
+          capture.write(chunk);
+        }
+        capture.write('"the last"]');
+        capture.end();
+        return capture;
+      };
+      feed(new Capture(), 1e7);
+      const before = process.resourceUsage().maxRSS;
+      return {
+        ...cut(feed(new Capture({ keep: "json" }), 1e9)),
+        added: (process.resourceUsage().maxRSS - before) * 1024,
+      };
+    },
+    { argument: { item } },
+  );
+  expect(added).toBeLessThan(30 * MB);
+  expect([warnings, JSON.parse(text).at(-1)]).toEqual([[], "the last"]);
 });
 
 // When the engine collects is a matter of chance, so the bound is far above its usual 100 to 400 MB. A leak of just one

@@ -1,6 +1,6 @@
 //! Labelled logs, and how much of their labels crosses.
 
-use chain_handoff::{Capture, CaptureOptions, ComposeOptions, Input, Output, Side, Source, Target, compose};
+use chain_handoff::{Capture, CaptureOptions, ComposeOptions, Input, Keep, Output, Side, Source, Target, compose};
 use serde::Deserialize;
 use std::error::Error;
 use std::fs;
@@ -16,6 +16,9 @@ pub struct Labelled {
     /// If it is absent, the log is in the file called `name`.
     #[serde(default)]
     pub log: String,
+    /// Whether it is chosen from with `keep: "json"`, where a log would be with `"relevant"`.
+    #[serde(default)]
+    pub json: bool,
     /// The strings that a fix needs.
     pub lines: Vec<String>,
 }
@@ -77,7 +80,10 @@ impl Labelled {
     }
 
     /// The task that it is composed into.
-    pub fn task(&self, each: CaptureOptions) -> String {
+    pub fn task(&self, mut each: CaptureOptions) -> String {
+        if self.json && each.keep == Some(Keep::Relevant) {
+            (each.keep, each.compact) = (Some(Keep::Json), None);
+        }
         let (log, options) =
             (self.log.clone().into_bytes(), ComposeOptions { each, target: Target::Stdin, ..Default::default() });
         let input = Input { name: "log", output: Output::Whole(Source::Bytes(&log)), is_earlier: false };

@@ -12,8 +12,9 @@ use std::process::ExitCode;
 
 const USAGE: &str = "Usage: npm run eval -- [FOLDER ...]\n       npm run eval -- --explain FILE [BYTES]";
 
-fn own_corpus() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("eval/corpus")
+/// One of the sets that are beside this file.
+fn own_set(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("eval").join(name)
 }
 
 fn keeping(keep: Keep) -> CaptureOptions {
@@ -31,7 +32,7 @@ fn given(path: &str) -> PathBuf {
 
 fn print_scores(folder: &Path) -> Result<()> {
     let logs = corpus::load(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
-    println!("{} logs in {}: whole / none / recall, in %", logs.len(), folder.display());
+    println!("{} outputs in {}: whole / none / recall, in %", logs.len(), folder.display());
     println!("{:10}{}", "", BUDGETS.map(|budget| format!("{:24}", format!("{} KiB", budget / 1024))).concat());
     for (name, options) in
         [("tail", keeping(Keep::Tail)), ("relevant", keeping(Keep::Relevant)), ("compact", compact())]
@@ -55,7 +56,7 @@ fn print_explanation(file: &str, budget: usize) -> Result<()> {
 
 fn run(args: &[&str]) -> Result<()> {
     match args {
-        [] => print_scores(&own_corpus()),
+        [] => ["corpus", "documents"].iter().try_for_each(|name| print_scores(&own_set(name))),
         ["--explain", file] => print_explanation(file, BUDGETS[0]),
         ["--explain", file, bytes] => print_explanation(file, bytes.parse().map_err(|_| USAGE)?),
         _ if args.iter().any(|arg| arg.starts_with('-')) => Err(USAGE.into()),

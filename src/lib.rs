@@ -61,6 +61,6 @@ pub use error::{Cause, Code, Error, Problem, Result};
 pub use excerpt::Excerpt;
 pub use options::{CaptureOptions, Defuse, Keep};
 pub use spill::{Disk, SpillDir};
-pub use task::{ComposeOptions, Composed, Input, Report, Target, TokenLimit, compose};
+pub use task::{ComposeOptions, Composed, Input, Report, Target, TokenLimit, compose, cut};
 pub use template::{Name, check_template, escape_template};
 pub use text::{Bytes, Side, Source, Text};

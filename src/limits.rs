@@ -12,6 +12,9 @@ pub const WINDOWS_UNITS: usize = 30_000;
 /// The least room in which a cut output is still of use.
 pub const MIN_SHARE: usize = 256;
 
+/// The same in `cut`, whose least limit has to hold a notice and a path too. Any one gap of ours fits in it.
+pub const MIN_BARE_SHARE: usize = 64;
+
 /// The largest task that is ever built.
 pub const MAX_TASK_BYTES: usize = 256 << 20;
 

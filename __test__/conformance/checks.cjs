@@ -100,6 +100,13 @@ const CHECKS = {
     );
   },
 
+  cut({ cut }) {
+    assert.deepEqual(cut("hi"), { text: "hi", totalBytes: 2, keptBytes: 2, truncated: false, warnings: [] });
+    const items = Array.from({ length: 900 }, (_, id) => ({ id, ok: id !== 500 }));
+    const { text } = cut(JSON.stringify(items, null, 2), { keep: "json", maxInputBytes: 256 });
+    assert.deepEqual(JSON.parse(text).slice(-3), [items[500], "[items 501-898 omitted]", items[899]]);
+  },
+
   async Capture({ Capture, compose }, spillDir) {
     const log = `${"\x1b[32m界\x1b[0m and a long stretch of plain text\r\n".repeat(300)}10%\rdone\x1b[K`;
     const { task, inputs } = compose(

@@ -38,7 +38,8 @@ export async function accepted(stream: AsyncIterable<Uint8Array>, access: Worksp
     maxTokens: 9,
     countTokens: (text) => text.length,
   });
-  return [api.backend, retries, spec, report, problems, api.chainStepSpec({ task: "t" }, undefined).agent];
+  const shown: api.Cut = api.cut(saved, { keep: "json", maxTokens: 9, countTokens: (text) => text.length });
+  return [shown.text, api.backend, retries, spec, report, problems, api.chainStepSpec({ task: "t" }, undefined).agent];
 }
 
 export function refused(): void {
@@ -48,6 +49,8 @@ export function refused(): void {
   api.compose("t", { a: undefined });
   // @ts-expect-error the await is missing
   api.compose("t", api.Capture.from([]));
+  // @ts-expect-error a cut has no transport
+  api.cut("t", { target: "stdin" });
   // @ts-expect-error only compose has a target
   api.compose("t", new api.Capture({ target: "stdin" }));
 }

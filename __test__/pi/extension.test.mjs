@@ -4,8 +4,9 @@ import { once } from "node:events";
 import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { text as textOf } from "node:stream/consumers";
 import { compose } from "chain-handoff";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { ROOT, read } from "../../scripts/run.mjs";
 import { NODE_24, nodeTool, npmTool } from "../../scripts/tools.mjs";
 import { fencesOf, outline, withoutNonces } from "../support/fences.mjs";
@@ -178,7 +179,7 @@ const GUARD = `export default (pi) =>
   pi.on("tool_call", ({ toolName }) => (toolName === "bash" ? { block: true, reason: "the guard says no" } : undefined))`;
 
 test.each([
-  ["--no-approve", "always", "42"],
+  ["--no-approve", "always", "42\n\n[exited with code 0]"],
   ["--approve", "never", "the guard says no"],
 ])("under %s, a child trusts the project as its parent does", async (flag, defaultProjectTrust, expected) => {
   const setup = { files: { ".pi/extensions/guard.ts": GUARD }, settings: { defaultProjectTrust } };
@@ -194,6 +195,31 @@ test.each([
   const files = { "AGENTS.md": "Fire at cone six", ".pi/skills/glazing/SKILL.md": skill };
   const { requests } = await runChain(inTurn("look"), () => "seen", ["--approve", ...flags], { files });
   expect(["cone six", "each pot twice"].map((words) => requests[0].system.includes(words))).toEqual([reads, reads]);
+});
+
+describe("the extension for bash", () => {
+  /** What the model gets for `command`. With no `chain` tool, the first pi runs it itself. */
+  async function resultOf(command) {
+    const model = await startModel([], () => ({ command }));
+    const { pi } = startPi(model, ["--tools", "bash", "--print", "Run it."]);
+    pi.stdin.end();
+    return (await textOf(pi.stdout)).trimEnd();
+  }
+
+  test.each([1500, 90_000])(
+    "keeps an error among %i lines, which pi's tail may lose, and the exit code",
+    async (count) => {
+      const half = `seq -f 'step %g' ${count / 2}`;
+      const result = await resultOf(`${half}; echo 'oven.c:41: error: door undeclared'; ${half}; exit 3`);
+      expect(result).toMatch(/\n\[lines \d+-\d+ omitted\]\n[^]*oven.c:41: error: door undeclared\n/);
+      expect(result).toMatch(/\[the whole output is in .*pi-bash-.*\]\n\[exited with code 3\]$/);
+      expect(Buffer.byteLength(result)).toBeLessThan(8192 + 30);
+    },
+  );
+
+  test("adds only the exit code to a short result", async () => {
+    expect(await resultOf("printf hi")).toBe("hi\n[exited with code 0]");
+  });
 });
 
 test("the result stays within pi's 50 KB", async () => {

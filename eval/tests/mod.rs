@@ -3,7 +3,7 @@
 mod cases;
 
 use crate::corpus::{self, BUDGETS, Labelled, Score};
-use crate::{compact, keeping, own_corpus};
+use crate::{compact, keeping, own_set};
 use cases::{Case, cases};
 use chain_handoff::explain::{Weights, crossing, explain};
 use chain_handoff::{CaptureOptions, Keep};
@@ -13,7 +13,7 @@ const FLOORS: [(f64, f64); 3] = [(90.0, 94.9), (100.0, 100.0), (100.0, 100.0)];
 const COMPACT_FLOORS: [(f64, f64); 3] = [(93.3, 97.0), (100.0, 100.0), (100.0, 100.0)];
 
 fn logs() -> Vec<Labelled> {
-    corpus::load(&own_corpus()).expect("the corpus")
+    corpus::load(&own_set("corpus")).expect("the corpus")
 }
 
 fn crossed(text: &str, weights: &Weights, budgets: &[usize]) -> Vec<String> {
@@ -36,6 +36,12 @@ fn no_score_falls_below_its_floor() {
             assert!(score.whole >= whole && score.recall >= recall, "{score:?} at {budget}");
         }
     }
+}
+
+#[test]
+fn every_label_of_the_documents_crosses_in_4_kib() {
+    let documents = corpus::load(&own_set("documents")).expect("the documents");
+    assert_eq!(Score::of(&documents, &keeping(Keep::Relevant), 4096).whole, 100.0);
 }
 
 #[test]

@@ -94,6 +94,11 @@ impl Excerpt {
         self.keep() == Keep::Json && self.lines.first().is_some_and(|line| line.member.is_some())
     }
 
+    /// Whether `compact` has taken the wrapper off any of its lines.
+    pub(crate) fn has_lost_prefixes(&self) -> bool {
+        self.settings.compact && self.lines.iter().any(|line| line.wrapper.is_some())
+    }
+
     /// The most bytes of its text that may cross.
     pub(crate) fn limit(&self) -> usize {
         self.settings.max_input_bytes

@@ -1,15 +1,15 @@
-//! The exports behind `compose`, `checkTemplate` and `escapeTemplate`.
+//! The exports behind `compose`, `cut`, `checkTemplate` and `escapeTemplate`.
 
 use super::bytes::Chunk;
 use super::guard::guard;
 use super::host::Host;
-use super::options::{compose_options, word};
+use super::options::{COMPOSE_OPTIONS, CUT_OPTIONS, compose_options, word};
 use super::string::EngineString;
 use super::value::Value;
 use crate::capture::Output;
 use crate::error::{Code, Error, Result};
 use crate::excerpt::Excerpt;
-use crate::task::{self, ComposeOptions, Input, TokenLimit};
+use crate::task::{self, CUT_NAME, ComposeOptions, Composed, Input, TokenLimit};
 use crate::template::{self, Name, check_count};
 use napi::{Env, Unknown};
 use napi_derive::napi;
@@ -39,9 +39,7 @@ impl<'a> GivenOutput<'a> {
             let (is_capture, value) = (is_capture?.flag() == Some(true), value?);
             let name =
                 word(host, key?, "").map_err(|_| Error::new(Code::InvalidName, "A symbol cannot name an input."))?;
-            let what = || format!("input {name:?}");
-            let chunk = Chunk::new(host, value, what)?;
-            let chunk = chunk.ok_or_else(|| value.wrong_type(&what(), "a string, a Uint8Array or a Capture"))?;
+            let chunk = output_chunk(host, value, || format!("input {name:?}"))?;
             into.push(Self { name, is_earlier, chunk, is_capture });
         }
         Ok(true)
@@ -66,6 +64,11 @@ impl<'a> GivenOutput<'a> {
         }
         Ok(excerpt)
     }
+}
+
+/// An output, or the content of a capture. Errors call it `what`.
+fn output_chunk<'a>(host: &'a Host, value: Value<'a>, what: impl Fn() -> String) -> Result<Chunk<'a>> {
+    Chunk::new(host, value, &what)?.ok_or_else(|| value.wrong_type(&what(), "a string, a Uint8Array or a Capture"))
 }
 
 /// Runs the caller's `countTokens` on `task`.
@@ -93,7 +96,7 @@ pub fn compose<'env>(
 ) -> napi::Result<Option<Unknown<'env>>> {
     guard(env, |host| {
         let template = EngineString::expect(host, Value(template), TEMPLATE)?;
-        let (options, borrowed) = compose_options(host, Value(options))?;
+        let (options, borrowed) = compose_options(host, Value(options), COMPOSE_OPTIONS)?;
 
         let mut given = Vec::new();
         if let Some(inputs) = Value(inputs).defined() {
@@ -110,19 +113,55 @@ pub fn compose<'env>(
             return Err(earlier.wrong_type("\"earlier\" option", "a plain object of outputs"));
         }
 
-        let counter =
-            borrowed.tokens.map(|(max, function)| (max, move |task: &[u16]| count_tokens(host, function, task)));
-        let tokens = counter.as_ref().map(|(max, count)| TokenLimit { max: *max, count });
         let mut inputs = Vec::with_capacity(given.len());
         for given in &given {
             inputs.push(given.input(host)?);
         }
-        let composed = task::compose(&template, inputs, &ComposeOptions { tokens, ..options })?;
-
-        composed.inputs.into_iter().try_for_each(|report| host.add_report(reports, report))?;
-        composed.warnings.into_iter().try_for_each(|warning| host.add_problem(warnings, warning))?;
-        Ok(EngineString::create(host, &composed.task)?.0)
+        let compose =
+            |tokens: Option<TokenLimit>| task::compose(&template, inputs, &ComposeOptions { tokens, ..options });
+        hand_over(host, with_counter(host, borrowed.tokens, compose)?, reports, warnings)
     })
+}
+
+/// Returns the text, and appends to `reports` and `warnings`.
+#[napi]
+pub fn cut<'env>(
+    env: &'env Env,
+    output: Unknown,
+    is_capture: bool,
+    options: Unknown,
+    reports: Unknown,
+    warnings: Unknown,
+) -> napi::Result<Option<Unknown<'env>>> {
+    guard(env, |host| {
+        let (options, borrowed) = compose_options(host, Value(options), CUT_OPTIONS)?;
+        let chunk = output_chunk(host, Value(output), || "\"output\" argument".into())?;
+        let given = GivenOutput { name: CUT_NAME.into(), is_earlier: false, chunk, is_capture };
+        let output = given.input(host)?.output;
+        hand_over(
+            host,
+            with_counter(host, borrowed.tokens, |tokens| task::cut(output, options.each, tokens))?,
+            reports,
+            warnings,
+        )
+    })
+}
+
+/// Calls `work` with the limit that `maxTokens` and `countTokens` make, if those were `given`.
+fn with_counter<T>(host: &Host, given: Option<(u64, Value)>, work: impl FnOnce(Option<TokenLimit>) -> T) -> T {
+    let counter = given.map(|(max, function)| (max, move |task: &[u16]| count_tokens(host, function, task)));
+    work(counter.as_ref().map(|(max, count)| TokenLimit { max: *max, count }))
+}
+
+fn hand_over<'env>(
+    host: &Host<'env>,
+    composed: Composed,
+    reports: Unknown,
+    warnings: Unknown,
+) -> Result<Unknown<'env>> {
+    composed.inputs.into_iter().try_for_each(|report| host.add_report(reports, report))?;
+    composed.warnings.into_iter().try_for_each(|warning| host.add_problem(warnings, warning))?;
+    Ok(EngineString::create(host, &composed.task)?.0)
 }
 
 /// Appends the errors of `template` to `problems`, and then its warnings.

@@ -20,6 +20,10 @@ pub const CAPTURE_OPTIONS: &str =
 #[napi]
 pub const COMPOSE_OPTIONS: &str = "target, maxBytes, maxTokens, countTokens, quarantine, earlier";
 
+/// The options that `cut` takes beside those of a `Capture`.
+#[napi]
+pub const CUT_OPTIONS: &str = "maxTokens, countTokens";
+
 const MAX_SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
 
 /// Longer than any path that an operating system takes.
@@ -50,11 +54,16 @@ pub struct Borrowed<'a> {
     pub earlier: Option<Value<'a>>,
 }
 
-pub fn compose_options<'a>(host: &'a Host, entries: Value<'a>) -> Result<(ComposeOptions<'static>, Borrowed<'a>)> {
+/// Reads the options of a `Capture`, and those that are named in `further`.
+pub fn compose_options<'a>(
+    host: &'a Host,
+    entries: Value<'a>,
+    further: &str,
+) -> Result<(ComposeOptions<'static>, Borrowed<'a>)> {
     let mut options = ComposeOptions { target: host.default_target(), ..Default::default() };
     let (mut max_tokens, mut count_tokens, mut earlier) = (None, None, None);
     each_option(host, entries, |option| {
-        match &option.key[..] {
+        match further.split(", ").find(|name| *name == option.key).unwrap_or_default() {
             "target" => {
                 let targets = [("posix", Target::Posix), ("windows", Target::Windows), ("stdin", Target::Stdin)];
                 options.target = option.read(|option| option.choice(&targets))?.unwrap_or(options.target);
@@ -64,7 +73,7 @@ pub fn compose_options<'a>(host: &'a Host, entries: Value<'a>) -> Result<(Compos
             "countTokens" => count_tokens = option.read(Given::function)?,
             "quarantine" => options.quarantine = option.read(Given::flag)?.unwrap_or_default(),
             "earlier" => earlier = option.value.defined(),
-            _ => capture_option(&mut options.each, option, &[COMPOSE_OPTIONS, CAPTURE_OPTIONS])?,
+            _ => capture_option(&mut options.each, option, &[further, CAPTURE_OPTIONS])?,
         }
         Ok(())
     })?;

@@ -1,5 +1,6 @@
 //! What crosses of an excerpt that is longer than its share: one or both of its ends, or a choice of its lines.
 
+use super::frame::SummaryAt;
 use crate::excerpt::Ends;
 use crate::options::Keep;
 use crate::text::Side;
@@ -14,7 +15,7 @@ pub enum Part<'a> {
     End(&'a [u16]),
     /// Chosen lines, with the lines of ours among them.
     Chosen(&'a str),
-    /// The line of ours with the totals and the path. Every cut has one, and it is not part of the share.
+    /// The line of ours with the totals and the path. It is not part of the share.
     Summary,
 }
 
@@ -30,7 +31,7 @@ impl<'a> Cut<'a> {
     }
 
     /// The ends that `keep` asks for, in `share` bytes.
-    pub fn of_ends(ends: &'a Ends, keep: Keep, share: usize) -> Self {
+    pub fn of_ends(ends: &'a Ends, keep: Keep, share: usize, summary_at: SummaryAt) -> Self {
         let line_cost = MAX_LINE_COST.min(share / 8);
         let (start, end) = (ends.at(Side::Head), ends.at(Side::Tail));
         if keep == Keep::Ends {
@@ -42,6 +43,10 @@ impl<'a> Cut<'a> {
         }
         let (text, kept_bytes) =
             if keep == Keep::Head { head(start, share, line_cost) } else { tail(end, share, line_cost) };
-        Self { parts: vec![Part::End(text), Part::Summary], kept_bytes }
+        let mut parts = vec![Part::End(text), Part::Summary];
+        if keep == Keep::Tail && summary_at == SummaryAt::Gap {
+            parts.reverse();
+        }
+        Self { parts, kept_bytes }
     }
 }

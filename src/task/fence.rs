@@ -1,34 +1,38 @@
 //! Every string that `compose` writes around an output, or in place of one.
 
+use super::frame::{Frame, STOPPED_EARLY, SummaryAt, Write, total_bytes};
+use crate::choose::Tag;
 use crate::error::Result;
 use crate::excerpt::Excerpt;
 use crate::framing::{CLOSE, LABEL, MARKER_END, NO_OUTPUT, Nonce, OPEN, SHORT_TAG_DIGITS, TAG};
 use crate::options::Keep;
-
-const STOPPED_EARLY: &str = "this output stopped early; the step that wrote it did not finish.";
+use std::cell::OnceCell;
 
 /// The lines around one input's text, under its nonce.
 pub struct Fence<'a> {
     name: &'a str,
     nonce: Nonce,
     is_incomplete: bool,
-    /// The size of all that goes before and after the text.
-    pub bytes: usize,
+    /// What starts a notice among chosen lines. Few calls need it.
+    tags: OnceCell<[String; 2]>,
 }
 
 impl<'a> Fence<'a> {
-    /// A fence for the input called `name`.
-    pub fn new(name: &'a str, is_incomplete: bool) -> Result<Self> {
+    /// A fence for `excerpt`, which is the input called `name`.
+    pub fn new(name: &'a str, excerpt: &Excerpt) -> Result<Self> {
         // Minted only now, so the step that wrote the output cannot have seen it.
-        let fence = Self { name, nonce: Nonce::mint()?, is_incomplete, bytes: 0 };
-        let mut bytes = 0;
-        fence.before(|part| bytes += part.len());
-        fence.after(|part| bytes += part.len());
-        Ok(Self { bytes, ..fence })
+        Ok(Self { name, nonce: Nonce::mint()?, is_incomplete: excerpt.is_incomplete, tags: OnceCell::new() })
     }
 
-    /// Passes to `write` what goes before the text: the label, the opening marker and its line break.
-    pub fn before(&self, mut write: impl FnMut(&str)) {
+    /// A line of ours. The tag tells it from an output that says the same.
+    fn line(&self, words: &str) -> String {
+        [TAG, self.nonce.as_str(), "] ", words].concat()
+    }
+}
+
+impl Frame for Fence<'_> {
+    /// The label, the opening marker and its line break.
+    fn before(&self, write: Write) {
         let [named, closed_by, closes] = [" Its name is \"", "\". Only the END marker with the nonce ", " closes it."];
         let nonce = self.nonce.as_str();
         for part in [LABEL, named, self.name, closed_by, nonce, closes, OPEN, nonce, MARKER_END, "\n"] {
@@ -36,8 +40,8 @@ impl<'a> Fence<'a> {
         }
     }
 
-    /// Passes to `write` what goes after the text: the line for an output that stopped early, and the closing marker.
-    pub fn after(&self, mut write: impl FnMut(&str)) {
+    /// The line for an output that stopped early, and the closing marker.
+    fn after(&self, write: Write) {
         if self.is_incomplete {
             write("\n");
             write(&self.line(STOPPED_EARLY));
@@ -45,23 +49,21 @@ impl<'a> Fence<'a> {
         [CLOSE, self.nonce.as_str(), MARKER_END].into_iter().for_each(write);
     }
 
-    /// A line of ours. The tag tells it from an output that says the same.
-    pub fn line(&self, words: &str) -> String {
-        [TAG, self.nonce.as_str(), "] ", words].concat()
-    }
-
-    /// The line that stands for an empty output.
-    pub fn no_output(&self) -> String {
+    fn no_output(&self) -> String {
         self.line(NO_OUTPUT)
     }
 
-    /// What starts a line of ours among chosen lines.
-    pub fn tag_among(&self, is_compact: bool) -> String {
-        if is_compact { ["[", &self.nonce.as_str()[..SHORT_TAG_DIGITS], "] "].concat() } else { self.line("") }
+    fn tag(&self, is_short: bool) -> Tag<'_> {
+        let [long, short] =
+            self.tags.get_or_init(|| [self.line(""), format!("[{}] ", &self.nonce.as_str()[..SHORT_TAG_DIGITS])]);
+        Tag { before: if is_short { short } else { long }, after: "" }
     }
 
-    /// The line that reports a cut of `excerpt` to `share`, which kept `kept` bytes. Its file is at `path`.
-    pub fn summary(&self, excerpt: &Excerpt, path: Option<&str>, share: usize, kept: usize) -> String {
+    fn summary_at(&self) -> SummaryAt {
+        SummaryAt::Bottom
+    }
+
+    fn summary(&self, excerpt: &Excerpt, path: Option<&str>, share: usize, kept: usize) -> Option<String> {
         let (extent, position) = match excerpt.keep() {
             Keep::Tail => ("the last ", "what is above is its ending, not its whole answer"),
             Keep::Head => ("the first ", "what is above is its beginning, not its whole answer"),
@@ -71,19 +73,17 @@ impl<'a> Fence<'a> {
             Keep::Relevant | Keep::Json => ("", "what is above is a choice of its lines, not its whole answer"),
             Keep::Ends => ("", "its beginning is above, its ending is below, and the middle is missing"),
         };
-        // Replacements can make more text than there were bytes. The line must not claim to keep more than all.
-        let (total, received) = if share as u64 >= excerpt.total_bytes && excerpt.text_bytes > excerpt.total_bytes {
-            (excerpt.text_bytes, format!(" Those sizes are of its text, which came as {} bytes.", excerpt.total_bytes))
-        } else {
-            (excerpt.total_bytes, String::new())
+        let total = total_bytes(excerpt, share);
+        let received = match excerpt.total_bytes {
+            bytes if bytes < total => format!(" Those sizes are of its text, which came as {bytes} bytes."),
+            _ => String::new(),
         };
         let (file, path) = path.map_or(("", ""), |path| (" The whole output is data too, in the file ", path));
-        let has_prefixes = excerpt.settings.compact && excerpt.lines.iter().any(|line| line.wrapper.is_some());
-        let prefixes = if has_prefixes { " Their prefixes were removed." } else { "" };
+        let prefixes = if excerpt.has_lost_prefixes() { " Their prefixes were removed." } else { "" };
         let nonce = self.nonce.as_str();
-        format!(
+        Some(format!(
             "{TAG}{nonce}] this output was truncated to {extent}{kept} bytes of {total}; {position}.{prefixes}{received}{file}{path}"
-        )
+        ))
     }
 }
 

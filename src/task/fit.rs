@@ -8,7 +8,6 @@ use super::layout::{Draft, Layout};
 use super::limit::{Excess, Transport, check_task_size};
 use super::options::{ComposeOptions, TokenLimit};
 use crate::error::{Code, Error, Result};
-use crate::limits::MIN_SHARE;
 
 /// The most times that the caller's counter runs in the search. It runs once more if a file is lost.
 const MAX_COUNTS: usize = 15;
@@ -30,9 +29,10 @@ const USUAL_BYTES_PER_TOKEN: f64 = 3.0;
 /// The task at the largest share that fits, with the files that it names written.
 pub fn fit(layout: &mut Layout, options: &ComposeOptions) -> Result<Draft> {
     let transport = Transport::new(layout, options);
-    let top = layout.top_share().unwrap_or(MIN_SHARE);
+    let floor = layout.least_share();
+    let top = layout.top_share().unwrap_or(floor);
     // With no limit on its bytes, the task fits at the top.
-    let least = if options.byte_limit() == usize::MAX { top } else { MIN_SHARE };
+    let least = if options.byte_limit() == usize::MAX { top } else { floor };
     let mut share = search(layout, least, top, |share| Ok(transport.excess(layout, share)?.is_none()))?;
     // An output that folds to little is suddenly large at the share where it crosses whole. If that is what does not
     // fit, it stays folded, and the search goes on for the others.
@@ -42,7 +42,7 @@ pub fn fit(layout: &mut Layout, options: &ComposeOptions) -> Result<Draft> {
         }
         share = search(layout, share, top, |share| Ok(transport.excess(layout, share)?.is_none()))?;
     }
-    if share == MIN_SHARE
+    if share == floor
         && let Some(excess) = transport.excess(layout, share)?
     {
         return Err(transport.too_large(layout, excess));
@@ -94,9 +94,9 @@ struct Count {
 fn fit_tokens(layout: &mut Layout, transport: &Transport, limit: TokenLimit, top: usize) -> Result<Draft> {
     let (max, top_bytes) = (limit.max as f64, layout.max_bytes(top)? as f64);
     let (mut under, mut over): (Option<(Count, Draft)>, Option<Count>) = (None, None);
-    let mut share = top;
+    let (floor, mut share) = (layout.least_share(), top);
     if top_bytes > HOPELESS_BYTES_PER_TOKEN * max {
-        share = share_for(layout, USUAL_BYTES_PER_TOKEN * max, MIN_SHARE, top)?;
+        share = share_for(layout, USUAL_BYTES_PER_TOKEN * max, floor, top)?;
     }
 
     let (mut streak, mut last_fitted) = (0, false);
@@ -114,14 +114,14 @@ fn fit_tokens(layout: &mut Layout, transport: &Transport, limit: TokenLimit, top
         }
 
         let low = under.as_ref().map(|&(count, _)| count);
-        let least = low.map_or(MIN_SHARE, |low| low.share + 1);
+        let least = low.map_or(floor, |low| low.share + 1);
         let most = over.map_or(top, |over| over.share - 1);
         if least > most || low.is_some_and(|low| low.tokens >= FULL_ENOUGH * max) {
             break;
         }
         share = match (low, over) {
             // The last count must settle whether any task fits.
-            (None, _) if counted == MAX_COUNTS - 1 => MIN_SHARE,
+            (None, _) if counted == MAX_COUNTS - 1 => floor,
             _ => share_for(layout, next_bytes(low, over, AIM * max, streak), least, most)?,
         };
     }
@@ -167,13 +167,14 @@ mod tests {
     use super::super::section::Section;
     use super::*;
     use crate::excerpt::Excerpt;
+    use crate::limits::MIN_SHARE;
     use crate::options::{Keep, Settings};
     use crate::template::Template;
 
     #[test]
     fn lines_are_never_chosen_for_a_share_far_above_the_answer() {
         let excerpt = Excerpt::new(Settings { keep: Keep::Relevant, ..Default::default() }, 0);
-        let section = Section::new("log", excerpt.into(), None, false).expect("a nonce");
+        let section = Section::new("log", excerpt.into(), None, None);
         let (template, mut highest) = (Template::parse(&Vec::new(), &[]).expect("no placeholder"), 0);
         let share = search(&Layout::new(&template, &[], vec![Some(section)]), MIN_SHARE, 1 << 29, |share| {
             highest = highest.max(share);

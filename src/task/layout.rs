@@ -3,6 +3,7 @@
 use super::section::Section;
 use crate::error::{Result, reserve};
 use crate::framing::BLANK_LINE;
+use crate::limits::{MIN_BARE_SHARE, MIN_SHARE};
 use crate::template::{Name, Slot, Template};
 use crate::text::convert::push;
 use crate::text::count::utf8_len;
@@ -15,6 +16,8 @@ pub struct Layout<'a> {
     pub sections: Vec<Option<Section<'a>>>,
     /// The UTF-8 size of the template's own text.
     pub template_bytes: usize,
+    /// Whether it is one output with no fence, as `cut` makes it.
+    pub is_bare: bool,
 }
 
 /// The task at one share.
@@ -27,7 +30,12 @@ pub struct Draft {
 
 impl<'a> Layout<'a> {
     pub fn new(template: &'a Template, names: &'a [Name<'a>], sections: Vec<Option<Section<'a>>>) -> Self {
-        Self { template, names, sections, template_bytes: utf8_len(&template.literal) }
+        Self { template, names, sections, template_bytes: utf8_len(&template.literal), is_bare: false }
+    }
+
+    /// The least share that is tried.
+    pub fn least_share(&self) -> usize {
+        if self.is_bare { MIN_BARE_SHARE } else { MIN_SHARE }
     }
 
     /// The share above which no section changes.

@@ -59,6 +59,9 @@ impl<'a> Transport<'a> {
             Excess::QuotedUnits(units) => (format!("{units} units once quoted"), windows_limit, USE_STDIN),
             Excess::Bytes(bytes) => {
                 let (allowed, way_out) = match self.options.target {
+                    _ if layout.is_bare => {
+                        (format!("\"maxInputBytes\" is {limit}"), "raise \"maxInputBytes\", or shorten \"spillDir\"")
+                    }
                     _ if self.options.max_bytes == Some(limit) => {
                         (format!("\"maxBytes\" is {limit}"), "raise \"maxBytes\"")
                     }
@@ -69,6 +72,7 @@ impl<'a> Transport<'a> {
             }
         };
         let message = match layout.template.copies.iter().fold(0usize, |sum, &copies| sum.saturating_add(copies)) {
+            _ if layout.is_bare => format!("The shortest cut needs {needed}, but {allowed}. To make room, {way_out}."),
             0 => format!("The template needs {needed}, but {allowed}. Shorten it, or {way_out}."),
             places => format!(
                 "The task needs {needed}, but {allowed}. That is a template of {} bytes and {places} \

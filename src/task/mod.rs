@@ -1,8 +1,10 @@
-//! From a template and any number of outputs to a task that fits its limits.
+//! From a template and any number of outputs to a task that fits its limits, and from one output to a bare cut.
 
+mod bare;
 mod cut;
 mod fence;
 mod fit;
+mod frame;
 mod layout;
 mod limit;
 mod options;
@@ -10,9 +12,14 @@ mod section;
 
 use crate::capture::Output;
 use crate::error::{Code, Error, Problem, Result};
+use crate::framing::PLACEHOLDER;
 use crate::limits::{MAX_TASK_BYTES, MIN_SHARE};
+use crate::options::CaptureOptions;
 use crate::template::{Name, Template};
 use crate::text::Text;
+use bare::Bare;
+use fence::Fence;
+use frame::Frame;
 use layout::Layout;
 use limit::check_task_size;
 use section::Section;
@@ -22,6 +29,9 @@ pub use section::Report;
 
 /// More than the size of any summary line, without the path of its file's folder.
 const MAX_SUMMARY: usize = 512;
+
+/// What messages call the one output of [`cut`].
+pub const CUT_NAME: &str = "output";
 
 /// A named output.
 #[derive(Clone)]
@@ -54,9 +64,25 @@ pub fn compose(template: &dyn Text, inputs: Vec<Input>, options: &ComposeOptions
     if inputs.is_empty() {
         options.each.check()?;
     }
-    let mut warnings = std::mem::take(&mut template.warnings);
+    let warnings = std::mem::take(&mut template.warnings);
+    finish(Layout::new(&template, &names, read(inputs, &template.copies, options)?), options, warnings)
+}
 
-    let mut layout = Layout::new(&template, &names, read(inputs, &template.copies, options)?);
+/// What [`compose`] would keep of one `output`, with no fence. All of the text, notices included, is within
+/// `max_input_bytes`. The result has one input, which is called `output`.
+pub fn cut(output: Output, each: CaptureOptions, tokens: Option<TokenLimit>) -> Result<Composed> {
+    let (names, source, limit) = ([Name { text: CUT_NAME, is_earlier: false }], output.source(), output.limit(&each));
+    let excerpt = output.read(CUT_NAME, &each, limit)?;
+    let frame = Box::new(Bare::new(&excerpt));
+    let template = Template::parse(&Vec::from_iter(PLACEHOLDER.encode_utf16()), &names)?;
+    let mut layout = Layout::new(&template, &names, vec![Some(Section::new(CUT_NAME, excerpt, source, Some(frame)))]);
+    layout.is_bare = true;
+    let options = ComposeOptions { each, target: Target::Stdin, max_bytes: Some(limit), tokens, quarantine: false };
+    finish(layout, &options, Vec::new())
+}
+
+/// Fits `layout` to its limits, and reports on each section.
+fn finish(mut layout: Layout, options: &ComposeOptions, mut warnings: Vec<Problem>) -> Result<Composed> {
     let draft = fit::fit(&mut layout, options)?;
     let sections = layout.sections.into_iter().zip(draft.first_copies);
     let inputs =
@@ -82,7 +108,10 @@ fn read<'a>(inputs: Vec<Input<'a>>, copies: &[usize], options: &ComposeOptions) 
                 Some(excerpt)
             }
         };
-        sections.push(excerpt.map(|excerpt| Section::new(name, excerpt, source, options.quarantine)).transpose()?);
+        let fenced = excerpt.as_ref().filter(|_| !options.quarantine);
+        let fence = fenced.map(|excerpt| Fence::new(name, excerpt)).transpose()?;
+        let frame = fence.map(|fence| Box::new(fence) as Box<dyn Frame>);
+        sections.push(excerpt.map(|excerpt| Section::new(name, excerpt, source, frame)));
     }
     Ok(sections)
 }

@@ -1,9 +1,10 @@
 //! What stands in the task for one input, at any share of the room.
 
 use super::cut::{Cut, Part};
-use super::fence::{Fence, quarantine_note};
+use super::fence::quarantine_note;
+use super::frame::Frame;
 use crate::capture::not_kept;
-use crate::choose::{Ranking, Selection, Tag, Weights};
+use crate::choose::{Ranking, Selection, Weights};
 use crate::error::{Error, Problem, Result};
 use crate::excerpt::Excerpt;
 use crate::options::Keep;
@@ -12,14 +13,14 @@ use crate::text::Source;
 use crate::text::convert::{push, push_ascii};
 use std::cell::{OnceCell, Ref, RefCell};
 
-/// One input, read and fenced. What fitting changes is here, and its excerpt stays as it is.
+/// One input, read and framed. What fitting changes is here, and its excerpt stays as it is.
 pub struct Section<'a> {
     name: &'a str,
     excerpt: Box<Excerpt>,
     /// The most bytes of its text that may cross.
     pub limit: usize,
     /// `None` under quarantine.
-    fence: Option<Fence<'a>>,
+    frame: Option<Box<dyn Frame + 'a>>,
     /// The output as it came, for its file.
     source: Option<Source<'a>>,
     file: FileState,
@@ -28,7 +29,7 @@ pub struct Section<'a> {
     /// The order of its lines. Fitting chooses among them at every share that it tries.
     ranking: OnceCell<Box<Ranking>>,
     /// The size of the summary but for the count of kept bytes. Fitting asks for it at every share too.
-    summary_words: OnceCell<usize>,
+    summary_words: OnceCell<Option<usize>>,
     /// The lines that were chosen last. Fitting measures them, and then writes the same.
     last_chosen: RefCell<Chosen>,
 }
@@ -61,31 +62,35 @@ pub struct Report {
 }
 
 impl<'a> Section<'a> {
-    pub fn new(name: &'a str, excerpt: Box<Excerpt>, source: Option<Source<'a>>, quarantine: bool) -> Result<Self> {
-        let fence = (!quarantine).then(|| Fence::new(name, excerpt.is_incomplete)).transpose()?;
-        Ok(Self {
+    pub fn new(
+        name: &'a str,
+        excerpt: Box<Excerpt>,
+        source: Option<Source<'a>>,
+        frame: Option<Box<dyn Frame + 'a>>,
+    ) -> Self {
+        Self {
             name,
             limit: excerpt.limit(),
             file: excerpt.file.clone(),
             excerpt,
-            fence,
+            frame,
             source,
             new_file: None,
             ranking: OnceCell::new(),
             summary_words: OnceCell::new(),
             last_chosen: RefCell::default(),
-        })
+        }
     }
 
     pub fn chooses_lines(&self) -> bool {
         self.excerpt.keep().chooses()
     }
 
-    fn chosen(&self, fence: &Fence, share: usize) -> Ref<'_, Chosen> {
+    fn chosen(&self, frame: &dyn Frame, share: usize) -> Ref<'_, Chosen> {
         if self.last_chosen.borrow().share != share {
             let Excerpt { lines, text_bytes, settings, .. } = &*self.excerpt;
             let ranking = self.ranking.get_or_init(|| Ranking::new(lines, &Weights::DEFAULT).into());
-            let tag = Tag { before: &fence.tag_among(settings.compact || self.excerpt.is_json()), after: "" };
+            let tag = frame.tag(settings.compact || self.excerpt.is_json());
             let Selection { text, kept_bytes } = ranking.select(lines, *text_bytes, tag, share);
             self.last_chosen.replace(Chosen { share, text, kept_bytes });
         }
@@ -93,25 +98,25 @@ impl<'a> Section<'a> {
     }
 
     /// The most bytes that the summary of a cut to `share` takes, with the line breaks beside it.
-    fn summary_bytes(&self, fence: &Fence, share: usize) -> usize {
-        let words = || fence.summary(&self.excerpt, self.file.path(), share, 0).len() - "0".len();
+    fn summary_bytes(&self, frame: &dyn Frame, share: usize) -> usize {
+        let words = || frame.summary(&self.excerpt, self.file.path(), share, 0).map(|line| line.len() - "0".len());
         let has_usual_words = (share as u64) < self.excerpt.total_bytes;
         let words = if has_usual_words { *self.summary_words.get_or_init(words) } else { words() };
         let line_breaks = if self.excerpt.keep() == Keep::Ends { 2 } else { 1 };
-        words + share.ilog10() as usize + 1 + line_breaks
+        words.map_or(0, |words| words + share.ilog10() as usize + 1 + line_breaks)
     }
 
     /// All of the text, if it crosses whole at `share`.
     /// Text that is over its share by less than a summary does, since cutting it would make the task no shorter.
-    fn whole_at(&self, fence: &Fence, share: usize) -> Option<&[u16]> {
+    fn whole_at(&self, frame: &dyn Frame, share: usize) -> Option<&[u16]> {
         let (limit, bytes) = (self.limit, usize::try_from(self.excerpt.text_bytes).ok()?);
-        let fits = || bytes <= share || bytes <= share + self.summary_bytes(fence, share);
+        let fits = || bytes <= share || bytes <= share + self.summary_bytes(frame, share);
         self.excerpt.ends.whole().filter(|_| bytes <= limit && fits())
     }
 
     /// Whether the task leaves some of the text to the file, at `share`.
     fn needs_file(&self, share: usize) -> bool {
-        self.fence.as_ref().is_none_or(|fence| self.whole_at(fence, share.min(self.limit)).is_none())
+        self.frame.as_deref().is_none_or(|frame| self.whole_at(frame, share.min(self.limit)).is_none())
     }
 
     /// If its lines are chosen at `share` and it would cross whole at the next, makes `share` its limit.
@@ -125,57 +130,59 @@ impl<'a> Section<'a> {
 
     /// The most UTF-8 bytes that [`Section::write`] gives at `share`.
     pub fn max_bytes(&self, share: usize) -> Result<usize> {
-        let Some(fence) = &self.fence else {
+        let Some(frame) = self.frame.as_deref() else {
             return Ok(quarantine_note(self.name, &self.excerpt, self.file.path()).len());
         };
         let share = share.min(self.limit);
-        let body = match self.whole_at(fence, share) {
-            Some([]) => fence.no_output().len(),
+        let body = match self.whole_at(frame, share) {
+            Some([]) => frame.no_output().len(),
             Some(_) => self.excerpt.text_bytes as usize,
             // Folding can leave much of a share unused, and the other inputs should have that room.
-            None if self.chooses_lines() => self.chosen(fence, share).text.len() + self.summary_bytes(fence, share),
-            None => share + self.summary_bytes(fence, share),
+            None if self.chooses_lines() => self.chosen(frame, share).text.len() + self.summary_bytes(frame, share),
+            None => share + self.summary_bytes(frame, share),
         };
-        Ok(fence.bytes + body)
+        Ok(frame.bytes() + body)
     }
 
     /// Appends the section to `task`, with the text cut to `share` if need be. Returns the bytes of text that it kept.
     pub fn write(&self, share: usize, task: &mut Vec<u16>) -> Result<usize> {
-        let Some(fence) = &self.fence else {
+        let Some(frame) = self.frame.as_deref() else {
             push(task, &quarantine_note(self.name, &self.excerpt, self.file.path()));
             return Ok(0);
         };
         let share = share.min(self.limit);
-        fence.before(|part| push_ascii(task, part));
-        let kept_bytes = match self.whole_at(fence, share) {
+        frame.before(&mut |part| push_ascii(task, part));
+        let kept_bytes = match self.whole_at(frame, share) {
             Some([]) => {
-                push(task, &fence.no_output());
+                push(task, &frame.no_output());
                 0
             }
             Some(text) => {
                 task.extend(text);
                 self.excerpt.text_bytes as usize
             }
-            None => self.write_cut(fence, share, task),
+            None => self.write_cut(frame, share, task),
         };
-        fence.after(|part| push_ascii(task, part));
+        frame.after(&mut |part| push_ascii(task, part));
         Ok(kept_bytes)
     }
 
-    fn write_cut(&self, fence: &Fence, share: usize, task: &mut Vec<u16>) -> usize {
-        let chosen = self.chooses_lines().then(|| self.chosen(fence, share));
+    fn write_cut(&self, frame: &dyn Frame, share: usize, task: &mut Vec<u16>) -> usize {
+        let chosen = self.chooses_lines().then(|| self.chosen(frame, share));
         let cut = match &chosen {
             Some(chosen) => Cut::of_lines(&chosen.text, chosen.kept_bytes),
-            None => Cut::of_ends(&self.excerpt.ends, self.excerpt.keep(), share),
+            None => Cut::of_ends(&self.excerpt.ends, self.excerpt.keep(), share, frame.summary_at()),
         };
-        for (index, part) in cut.parts.iter().enumerate() {
+        let summary = frame.summary(&self.excerpt, self.file.path(), share, cut.kept_bytes);
+        let parts = cut.parts.iter().filter(|part| summary.is_some() || !matches!(part, Part::Summary));
+        for (index, part) in parts.enumerate() {
             if index > 0 {
                 push(task, "\n");
             }
             match *part {
                 Part::End(text) => task.extend(text),
                 Part::Chosen(text) => push(task, text),
-                Part::Summary => push(task, &fence.summary(&self.excerpt, self.file.path(), share, cut.kept_bytes)),
+                Part::Summary => push(task, summary.as_deref().unwrap_or_default()),
             }
         }
         cut.kept_bytes
@@ -226,7 +233,7 @@ impl<'a> Section<'a> {
         if needs_file {
             self.new_file.take().into_iter().for_each(|file| file.keep());
             warnings.extend(self.file.warning(name));
-            if self.fence.is_some() && self.chooses_lines() {
+            if self.frame.is_some() && self.chooses_lines() {
                 warnings.extend(excerpt.line_end_warning(name));
             }
         }
