@@ -152,6 +152,13 @@ test("a long string is clipped in its middle, and around a match", () => {
   );
 });
 
+test("a long string shares the room with plain items, however deep it lies", () => {
+  const output = { choices: [{ message: { parts: [{ text: plain(900) }] } }], pots: pots(900) };
+  const { choices, pots: items } = kept(output, 4096);
+  const sizes = [choices, items].map((part) => JSON.stringify(part).length);
+  expect(Math.min(...sizes)).toBeGreaterThan(1700);
+});
+
 test("`ignore` puts last a member by its key, and a record by a value in it", () => {
   const special = { 300: { state: "failed" }, 600: { state: "failed", by: { name: "flaky" } } };
   const output = { debug: "d".repeat(150), pots: pots(900, special) };

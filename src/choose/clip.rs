@@ -7,6 +7,9 @@ use crate::text::boundary::{CONTEXT, end_of_line};
 /// What a line first gets for each find in it, beside the term: enough for a gap, and some text on each side.
 const FIND_ROOM: usize = 176;
 
+/// A string in JSON of up to this many bytes is clipped only in the least shares.
+const SHORT_STRING: usize = 320;
+
 /// A find is not shown with less than this around it.
 const MIN_AROUND: usize = 24;
 
@@ -22,6 +25,12 @@ pub struct Clipping {
 impl Clipping {
     pub fn at(share: usize) -> Self {
         Self { whole: (share / 4).clamp(768, 4096).min(share * 2 / 3), clipped: (share / 16).clamp(64, 512) }
+    }
+
+    /// The same for the strings of a JSON value. One of those is seldom worth as much as the records that it would displace.
+    pub fn of_strings(share: usize) -> Self {
+        let Self { whole, clipped } = Self::at(share);
+        Self { whole: whole.min((2 * clipped).max(SHORT_STRING)), clipped }
     }
 
     pub fn clips(self, line_bytes: u64) -> bool {

@@ -4,7 +4,7 @@
 use super::clip::{Clipping, level};
 use super::form::{Form, Selection, Tag};
 use super::index_set::IndexSet;
-use super::json::Json;
+use super::json::{FILLER_RANK, Json};
 use super::line::Line;
 use super::listing::Listing;
 use super::value::{IGNORED, rank_of, value_of};
@@ -46,10 +46,7 @@ impl Ranking {
     /// What stands in `share` bytes for the same `lines`, which are those kept of a text of `text_bytes`.
     pub fn select(&self, lines: &[Line], text_bytes: u64, tag: Tag, share: usize) -> Selection {
         if lines[0].member.is_some() {
-            let json = Json::new(lines, tag);
-            let (max_ancestors, has_companions) = (lines.len(), share >= LABELS_SHARE);
-            let mut choice = Choice { max_ancestors, has_companions, ..Choice::new(lines, &json, share) };
-            return if choice.insist_on(0) { choice.fill(&self.order) } else { json.write(&[]) };
+            return self.select_values(lines, tag, share);
         }
         let listing = Listing { lines, text_bytes, tag };
         let mut choice = Choice::new(lines, &listing, share);
@@ -61,6 +58,20 @@ impl Ranking {
         if share >= FIRST_LINE_SHARE && lines[0].rank != IGNORED {
             choice.take(0);
         }
+        choice.fill(&self.order)
+    }
+
+    fn select_values(&self, values: &[Line], tag: Tag, share: usize) -> Selection {
+        let json = Json::new(values, tag);
+        let (max_ancestors, has_companions, clipping) =
+            (values.len(), share >= LABELS_SHARE, Clipping::of_strings(share));
+        let mut choice = Choice { max_ancestors, has_companions, clipping, ..Choice::new(values, &json, share) };
+        if !choice.insist_on(0) {
+            return json.write(&[]);
+        }
+        // Long strings share with the plain items of arrays whatever room the other values leave.
+        choice.take_in_order(&self.order, FILLER_RANK + 1);
+        choice.widen(choice.free / 2);
         choice.fill(&self.order)
     }
 }
@@ -93,8 +104,8 @@ impl<'a> Choice<'a> {
 
     /// Spends what is left of the share on the lines in `order`, and writes the choice.
     fn fill(mut self, order: &[(u16, usize)]) -> Selection {
-        self.take_in_order(order);
-        self.widen();
+        self.take_in_order(order, IGNORED);
+        self.widen(self.free);
         let mut left_out =
             order.iter().filter(|(_, index)| !self.chosen.contains(*index) && !self.lines[*index].is_blank());
         if self.free >= WORTH_FILLING
@@ -112,14 +123,16 @@ impl<'a> Choice<'a> {
         (self.chosen.before(index), self.chosen.after(index))
     }
 
-    /// Chooses every line that fits, the best first. The first line, and one next to a chosen line, need no gap of
-    /// their own and so have their full rank.
-    fn take_in_order(&mut self, order: &[(u16, usize)]) {
+    /// Chooses every line that fits, from the best down to `least_rank`. The first line, and one next to a chosen line,
+    /// need no gap of their own and so have their full rank.
+    fn take_in_order(&mut self, order: &[(u16, usize)], least_rank: u16) {
         let mut adjacent: BinaryHeap<_> = self.chosen.iter().map(|index| (u16::MAX, index)).collect();
         adjacent.push((self.lines[0].rank, 0));
         let (mut isolated, mut spread_from, mut misses) =
             (order.iter().copied().peekable(), IndexSet::new(self.lines.len()), 0);
-        while let Some((_, index)) = isolated.next_if(|next| Some(next) > adjacent.peek()).or_else(|| adjacent.pop()) {
+        while let Some((rank, index)) = isolated.next_if(|next| Some(next) > adjacent.peek()).or_else(|| adjacent.pop())
+            && rank >= least_rank
+        {
             if !self.take(index) {
                 misses += usize::from(self.free < WORTH_FILLING);
                 if misses > MAX_MISSES {
@@ -232,14 +245,14 @@ impl<'a> Choice<'a> {
         }
     }
 
-    /// Shares what is left equally among the clipped lines.
-    fn widen(&mut self) {
+    /// Shares so many `bytes` of what is left equally among the clipped lines.
+    fn widen(&mut self, bytes: usize) {
         let clipped = self.rooms.iter().filter(|&(&index, &room)| self.lines[index].bytes() > room as u64);
         let clipped: Vec<(usize, usize)> = clipped.map(|(&index, &room)| (index, room)).collect();
         let wanted = Vec::from_iter(
             clipped.iter().map(|&(index, room)| self.lines[index].held_bytes().saturating_sub(room) as u64),
         );
-        let most = level(&wanted, self.free);
+        let most = level(&wanted, bytes);
         for (&(index, room), wanted) in clipped.iter().zip(wanted) {
             let wider = room + most.min(wanted as usize);
             if let Some(free) =

@@ -37,7 +37,7 @@ const MAX_ODD_ALIKE: u16 = 2;
 const NEGLIGIBLE: f32 = 0.001;
 
 /// A value in a form that sorts as it does, and can be stored. Neighbours differ by less than half a percent.
-pub fn rank_of(value: f32) -> u16 {
+pub const fn rank_of(value: f32) -> u16 {
     (value.to_bits() >> 15) as u16
 }
 

@@ -180,7 +180,7 @@ impl Gatherer {
         self.piece(rest)?;
         let Value { start, value, .. } = *self.current();
         let (missing_bytes, tail_len) = self.clipper.finish(&mut self.buffer, value);
-        let is_long = self.position - start > Clipping::at(self.limit).searched_from() as u64;
+        let is_long = self.position - start > Clipping::of_strings(self.limit.min(1024)).whole as u64;
         let finds = if is_long { self.finder.finish() } else { Vec::new() };
         self.finder.forget();
         self.apply_terms(!finds.is_empty());

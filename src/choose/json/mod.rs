@@ -26,6 +26,7 @@ use parse::Parser;
 use std::collections::VecDeque;
 
 pub use form::{Json, parents_of};
+pub use value::FILLER_RANK;
 
 /// The least memory that the lines of a text may take while they wait to see whether it is JSON.
 const MIN_BACKLOG: usize = 4 << 20;

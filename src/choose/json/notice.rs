@@ -36,6 +36,8 @@ const FAILURE_WORDS: &[&str] = &[
 enum Role {
     #[default]
     None,
+    /// It has no key. A word by itself is then a name or a tag.
+    Item,
     /// Anything but nothing is a failure, as under `error` or `numFailedTests`.
     Failure,
     /// `false` is one.
@@ -52,6 +54,8 @@ impl Role {
         let letters =
             key.bytes().take(64).filter(u8::is_ascii_alphabetic).map(|byte| byte.to_ascii_lowercase() as char);
         match &String::from_iter(letters)[..] {
+            // It is the name of a file or a package.
+            _ if key.contains(['/', '@', '.']) => Self::None,
             key if ["error", "fail", "exception"].iter().any(|word| key.contains(word)) => Self::Failure,
             "err" | "fatal" => Self::Failure,
             "ok" | "success" | "succeeded" | "passed" | "valid" | "healthy" => Self::Success,
@@ -63,7 +67,7 @@ impl Role {
 
     fn is_failed_by(self, value: &str) -> bool {
         match self {
-            Self::None => false,
+            Self::None | Self::Item => false,
             Self::Failure => !matches!(value, "null" | "false" | "0" | "0.0" | "\"\"" | "[]" | "{}"),
             Self::Success => value == "false",
             Self::Status => value.parse().is_ok_and(|status: u16| (400..600).contains(&status)),
@@ -111,7 +115,7 @@ impl Noticer {
         let hash = mix(parent.hash, if is_in_map { "" } else { key });
         let (slot, seen) = self.count(hash);
         if key.is_empty() {
-            return (Path { hash, slot, role: Role::None }, 0.0);
+            return (Path { hash, slot, role: Role::Item }, 0.0);
         }
         if seen <= 1 || is_in_map {
             self.slots[usize::from(slot)].role = Role::of(key);
@@ -122,7 +126,7 @@ impl Noticer {
     /// What the `scalar` at `path` is worth for reporting a failure, or for being odd.
     #[inline(always)]
     pub fn scalar(&mut self, path: Path, scalar: &str) -> f32 {
-        if path.role.is_failed_by(scalar) || says_failure(scalar) {
+        if path.role.is_failed_by(scalar) || says_failure(scalar, path.role) {
             return self.failure(path, scalar);
         }
         if self.slots[usize::from(path.slot)].kinds > MAX_KINDS {
@@ -172,7 +176,7 @@ impl Noticer {
     }
 }
 
-/// A hash of `text` after `seed`. Of a long text it takes the size, both ends and the middle.
+/// A hash of `text` after `seed`. Of a long text it takes the size, the start and the end.
 #[inline(always)]
 fn mix(seed: u32, text: &str) -> u32 {
     let (bytes, step) =
@@ -180,7 +184,7 @@ fn mix(seed: u32, text: &str) -> u32 {
     let start = step(u64::from(seed) + 1, (bytes.len() as u64) << 32);
     let hash = if let Some(last) = bytes.len().checked_sub(8) {
         let word_at = |at: usize| u64::from_le_bytes(*bytes[at..].first_chunk().expect("eight bytes are left"));
-        [0, last / 2, last].into_iter().map(word_at).fold(start, step)
+        step((0..last.min(256)).step_by(8).map(word_at).fold(start, step), word_at(last))
     } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         step(start, u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last)))
     } else {
@@ -191,11 +195,12 @@ fn mix(seed: u32, text: &str) -> u32 {
 
 /// Whether `scalar` is a string that starts as the report of a failure does, such as `"failed"` or `"TypeError: …"`.
 #[inline(always)]
-fn says_failure(scalar: &str) -> bool {
+fn says_failure(scalar: &str, role: Role) -> bool {
     let Some(text) = scalar.strip_prefix('"') else { return false };
     let len = text.bytes().take(40).take_while(|&byte| byte.is_ascii_alphabetic() || byte == b'_').count();
     let (word, rest) = text.split_at(len);
     match rest.as_bytes().first() {
+        Some(b'"') if role == Role::Item => false,
         Some(b'"' | b':') => {
             FAILURE_WORDS.iter().any(|failure| word.eq_ignore_ascii_case(failure))
                 || (rest.starts_with(':') && (word.ends_with("Error") || word.ends_with("Exception")))
@@ -209,7 +214,7 @@ mod tests {
     use super::*;
 
     fn is_failure((key, scalar): (&str, &str)) -> bool {
-        Role::of(key).is_failed_by(scalar) || says_failure(scalar)
+        Role::of(key).is_failed_by(scalar) || says_failure(scalar, Role::None)
     }
 
     #[test]
@@ -230,7 +235,7 @@ mod tests {
             ("ok", "true"),
             ("status", "200"),
             ("exitCode", "null"),
-            ("count", "503"),
+            ("lib/error.js", "503"),
             ("path", r#""error/kiln.js""#),
             ("title", r#""error handling works""#),
         ];

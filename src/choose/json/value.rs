@@ -21,9 +21,13 @@ const LONG_STRING: f32 = 0.25;
 /// A short member has this part of the worth of what is noticed anywhere in its object.
 const BESIDE_NOTICED: f32 = 0.8;
 
-/// The part of its array's worth that the first and the last item have, and any other.
+/// The part of its array's worth that the first and the last item have, and any other. Those others only fill the room
+/// that is left, however deep the rest lies.
 const END_ITEM: f32 = 0.4;
-const PLAIN_ITEM: f32 = 0.02;
+const PLAIN_ITEM: f32 = 1e-9;
+
+/// No plain item has a higher rank, and nothing in one unless it is noticed.
+pub const FILLER_RANK: u16 = rank_of(ROOT * PLAIN_ITEM);
 
 /// A value has lost half of its worth once its siblings of about its size have had so many bytes.
 const HALF_AHEAD: f32 = 1024.0;
