@@ -61,7 +61,7 @@ const samplesOf = (version) =>
   JSON.parse(readFileSync(new URL(`samples/capture-v${version}.json`, import.meta.url), "utf8"));
 const SAMPLES = samplesOf(1);
 
-describe.each([1, 2])("version %i still opens whole", (version) => {
+describe.each([1, 2, 3])("version %i still opens whole", (version) => {
   test.each(Object.entries(samplesOf(version)))("%s", (_, { saved, composed }) => {
     expect([saved[KEY].version, JSON.parse(comparable(saved))]).toEqual([version, composed]);
   });
@@ -83,6 +83,7 @@ describe("ERR_HANDOFF_CHECKPOINT", () => {
   test("for any change, without quoting the output", () => {
     const messages = Array.from(damaged(SAMPLES.relevant.saved[KEY]), refusal);
     messages.push(...Array.from(damaged(samplesOf(2).compact.saved[KEY]), refusal));
+    messages.push(...Array.from(damaged(samplesOf(3).json.saved[KEY]), refusal));
     expect([messages.length > 80, messages.some((message) => message.includes("door"))]).toEqual([true, false]);
     const cycle = {};
     for (const content of [undefined, "text", 1n, Object.assign(cycle, { cycle })])
