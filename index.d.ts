@@ -64,21 +64,27 @@ export class Capture {
   constructor(options?: CaptureOptions);
 
   /**
-   * Reads a stream, an array of chunks, or several streams at once, whose lines it interleaves.
-   * If a stream fails or the signal fires, it releases them all. Without `salvage` it then removes any partial file,
-   * and rejects with that error or the signal's reason.
+   * Reads a child process until it ends, or a stream, an array of chunks or several streams, whose lines it
+   * interleaves. If a child cannot start, a stream fails or the signal fires, it releases them all. Without `salvage` it
+   * then removes any partial file, and rejects with that error or the signal's reason. A bad exit is no such failure.
    *
    * @example
    * const signal = AbortSignal.timeout(60_000);
-   * const build = await Capture.from([child.stdout, child.stderr], { clean: true, salvage: true, signal });
+   * const build = await Capture.from(spawn("make", { signal }), { clean: true, salvage: true, signal });
    */
   static from(
-    source: ChunkStream | readonly ChunkStream[] | readonly (string | Uint8Array)[],
+    source: Child | ChunkStream | readonly ChunkStream[] | readonly (string | Uint8Array)[],
     options?: CaptureFromOptions,
   ): Promise<Capture>;
 
   /** The bytes received so far. */
   readonly totalBytes: number;
+
+  /** The code with which its process exited, if it has ended and that is known. */
+  readonly exitCode: number | undefined;
+
+  /** The signal that killed its process, likewise. */
+  readonly signalCode: string | undefined;
 
   /** What stopped {@link Capture.from} early, if `salvage` let it resolve all the same. */
   readonly error: unknown;
@@ -96,12 +102,11 @@ export class Capture {
 
   /**
    * Ends the stream, so that the capture can be composed. Ending it again does nothing.
-   * With `incomplete`, the fence says that the output stopped early.
    *
    * @throws {Error} `ERR_HANDOFF_SPILL` as {@link Capture.write} does.
-   * @throws {Error} `ERR_HANDOFF_STATE` for `incomplete` on a capture that has ended already.
+   * @throws {Error} `ERR_HANDOFF_STATE` for any of the options on a capture that has ended already.
    */
-  end(options?: { incomplete?: boolean | undefined }): void;
+  end(options?: EndOptions): void;
 
   /** The start of the text so far: at most `maxBytes` and `maxInputBytes` of it. It is not fenced. */
   head(maxBytes?: number): string;
@@ -128,6 +133,24 @@ declare global {
  * `NODE_DEBUG=chain-handoff` prints why it could not.
  */
 export const backend: "native" | "wasm";
+
+/** A `ChildProcess` or an execa subprocess, spelt out so that these types need neither. */
+export interface Child {
+  readonly pid?: number | undefined;
+  readonly stdout: ChunkStream | null;
+  readonly stderr: ChunkStream | null;
+  kill(): unknown;
+}
+
+/** How the producer of a {@link Capture} ended. A line in the fence says each of these. */
+export interface EndOptions {
+  /** Its exit code. After 0, errors that it logged are not taken for the reason of a failure. */
+  exitCode?: number | null | undefined;
+  /** The signal that killed it, such as `"SIGKILL"`, in place of an exit code. It makes the output incomplete. */
+  signalCode?: string | null | undefined;
+  /** Whether the output stopped early. Default: false. */
+  incomplete?: boolean | undefined;
+}
 
 /** A Node stream, a web stream or any other async iterable of chunks. */
 export type ChunkStream = AsyncIterable<string | Uint8Array>;
@@ -248,6 +271,10 @@ export interface InputReport {
   path?: string;
   /** Present if its step stopped early. */
   incomplete?: true;
+  /** The code with which its process exited, if that is known. */
+  exitCode?: number;
+  /** The signal that killed its process. */
+  signalCode?: string;
   /** With `defuse`: the tokens broken and the characters removed, in all of its text. */
   defused?: number;
 }

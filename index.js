@@ -120,12 +120,14 @@ addon.setup({
 
   maxStringLength: () => host?.getBuiltinModule?.("node:buffer").constants.MAX_STRING_LENGTH ?? 2 ** 29 - 24,
 
-  /** @type {(list: InputReport[], name: string, totalBytes: number, keptBytes: number, truncated: boolean, path: string | null, incomplete: boolean, defused: number | null) => void} */
-  addReport(list, name, totalBytes, keptBytes, truncated, path, incomplete, defused) {
+  /** @type {(list: InputReport[], name: string, totalBytes: number, keptBytes: number, truncated: boolean, path: string | null, incomplete: boolean, exitCode: number | null, signalCode: string | null, defused: number | null) => void} */
+  addReport(list, name, totalBytes, keptBytes, truncated, path, incomplete, exitCode, signalCode, defused) {
     /** @type {InputReport} */
     const report = { name, totalBytes, keptBytes, truncated };
     if (path) report.path = path;
     if (incomplete) report.incomplete = true;
+    if (exitCode !== null) report.exitCode = exitCode;
+    if (signalCode) report.signalCode = signalCode;
     if (defused !== null) report.defused = defused;
     list.push(report);
   },
@@ -150,6 +152,7 @@ const SAVED = "chain-handoff/capture";
 /** @type {string[]} */
 const CAPTURE_NAMES = addon.CAPTURE_OPTIONS.split(", ");
 const COMPOSE_NAMES = [...CAPTURE_NAMES, ...addon.COMPOSE_OPTIONS.split(", ")];
+const END_NAMES = addon.END_OPTIONS.split(", ");
 const CUT_NAMES = [...CAPTURE_NAMES, ...addon.CUT_OPTIONS.split(", ")];
 
 /**
@@ -224,6 +227,8 @@ class Capture {
   #totalBytes = 0;
   /** @type {{ limit: number, packed: Uint8Array, head: Uint8Array, tail: Uint8Array, path: string | null } | undefined} */
   #ended;
+  /** @type {import("chain-handoff").EndOptions} */
+  #ending = {};
   /** @type {unknown} */
   #error;
 
@@ -249,12 +254,14 @@ class Capture {
   /** @type {(...args: Parameters<typeof import("chain-handoff").Capture.from>) => Promise<Capture>} */
   static async from(source, options) {
     const { checkSignal, read, streamsOf } = require("./lib/streams.js");
-    const streams = streamsOf(source, fail);
+    const { isChild, watch } = require("./lib/child.js");
+    const child = isChild(source) ? watch(source) : undefined;
+    const streams = child?.streams ?? streamsOf(source, fail);
     const signal = checkSignal(isRecord(options) ? options.signal : undefined, fail);
     const own = isRecord(options) ? withInherited(options, CAPTURE_NAMES) : options;
     delete own?.signal;
     const capture = new Capture(own);
-    const stop = await read(streams, signal, (index, isDone, chunk) => {
+    const stop = await read(streams, child?.ended, signal, (index, isDone, chunk) => {
       if (streams.length > 1) capture.#totalBytes = result(addon.captureMerge(capture.#state, index, isDone, chunk));
       else if (!isDone) capture.write(chunk);
     });
@@ -263,7 +270,9 @@ class Capture {
       throw stop.error;
     }
     capture.#error = stop?.error;
-    capture.end({ incomplete: stop !== undefined });
+    if (child?.hasStarted === false) result(addon.captureNotStarted(capture.#state, Object(stop?.error).code));
+    const ending = child?.ending();
+    capture.end({ ...ending, incomplete: stop !== undefined || ending?.incomplete });
     return capture;
   }
 
@@ -272,14 +281,15 @@ class Capture {
     this.#totalBytes = result(addon.captureWrite(this.#state, chunk));
   }
 
-  /** @param {{ incomplete?: boolean }} [options] */
+  /** @param {import("chain-handoff").EndOptions} [options] */
   end(options) {
     // An event, such as "close", passes its own arguments to a listener. Only an object holds options.
-    const entries = isRecord(options) ? optionEntries(options, ["incomplete"]) : undefined;
-    const remains = result(addon.captureEnd(this.#state, entries));
+    const given = isRecord(options) ? withInherited(options, END_NAMES) : undefined;
+    const remains = result(addon.captureEnd(this.#state, optionEntries(given, [])));
     if (!remains) return;
     const [state, totalBytes, limit, packed, head, tail, path] = remains;
     [this.#state, this.#totalBytes, this.#ended] = [state, totalBytes, { limit, packed, head, tail, path }];
+    this.#ending = { ...given };
   }
 
   discard() {
@@ -306,6 +316,14 @@ class Capture {
 
   get path() {
     return this.#ended?.path ?? undefined;
+  }
+
+  get exitCode() {
+    return this.#ending.exitCode ?? undefined;
+  }
+
+  get signalCode() {
+    return this.#ending.signalCode ?? undefined;
   }
 
   get error() {

@@ -31,7 +31,7 @@ function streamsOf(source, fail) {
     return hasStreams ? [...new Set(source)] : [source];
   }
   if (typeof source === "object" && source !== null && Symbol.iterator in source) return [source];
-  return wrongType(fail, '"source" argument', "an async iterable", source);
+  return wrongType(fail, '"source" argument', "an async iterable or a child process", source);
 }
 
 /** @type {(signal: any, fail: Fail) => AbortSignal | undefined} */
@@ -82,12 +82,13 @@ function open(stream) {
  * Passes each chunk of each stream to `take`, and then that stream's end. It stops as soon as a stream fails, `take`
  * throws or the signal fires. It then releases the streams that are still open, and passes on nothing more.
  * @param {unknown[]} streams
+ * @param {Promise<void> | undefined} ended the end of what writes them, which is waited for too
  * @param {AbortSignal | undefined} signal
  * @param {(index: number, isDone: boolean, chunk?: unknown) => void} take
  * @returns {Promise<{ error: unknown, isMisuse: boolean } | undefined>} what stopped it early, and whether that is a
  *   source that never could have been read: one that is locked, or whose first chunk is of the wrong type
  */
-async function read(streams, signal, take) {
+async function read(streams, ended, signal, take) {
   /** @type {Set<Reader>} */
   const unfinished = new Set();
   let [isStopped, isMisuse, lastTurn] = [false, false, Date.now()];
@@ -128,7 +129,7 @@ async function read(streams, signal, take) {
       onAbort = () => reject(signal?.reason);
       if (signal?.aborted) onAbort();
       signal?.addEventListener("abort", onAbort);
-      Promise.all(streams.map(pump)).then(resolve, reject);
+      Promise.all([ended, ...streams.map(pump)]).then(resolve, reject);
     });
     return undefined;
   } catch (error) {

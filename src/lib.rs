@@ -23,6 +23,8 @@ mod limits;
 
 mod framing;
 
+mod ending;
+
 mod text;
 
 mod spill;
@@ -57,6 +59,7 @@ mod generators;
 pub use capture::{Capture, Output};
 #[doc(hidden)]
 pub use choose::explain;
+pub use ending::Ending;
 pub use error::{Cause, Code, Error, Problem, Result};
 pub use excerpt::Excerpt;
 pub use options::{CaptureOptions, Defuse, Keep};

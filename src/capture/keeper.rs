@@ -2,6 +2,7 @@
 
 use super::ends::{self, MARGIN};
 use crate::choose::{Chooser, Weights};
+use crate::ending::Ending;
 use crate::error::Result;
 use crate::excerpt::{Ends, Excerpt};
 use crate::options::{Keep, Settings};
@@ -14,6 +15,7 @@ use crate::text::window::{ByteEnds, Window};
 
 pub struct Keeper {
     pub settings: Settings,
+    pub ending: Option<Ending>,
     /// Without one, the bytes are kept as they are, and only those at the ends are ever looked at.
     pipeline: Option<Pipeline>,
     window: Window,
@@ -28,7 +30,15 @@ impl Keeper {
         let pipeline = settings.needs_every_byte().then(|| Pipeline::new(settings.stages()));
         let chooser = settings.keep.chooses().then(|| Chooser::new(&settings, Weights::DEFAULT));
         let window = Window::new(settings.max_input_bytes + MARGIN);
-        Self { drops_mark: settings.keep == Keep::Json, settings, pipeline, window, chooser, added_bytes: 0 }
+        Self {
+            drops_mark: settings.keep == Keep::Json,
+            settings,
+            pipeline,
+            window,
+            chooser,
+            added_bytes: 0,
+            ending: None,
+        }
     }
 
     /// Takes bytes that should be UTF-8.
@@ -72,7 +82,7 @@ impl Keeper {
     pub fn finish(mut self, total_bytes: u64, had_bytes: bool) -> Result<(Excerpt, Window)> {
         self.pass(None)?;
         let Findings { mut doubts, defused } = self.findings(had_bytes)?;
-        let Self { settings, window, chooser, added_bytes, .. } = self;
+        let Self { settings, window, chooser, added_bytes, ending, .. } = self;
         let (limit, is_within_limit) = (settings.max_input_bytes, window.size() <= settings.max_input_bytes as u64);
         let ends = match settings.keep {
             keep if keep.chooses() && !is_within_limit => Ends::NONE,
@@ -80,11 +90,12 @@ impl Keeper {
             Keep::Tail => ends::read(&window, limit, Keep::Ends)?.0,
             keep => ends::read(&window, limit, keep)?.0,
         };
-        let (lines, not_json) = chooser.map(Chooser::finish).transpose()?.unwrap_or_default();
+        let has_succeeded = ending.as_ref().is_some_and(Ending::is_success);
+        let (lines, not_json) = chooser.map(|chooser| chooser.finish(has_succeeded)).transpose()?.unwrap_or_default();
         doubts.extend(not_json.map(Doubt::NotJson));
         let text_bytes = ends.whole().map_or(window.size() + added_bytes, |whole| utf8_len(whole) as u64);
         let empty = Excerpt::new(settings, total_bytes);
-        Ok((Excerpt { ends, lines, text_bytes, is_within_limit, doubts, defused, ..empty }, window))
+        Ok((Excerpt { ends, lines, text_bytes, is_within_limit, doubts, defused, ending, ..empty }, window))
     }
 
     fn findings(&self, had_bytes: bool) -> Result<Findings> {

@@ -4,6 +4,7 @@ mod ends;
 mod keeper;
 mod read;
 
+use crate::ending::Ending;
 use crate::error::Result;
 use crate::excerpt::Excerpt;
 use crate::options::{CaptureOptions, Settings};
@@ -99,6 +100,13 @@ impl Capture {
         self.keeper.peek(side, max_bytes.min(self.limit()))
     }
 
+    /// Notes how the process ended that wrote the stream.
+    pub fn set_ending(&mut self, ending: Ending) -> Result<()> {
+        ending.check()?;
+        self.keeper.ending = Some(ending);
+        Ok(())
+    }
+
     /// Ends the stream. `is_incomplete` says that its producer stopped early.
     pub fn end(self, is_incomplete: bool) -> Result<Excerpt> {
         Ok(self.end_with_window(is_incomplete)?.0)
@@ -120,6 +128,7 @@ impl Capture {
         decoder.flush(&mut |bytes| keeper.write(bytes))?;
         let (excerpt, window) = keeper.finish(written_bytes + merger.total_bytes, had_bytes)?;
         let (file, raw) = recorder.finish()?;
+        let is_incomplete = is_incomplete || excerpt.ending.as_ref().is_some_and(Ending::is_early);
         Ok((Excerpt { is_incomplete, file, raw, ..excerpt }, window))
     }
 }

@@ -158,10 +158,15 @@ fn adopt(mut excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Res
 fn rank_anew(excerpt: Excerpt, settings: Settings) -> Result<Option<Box<Excerpt>>> {
     let Some(whole) = excerpt.ends.whole().filter(|_| excerpt.is_within_limit) else { return Ok(None) };
     // Only the raw output gives line numbers that lead into its file. A capture that lacks it has no file either.
-    let Excerpt { ends, lines, text_bytes, doubts: found, .. } = *match &excerpt.raw {
-        Some(raw) if settings.clean => read_whole(Source::Bytes(raw), settings.clone(), 0)?,
-        _ => read_whole(Source::Text(&whole.to_vec()), settings.without_stages(), 0)?,
+    let (whole, for_text) = (whole.to_vec(), settings.without_stages());
+    let (source, for_source) = match &excerpt.raw {
+        Some(raw) if settings.clean => (Source::Bytes(raw), settings.clone()),
+        _ => (Source::Text(&whole), for_text),
     };
+    let mut capture = Capture::with(for_source, None);
+    capture.keeper.ending.clone_from(&excerpt.ending);
+    capture.write(source)?;
+    let Excerpt { ends, lines, text_bytes, doubts: found, .. } = capture.end(false)?;
     let others = excerpt.doubts.iter().copied().filter(|doubt| !doubt.is_about_json());
     let doubts = others.chain(found.into_iter().filter(Doubt::is_about_json)).collect();
     Ok(Some(Box::new(Excerpt { settings, ends, lines, text_bytes, doubts, ..excerpt })))

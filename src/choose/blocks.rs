@@ -19,7 +19,9 @@ pub struct Tree {
     pub tally: Tally,
     pub genre: Genre,
     pub has_failure: bool,
-    pub has_bad_exit: bool,
+    has_bad_exit: bool,
+    /// Whether the process is known to have exited with 0, so that it survived whatever it reported.
+    pub has_succeeded: bool,
     /// How many blocks are of these kinds. Where many are, none says much.
     pub troubles: u32,
     pub odd_blocks: u32,
@@ -79,6 +81,16 @@ impl Tree {
             above[opener].line.companion = NonZero::new(line.start);
         }
         place
+    }
+
+    /// Whether the run seems to have failed.
+    pub fn has_failed(&self) -> bool {
+        self.has_failure && !self.has_succeeded
+    }
+
+    /// Whether it also said so with a bad exit.
+    pub fn has_exited_badly(&self) -> bool {
+        self.has_bad_exit && !self.has_succeeded
     }
 
     /// Notes that the last line, which is at `place`, came once more.

@@ -14,7 +14,7 @@ pub use super::weights::Weights;
 fn ranked(text: &str, settings: &Settings, weights: &Weights) -> Result<Vec<Line>> {
     let mut chooser = Chooser::new(settings, *weights);
     chooser.write(text, &[])?;
-    Ok(chooser.finish()?.0)
+    Ok(chooser.finish(false)?.0)
 }
 
 /// The text that crosses of a clean `text` in each of `shares`, if it is chosen by these `weights`.

@@ -139,7 +139,9 @@ impl Chooser {
     }
 
     /// Ends the text. Returns each line or JSON value that a task could hold, and why those are not JSON if they should be.
-    pub fn finish(mut self) -> Result<(Vec<Line>, Option<NotJson>)> {
+    /// `has_succeeded` says that the process which wrote it exited with 0.
+    pub fn finish(mut self, has_succeeded: bool) -> Result<(Vec<Line>, Option<NotJson>)> {
+        self.tree.has_succeeded = has_succeeded;
         self.read_json(None)?;
         if let Some(json) = self.json {
             return Ok((json.into_values()?, None));

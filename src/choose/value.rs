@@ -76,9 +76,11 @@ struct Exit {
 pub fn rank(nodes: &mut [Node], tree: &Tree, weights: &Weights) {
     let text_end = nodes.last().map_or(0, |node| node.line.end());
     // A run that exited badly ends with its last failure. What follows that is cleanup.
-    let last_in_failure = tree.has_bad_exit.then(|| nodes.iter().rfind(|node| node.place.is_in_failure())).flatten();
+    let last_in_failure =
+        tree.has_exited_badly().then(|| nodes.iter().rfind(|node| node.place.is_in_failure())).flatten();
     let run_end = last_in_failure.map_or(text_end, |node| node.line.end());
-    let valuer = Valuer { tree, weights, run_end, last_failure: last_failure(nodes) };
+    let last_failure = if tree.has_succeeded { 0..0 } else { last_failure(nodes) };
+    let valuer = Valuer { tree, weights, run_end, last_failure };
 
     let (mut exit, mut lead_ins, mut last_lines) =
         (Exit { start: text_end, novelty: 0.0 }, [LeadIn::default(); MAX_SOURCES], 0);
@@ -111,7 +113,7 @@ pub fn rank(nodes: &mut [Node], tree: &Tree, weights: &Weights) {
         })
         .max(LOWEST);
         last_lines += usize::from(is_last && place.kind != Kind::Blank);
-        if place.kind == Kind::BadExit {
+        if place.kind == Kind::BadExit && !tree.has_succeeded {
             exit = Exit { start: line.start, novelty: valuer.novelty(&place.block) };
         }
     }
@@ -148,7 +150,7 @@ impl Valuer<'_> {
             Kind::Logged | Kind::Totals => weights.logged,
             Kind::BadExit => weights.bad_exit,
             Kind::Finding => weights.finding,
-            Kind::Trouble if tree.has_failure => weights.trouble,
+            Kind::Trouble if tree.has_failed() => weights.trouble,
             // An answer in prose has many such words, and there they say nothing.
             Kind::Trouble => weights.trouble * rarity(tree.troubles) * rarity(tree.troubles),
             Kind::Warning => weights.warning,
@@ -159,7 +161,11 @@ impl Valuer<'_> {
         };
         let value = of_kind * self.novelty(block);
         if !block.kind.is_failure() {
-            return if tree.has_failure { value } else { value * weights.without_failure };
+            return if tree.has_failed() { value } else { value * weights.without_failure };
+        }
+        if tree.has_succeeded && !block.is_in_test {
+            // The run survived it, so it says less than a warning does.
+            return weights.warning * weights.without_failure * weights.survived * self.novelty(block);
         }
         let order = fade_to(weights.later_floor, block.failures_above.into(), weights.later_half);
         let survival = if is_survived && !block.is_in_test { weights.survived } else { 1.0 };
@@ -201,7 +207,7 @@ impl Valuer<'_> {
     fn near_an_end(&self, line: &Line) -> f32 {
         let weights = self.weights;
         let Some(mut distance) = self.run_end.checked_sub(line.end()) else { return 0.0 };
-        if !self.tree.has_failure {
+        if !self.tree.has_failed() {
             // As with `"ends"`, a quarter of the room goes to the start.
             distance = distance.min(3 * line.start);
         }
@@ -231,8 +237,8 @@ impl Valuer<'_> {
 
     fn of_outcome(&self, outcome: Outcome) -> f32 {
         match outcome {
-            Outcome::Unknown if self.tree.has_bad_exit => self.weights.unjudged,
-            Outcome::Succeeded if self.tree.has_failure => self.weights.succeeded,
+            Outcome::Unknown if self.tree.has_exited_badly() => self.weights.unjudged,
+            Outcome::Succeeded if self.tree.has_failed() => self.weights.succeeded,
             _ => 1.0,
         }
     }

@@ -5,6 +5,7 @@ mod packed;
 mod saved;
 
 use crate::choose::Line;
+use crate::ending::Ending;
 use crate::error::Problem;
 use crate::options::{Keep, Settings};
 use crate::spill::FileState;
@@ -30,6 +31,8 @@ pub struct Excerpt {
     pub(crate) is_within_limit: bool,
     /// Whether its producer stopped early.
     pub(crate) is_incomplete: bool,
+    /// How its producer ended, if that is a process and the caller knew.
+    pub(crate) ending: Option<Ending>,
     /// The changes that defusing made in all of the text.
     pub(crate) defused: u64,
     pub(crate) doubts: Vec<Doubt>,
@@ -78,6 +81,7 @@ impl Excerpt {
             text_bytes: total_bytes,
             is_within_limit: false,
             is_incomplete: false,
+            ending: None,
             defused: 0,
             doubts: Vec::new(),
             file: FileState::Unwanted,

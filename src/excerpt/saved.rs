@@ -3,6 +3,7 @@
 
 use super::{Ends, Excerpt};
 use crate::choose::{Line, parents_of};
+use crate::ending::Ending;
 use crate::error::{Cause, Code, Error, Result, reserve};
 use crate::options::{Keep, Settings};
 use crate::spill::{Disk, FileState, Spill, SystemDisk};
@@ -70,6 +71,8 @@ struct SavedOutput<'a> {
     text_bytes: u64,
     within_limit: bool,
     incomplete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ending: Option<Ending>,
     defused: u64,
     warnings: Vec<Doubt>,
     spans: Vec<SavedSpan<'a>>,
@@ -192,6 +195,7 @@ impl Excerpt {
             text_bytes: self.text_bytes,
             within_limit: self.is_within_limit,
             incomplete: self.is_incomplete,
+            ending: self.ending.clone(),
             defused: self.defused,
             warnings: self.doubts.clone(),
             spans,
@@ -275,6 +279,7 @@ fn restore(saved: SavedOutput) -> Result<Option<Excerpt>> {
         text_bytes: saved.text_bytes,
         is_within_limit: saved.within_limit,
         is_incomplete: saved.incomplete,
+        ending: saved.ending,
         defused: saved.defused,
         doubts: saved.warnings,
         file,
@@ -296,6 +301,7 @@ fn is_consistent(excerpt: &Excerpt) -> bool {
         && excerpt.total_bytes.max(excerpt.text_bytes).max(excerpt.defused) <= MAX_COUNT
         && has_its_lines(excerpt)
         && excerpt.settings.check().is_ok()
+        && excerpt.ending.as_ref().is_none_or(|ending| ending.check().is_ok())
         && [Side::Head, Side::Tail].iter().all(|&side| !excerpt.ends.at(side).contains(&0))
         && excerpt.path().is_none_or(Spill::is_ours)
 }

@@ -3,10 +3,11 @@
 use super::bytes::Chunk;
 use super::guard::guard;
 use super::host::Host;
-use super::options::{capture_options, end_options, integer};
+use super::options::{capture_options, end_options, integer, word};
 use super::string::EngineString;
 use super::value::{Value, api_error};
 use crate::capture::{Capture, peek};
+use crate::ending::Ending;
 use crate::error::{Code, Error, Result};
 use crate::excerpt::{Excerpt, Unended};
 use crate::text::{Side, Source};
@@ -100,6 +101,15 @@ pub fn capture_merge(env: &Env, state: State, stream: u32, is_done: bool, value:
     })
 }
 
+/// Notes that the child of an open capture never started. An error whose `code` is no plain name counts as unknown.
+#[napi]
+pub fn capture_not_started(env: &Env, state: State, code: Unknown) -> napi::Result<Option<f64>> {
+    guard(env, |host| {
+        let given = word(host, Value(code), "").map(Ending::StartError).ok().filter(|ending| ending.check().is_ok());
+        feed(&state, |capture| capture.set_ending(given.unwrap_or_else(|| Ending::StartError("UNKNOWN".into()))))
+    })
+}
+
 /// An ended capture: its state, the bytes received, its limit, its packed excerpt, the bytes of its head and its tail,
 /// and the path of its file if that is written.
 type Remains<'env> = (u32, f64, u32, Unknown<'env>, Unknown<'env>, Unknown<'env>, Option<String>);
@@ -112,11 +122,10 @@ pub fn capture_end<'env>(
     options: Unknown,
 ) -> napi::Result<Option<Either<Remains<'env>, ()>>> {
     guard(env, |host| match (unended(&state), end_options(host, Value(options))?) {
-        (None, false) => Ok(Either::B(())),
-        (None, true) => {
-            Err(Error::new(Code::State, "The Capture has ended already, so it is too late to mark it incomplete."))
-        }
-        (_, is_incomplete) => take(&state, |capture, _| {
+        (None, (false, None)) => Ok(Either::B(())),
+        (None, _) => Err(Error::new(Code::State, "The Capture has ended already, so it is too late to say how.")),
+        (_, (is_incomplete, ending)) => take(&state, |mut capture, _| {
+            ending.map_or(Ok(()), |ending| capture.set_ending(ending))?;
             let (excerpt, [head, tail]) = capture.end_with_ends(is_incomplete)?;
             let head_buffer = buffer(env, &head)?;
             let tail_buffer = if head == tail { head_buffer } else { buffer(env, &tail)? };

@@ -3,6 +3,7 @@
 use super::backend::DISK;
 use super::disk::Forbidden;
 use super::value::{Value, api_error};
+use crate::ending::Ending;
 use crate::error::{Code, Error, Problem, Result};
 use crate::spill::Disk;
 use crate::task::{Report, Target};
@@ -132,10 +133,16 @@ impl<'env> Host<'env> {
 
     /// Appends `report` to `list`. The engine makes an object several times faster than Node-API does.
     pub fn add_report(&self, list: Unknown, report: Report) -> Result<()> {
-        let Report { name, total_bytes, kept_bytes, truncated, incomplete, defused, path } = report;
-        let (total_bytes, kept_bytes) = (total_bytes as f64, kept_bytes as f64);
+        let Report { name, total_bytes, kept_bytes, truncated, incomplete, ending, defused, path } = report;
+        let (exit_code, signal_code) = match ending {
+            Some(Ending::ExitCode(code)) => (Some(code as f64), None),
+            Some(Ending::SignalCode(name)) => (None, Some(name)),
+            Some(Ending::StartError(_)) | None => (None, None),
+        };
+        let (total_bytes, kept_bytes, defused) =
+            (total_bytes as f64, kept_bytes as f64, defused.map(|count| count as f64));
         let fields =
-            (list, name, total_bytes, kept_bytes, truncated, path, incomplete, defused.map(|count| count as f64));
+            (list, name, total_bytes, kept_bytes, truncated, path, incomplete, exit_code, signal_code, defused);
         self.call(&self.helpers.add_report, FnArgs::from(fields)).map(drop)
     }
 

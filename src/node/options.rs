@@ -3,6 +3,7 @@
 use super::host::Host;
 use super::string::EngineString;
 use super::value::Value;
+use crate::ending::Ending;
 use crate::error::{Code, Error, Result};
 use crate::limits::{COLUMNS, MAX_LIMIT, MAX_NAME, MAX_OWN_TOKENS, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
 use crate::options::{CaptureOptions, Defuse, Keep};
@@ -23,6 +24,10 @@ pub const COMPOSE_OPTIONS: &str = "target, maxBytes, maxTokens, countTokens, qua
 /// The options that `cut` takes beside those of a `Capture`.
 #[napi]
 pub const CUT_OPTIONS: &str = "maxTokens, countTokens";
+
+/// The options of `end`.
+#[napi]
+pub const END_OPTIONS: &str = "incomplete, exitCode, signalCode";
 
 const MAX_SAFE_INTEGER: f64 = ((1u64 << 53) - 1) as f64;
 
@@ -90,14 +95,25 @@ pub fn capture_options(host: &Host, entries: Value) -> Result<CaptureOptions> {
     Ok(options)
 }
 
-/// The one option of `end`: whether the output is incomplete.
-pub fn end_options(host: &Host, entries: Value) -> Result<bool> {
-    let mut is_incomplete = None;
-    each_option(host, entries, |option| match &option.key[..] {
-        "incomplete" => option.read(Given::flag).map(|flag| is_incomplete = flag),
-        _ => Err(option.unknown(&["incomplete"])),
+/// The options of `end`: whether the output is incomplete, and how its process ended. A child has `null` for the code
+/// that it lacks, so that is the same as leaving one out.
+pub fn end_options(host: &Host, entries: Value) -> Result<(bool, Option<Ending>)> {
+    let (mut is_incomplete, mut endings) = (None, Vec::new());
+    each_option(host, entries, |option| {
+        match &option.key[..] {
+            "incomplete" => is_incomplete = option.read(Given::flag)?,
+            "exitCode" | "signalCode" if option.value.kind() == ValueType::Null => {}
+            "exitCode" => endings.extend(option.read(Given::exit_code)?),
+            "signalCode" => endings.extend(option.read(Given::signal_code)?),
+            _ => return Err(option.unknown(&[END_OPTIONS])),
+        }
+        Ok(())
     })?;
-    Ok(is_incomplete.unwrap_or_default())
+    if endings.len() > 1 {
+        return Err(Error::new(Code::InvalidValue, "A process has an \"exitCode\" or a \"signalCode\", and not both."));
+    }
+    endings.iter().try_for_each(Ending::check)?;
+    Ok((is_incomplete.unwrap_or_default(), endings.pop()))
 }
 
 fn capture_option(options: &mut CaptureOptions, option: &Given, known: &[&str]) -> Result<()> {
@@ -168,6 +184,16 @@ impl<'a> Given<'a> {
 
     fn integer(&self, least: usize) -> Result<u64> {
         integer(self.value, &self.what(), least)
+    }
+
+    /// A number that is no integer becomes one that is out of range.
+    fn exit_code(&self) -> Result<Ending> {
+        let number = self.value.number().ok_or_else(|| self.value.wrong_type(&self.what(), "a number"))?;
+        Ok(Ending::ExitCode(if number.fract() == 0.0 { number as i64 } else { i64::MAX }))
+    }
+
+    fn signal_code(&self) -> Result<Ending> {
+        word(self.host, self.value, &self.what()).map(Ending::SignalCode)
     }
 
     fn size(&self, least: usize) -> Result<usize> {

@@ -1,20 +1,30 @@
 //! Every string that `cut` writes in or after an output. They have no nonce, so an output can forge them.
 
-use super::frame::{Frame, STOPPED_EARLY, SummaryAt, Write, total_bytes};
+use super::frame::{Frame, SummaryAt, Write, ending_words, total_bytes};
 use crate::choose::Tag;
+use crate::ending::Ending;
 use crate::excerpt::Excerpt;
 use crate::options::Keep;
+use crate::text::convert::push_ascii;
 
 pub struct Bare {
-    /// The lines about how the output ended, each after a line break.
+    /// What says how the producer ended: lines, or else further members or items for the root of a JSON value.
     ending: String,
+    is_json: bool,
 }
 
 impl Bare {
     pub fn new(excerpt: &Excerpt) -> Self {
-        // A line would make JSON no JSON.
-        let has_line = excerpt.is_incomplete && !excerpt.is_json();
-        Self { ending: if has_line { format!("\n[{STOPPED_EARLY}]") } else { String::new() } }
+        let (before, after) = match excerpt.lines.first().filter(|_| excerpt.is_json()) {
+            None => ("\n[", "]"),
+            // The data of a command that did its work gets nothing added, and a scalar has no place for anything.
+            Some(_) if !excerpt.is_incomplete && excerpt.ending.as_ref().is_none_or(Ending::is_success) => ("", ""),
+            Some(root) if root.is_object() => (",\"[", "]\":null"),
+            Some(root) if root.text.starts_with('[') => (",\"[", "]\""),
+            Some(_) => ("", ""),
+        };
+        let notices = ending_words(excerpt).into_iter().filter(|_| !before.is_empty());
+        Self { ending: notices.map(|words| [before, &words, after].concat()).collect(), is_json: excerpt.is_json() }
     }
 }
 
@@ -23,6 +33,19 @@ impl Frame for Bare {
 
     fn after(&self, write: Write) {
         write(&self.ending);
+    }
+
+    fn close(&self, task: &mut Vec<u16>) {
+        let last_before = |end: usize| task[..end].iter().rposition(|&unit| unit > u16::from(b' '));
+        let at = if self.is_json { last_before(task.len()).unwrap_or(0) } else { task.len() };
+        // The first character only parts it from what is before it.
+        let is_first = match self.is_json {
+            true => last_before(at).is_some_and(|last| b"[{".map(u16::from).contains(&task[last])),
+            false => task.last().is_none_or(|&last| last == u16::from(b'\n')),
+        };
+        let closer = task.split_off(at);
+        push_ascii(task, self.ending.get(usize::from(is_first)..).unwrap_or_default());
+        task.extend(closer);
     }
 
     fn no_output(&self) -> String {

@@ -2,11 +2,12 @@
 
 use crate::choose::Tag;
 use crate::excerpt::Excerpt;
+use crate::text::convert::push_ascii;
 
 /// Takes the next part of a text.
 pub type Write<'a> = &'a mut dyn FnMut(&str);
 
-pub const STOPPED_EARLY: &str = "this output stopped early; the step that wrote it did not finish.";
+const STOPPED_EARLY: &str = "this output stopped early; the step that wrote it did not finish.";
 
 /// Where the summary of a cut stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,6 +24,11 @@ pub trait Frame {
 
     /// The same for what goes after the text.
     fn after(&self, write: Write);
+
+    /// Appends that to a `task` that ends with the text.
+    fn close(&self, task: &mut Vec<u16>) {
+        self.after(&mut |part| push_ascii(task, part));
+    }
 
     /// What stands for an empty output.
     fn no_output(&self) -> String;
@@ -42,6 +48,12 @@ pub trait Frame {
         self.after(&mut |part| bytes += part.len());
         bytes
     }
+}
+
+/// The words of each line that says how the producer of `excerpt` ended.
+pub fn ending_words(excerpt: &Excerpt) -> Vec<String> {
+    let early = excerpt.is_incomplete.then(|| STOPPED_EARLY.into());
+    excerpt.ending.iter().map(ToString::to_string).chain(early).collect()
 }
 
 /// The size that the summary of a cut to `share` gives for all of `excerpt`. Replacements can make more text than there

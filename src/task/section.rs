@@ -5,6 +5,7 @@ use super::fence::quarantine_note;
 use super::frame::Frame;
 use crate::capture::not_kept;
 use crate::choose::{Ranking, Selection, Weights};
+use crate::ending::Ending;
 use crate::error::{Error, Problem, Result};
 use crate::excerpt::Excerpt;
 use crate::options::Keep;
@@ -55,6 +56,8 @@ pub struct Report {
     pub truncated: bool,
     /// Whether its producer stopped early.
     pub incomplete: bool,
+    /// How its producer ended, if that is known.
+    pub ending: Option<Ending>,
     /// With `defuse`, the changes that it made in all of its text, kept or not.
     pub defused: Option<u64>,
     /// The file that holds all of it, if the task names one.
@@ -163,7 +166,7 @@ impl<'a> Section<'a> {
             }
             None => self.write_cut(frame, share, task),
         };
-        frame.after(&mut |part| push_ascii(task, part));
+        frame.close(task);
         Ok(kept_bytes)
     }
 
@@ -243,6 +246,7 @@ impl<'a> Section<'a> {
             kept_bytes,
             truncated: needs_file && excerpt.total_bytes > 0,
             incomplete: excerpt.is_incomplete,
+            ending: excerpt.ending.clone(),
             defused: excerpt.settings.defuse.as_ref().map(|_| excerpt.defused),
             path: self.file.path().filter(|_| needs_file).map(String::from),
         }
