@@ -194,7 +194,15 @@ export interface CaptureOptions {
    * controls. An array adds your own tokens. It is escaping, not a detector. Default: false.
    */
   defuse?: boolean | readonly string[] | undefined;
-  /** An existing folder, yours to remove, where a truncated input is written whole and raw. Default: no files. */
+  /**
+   * Replace secrets that have a telling shape with `[redacted]`, before anything is cut or written to a file. An array
+   * adds your own values: up to 1,024, of 6 to 8,192 bytes each. It lowers a risk, and is no guarantee. Default: false.
+   */
+  redact?: boolean | readonly string[] | undefined;
+  /**
+   * An existing folder, yours to remove, where a truncated input is written whole: raw, or with `redact` as its finished
+   * text. Default: no files.
+   */
   spillDir?: string | undefined;
   /** Keep what arrived if the source fails or the signal fires, and go on without a file that fails. Default: false. */
   salvage?: boolean | undefined;
@@ -277,6 +285,8 @@ export interface InputReport {
   signalCode?: string;
   /** With `defuse`: the tokens broken and the characters removed, in all of its text. */
   defused?: number;
+  /** With `redact`: the secrets replaced, in all of its text. */
+  redacted?: number;
 }
 
 /** A warning, or an error in a template. */

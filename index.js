@@ -120,8 +120,8 @@ addon.setup({
 
   maxStringLength: () => host?.getBuiltinModule?.("node:buffer").constants.MAX_STRING_LENGTH ?? 2 ** 29 - 24,
 
-  /** @type {(list: InputReport[], name: string, totalBytes: number, keptBytes: number, truncated: boolean, path: string | null, incomplete: boolean, exitCode: number | null, signalCode: string | null, defused: number | null) => void} */
-  addReport(list, name, totalBytes, keptBytes, truncated, path, incomplete, exitCode, signalCode, defused) {
+  /** @type {(list: InputReport[], name: string, totalBytes: number, keptBytes: number, truncated: boolean, path: string | null, incomplete: boolean, exitCode: number | null, signalCode: string | null, defused: number | null, redacted: number | null) => void} */
+  addReport(list, name, totalBytes, keptBytes, truncated, path, incomplete, exitCode, signalCode, defused, redacted) {
     /** @type {InputReport} */
     const report = { name, totalBytes, keptBytes, truncated };
     if (path) report.path = path;
@@ -129,6 +129,7 @@ addon.setup({
     if (exitCode !== null) report.exitCode = exitCode;
     if (signalCode) report.signalCode = signalCode;
     if (defused !== null) report.defused = defused;
+    if (redacted !== null) report.redacted = redacted;
     list.push(report);
   },
 

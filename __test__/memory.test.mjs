@@ -119,6 +119,23 @@ test.each([
   expect([report.totalBytes >= size, lines > 1e6]).toEqual([true, true]);
 });
 
+test("300 MB of secrets, and then one of 300 MB, add under 30 MB with redact", { timeout: 600_000 }, () => {
+  const { added, text, redacted } = isolated(({ Capture, cut }) => {
+    const chunks = [`${"x".repeat(76)} TOKEN=abcd kiln-glaze\n`, "TOKEN=abcd"].map((line) => Buffer.alloc(1e5, line));
+    const feed = (capture, count) => {
+      for (const chunk of chunks) for (let at = 0; at < count; at++) capture.write(chunk);
+      capture.end();
+      return capture;
+    };
+    feed(new Capture(), 100);
+    const before = process.resourceUsage().maxRSS;
+    const result = cut(feed(new Capture({ redact: ["kiln-glaze"] }), 3000));
+    return { ...result, added: (process.resourceUsage().maxRSS - before) * 1024 };
+  });
+  expect(added).toBeLessThan(30 * MB);
+  expect([redacted, text.slice(-27)]).toEqual([6e6 + 1, "[redacted]\nTOKEN=[redacted]"]);
+});
+
 test.each([
   ["on one line", '{"id":"XXXXXXXX","state":"fired","shelves":[1,2,3]},'],
   ["indented", '  {\n    "id": "XXXXXXXX",\n    "note": "it is fired twice and left to cool on a shelf"\n  },\n'],

@@ -1,4 +1,5 @@
 // `keep: "relevant"` against the simplest filter that one could write in JavaScript.
+import { randomBytes } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
@@ -39,13 +40,15 @@ export default function benchRelevant({ logFolder }) {
   ]);
 
   const match = Array.from({ length: 256 }, (_, at) => `order-${(7919 * at).toString(36)}`);
-  const [plain, matching] = race(
-    [{}, { match }].map((options) => () => logs.forEach((log) => relevant(log, options))),
+  const redact = Array.from({ length: 100 }, () => randomBytes(30).toString("base64"));
+  const [plain, matching, redacting] = race(
+    [{}, { match }, { redact }].map((options) => () => logs.forEach((log) => relevant(log, options))),
     7,
   );
   printTable("The same, log by log", [
-    ["match", "Cost"],
-    ["256 terms", times(matching / plain)],
+    ["With", "Cost"],
+    ["256 terms in match", times(matching / plain)],
+    ["100 values in redact", times(redacting / plain)],
   ]);
 
   const [once, tenfold] = race(

@@ -2,7 +2,7 @@
 
 use crate::oracle::Case;
 use arbitrary::Arbitrary;
-use chain_handoff::{CaptureOptions, ComposeOptions, Defuse, Keep, Target};
+use chain_handoff::{CaptureOptions, ComposeOptions, Defuse, Keep, Redact, Secrets, Target};
 
 /// Runs of repeated bytes, so that a short case can be a long output.
 #[derive(Arbitrary, Debug)]
@@ -76,6 +76,8 @@ impl Limits {
             clean: Some(clean),
             columns: (clean && self.columns >= 128).then(|| usize::from(self.columns - 126)),
             defuse: (clean && self.columns % 2 == 1).then(|| Defuse::On(vec!["ab".into()])),
+            redact: (clean && self.target >= 128)
+                .then(|| Redact::On(Secrets::new(vec!["%\\é\n/a".into()]).expect("a value"))),
             ..Default::default()
         };
         let options = ComposeOptions {

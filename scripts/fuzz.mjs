@@ -7,7 +7,7 @@ import { fail, run } from "./run.mjs";
 import { tool } from "./tools.mjs";
 
 const VERSION = "0.13.2";
-const TARGETS = ["compose", "capture", "saved", "json"];
+const TARGETS = ["compose", "capture", "saved", "json", "redact"];
 const SHORT_RUN = ["-seed=1", "-runs=10000", "-max_total_time=10", "-len_control=0", "-max_len=512"];
 
 const [seconds] = process.argv.slice(2);

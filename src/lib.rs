@@ -31,6 +31,8 @@ mod spill;
 
 mod stream;
 
+mod secrets;
+
 mod options;
 
 mod choose;
@@ -63,6 +65,7 @@ pub use ending::Ending;
 pub use error::{Cause, Code, Error, Problem, Result};
 pub use excerpt::Excerpt;
 pub use options::{CaptureOptions, Defuse, Keep};
+pub use secrets::{Redact, Secrets};
 pub use spill::{Disk, SpillDir};
 pub use task::{ComposeOptions, Composed, Input, Report, Target, TokenLimit, compose, cut};
 pub use template::{Name, check_template, escape_template};

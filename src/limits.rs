@@ -41,3 +41,9 @@ pub const MAX_NAME: usize = 64;
 /// With `keep: "json"`: the deepest nesting, and the most bytes in a key or a number.
 pub const MAX_JSON_DEPTH: usize = 128;
 pub const MAX_JSON_TOKEN: usize = 4096;
+
+/// The most values in `redact`, the least and the most bytes in one, and the most in all of them.
+pub const MAX_SECRETS: usize = 1024;
+pub const MIN_SECRET_BYTES: usize = 6;
+pub const MAX_SECRET_BYTES: usize = 8 * 1024;
+pub const MAX_SECRETS_BYTES: usize = 256 * 1024;

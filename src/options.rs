@@ -3,9 +3,10 @@
 use crate::error::{Code, Error, Result};
 use crate::framing::{SHORT_TAG_BYTES, TAG_BYTES};
 use crate::limits::{COLUMNS, HANDOFF_MAX_BYTES, MAX_LIMIT, MAX_OWN_TOKENS, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
+use crate::secrets::{Redact, Redacted, Secrets};
 use crate::spill::SpillDir;
 use crate::stream::Stage;
-use crate::stream::defuse::{Defuser, can_defuse};
+use crate::stream::defuse::{Defuser, Stripper, can_defuse};
 use crate::stream::terminal::Terminal;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -62,6 +63,8 @@ pub struct CaptureOptions {
     pub columns: Option<usize>,
     /// Whether to keep the text from being read as a model's control tokens.
     pub defuse: Option<Defuse>,
+    /// Whether to replace secrets.
+    pub redact: Option<Redact>,
     /// Where the whole output goes if the task does not hold it.
     pub spill_dir: Option<SpillDir>,
     /// Whether to go on without a spill file that fails.
@@ -86,6 +89,10 @@ pub struct Settings {
     /// If it is on, the caller's own tokens, sorted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub defuse: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub redact: Option<Redacted>,
+    #[serde(skip)]
+    pub secrets: Secrets,
     pub salvage: bool,
 }
 
@@ -100,6 +107,8 @@ impl Default for Settings {
             clean: false,
             columns: None,
             defuse: None,
+            redact: None,
+            secrets: Secrets::default(),
             salvage: false,
         }
     }
@@ -123,6 +132,11 @@ impl Settings {
         if matches!(&options.defuse, Some(Defuse::On(tokens)) if tokens.len() > MAX_OWN_TOKENS) {
             return Err(invalid(&format!("The \"defuse\" option takes at most {MAX_OWN_TOKENS} tokens.")));
         }
+        let (redact, secrets) = match &options.redact {
+            Some(Redact::On(secrets)) => (Some(secrets.kind()), secrets.clone()),
+            Some(Redact::Off) => (None, Secrets::default()),
+            None => (self.redact, self.secrets.clone()),
+        };
         let settings = Self {
             max_input_bytes: options.max_input_bytes.unwrap_or(self.max_input_bytes),
             keep,
@@ -140,9 +154,15 @@ impl Settings {
                 Some(Defuse::Off) => None,
                 None => self.defuse.clone(),
             },
+            redact,
+            secrets,
             salvage: options.salvage.unwrap_or(self.salvage),
         };
         settings.check()?;
+        // Terms are saved, and could never be found.
+        if settings.secrets.are_in(settings.terms.iter().chain(&settings.ignore)) {
+            return Err(invalid("No term of \"match\" or \"ignore\" may hold a value of \"redact\"."));
+        }
         Ok(settings)
     }
 
@@ -189,6 +209,11 @@ impl Settings {
         if self.clean {
             stages.push(Box::new(Terminal::new(self.columns)));
         }
+        if self.redact.is_some() {
+            // Defusing would join a secret that invisible characters split, and split one that has a token in it.
+            stages.extend(self.defuse.is_some().then(|| Box::new(Stripper::default()) as Box<dyn Stage>));
+            stages.push(Box::new(self.secrets.redactor()));
+        }
         if let Some(own) = &self.defuse {
             stages.push(Box::new(Defuser::new(own)));
         }
@@ -197,12 +222,13 @@ impl Settings {
 
     /// These settings, for text that has been through their stages already.
     pub fn without_stages(&self) -> Self {
-        Self { clean: false, columns: None, defuse: None, ..self.clone() }
+        Self { clean: false, columns: None, defuse: None, redact: None, ..self.clone() }
     }
 
     /// If the stages of `asked` give other text than these do: that text in words, and the option that differs.
     pub fn other_text(&self, asked: &Self) -> Option<(&'static str, &'static str)> {
         let differences = [
+            (asked.redact.is_none() && self.redact.is_some(), "the text with its secrets", "redact"),
             (asked.clean != self.clean, if self.clean { "the raw text" } else { "cleaned text" }, "clean"),
             (asked.defuse != self.defuse, "text defused in that way", "defuse"),
             (asked.columns != self.columns, "text cleaned at that width", "columns"),
@@ -228,7 +254,7 @@ impl Settings {
 
     /// Whether all of an output must be gone through, as against reading only its ends.
     pub fn needs_every_byte(&self) -> bool {
-        self.clean || self.defuse.is_some() || self.keep.chooses()
+        self.clean || self.defuse.is_some() || self.redact.is_some() || self.keep.chooses()
     }
 }
 

@@ -6,6 +6,7 @@ use crate::ending::Ending;
 use crate::error::Result;
 use crate::excerpt::{Ends, Excerpt};
 use crate::options::{Keep, Settings};
+use crate::spill::{Recorder, Spill};
 use crate::stream::doubt::{Doubt, SAMPLE};
 use crate::stream::{Findings, Passage, Pipeline};
 use crate::text::Side;
@@ -18,6 +19,8 @@ pub struct Keeper {
     pub ending: Option<Ending>,
     /// Without one, the bytes are kept as they are, and only those at the ends are ever looked at.
     pipeline: Option<Pipeline>,
+    /// It gets the stream as it came, or with `redact` the finished text.
+    recorder: Recorder,
     window: Window,
     chooser: Option<Chooser>,
     /// The bytes that the NULs which have been through `pipeline` will add, as `␀`.
@@ -26,7 +29,10 @@ pub struct Keeper {
 }
 
 impl Keeper {
-    pub fn new(settings: Settings) -> Self {
+    pub fn new(settings: Settings, spill: Option<Spill>) -> Self {
+        // A short stream stays in memory unless cleaning hides what it was, so that `compose` can still give it a file.
+        let keeps_short = !settings.clean || settings.redact.is_some();
+        let recorder = Recorder::new(spill, settings.max_input_bytes, keeps_short, settings.salvage);
         let pipeline = settings.needs_every_byte().then(|| Pipeline::new(settings.stages()));
         let chooser = settings.keep.chooses().then(|| Chooser::new(&settings, Weights::DEFAULT));
         let window = Window::new(settings.max_input_bytes + MARGIN);
@@ -34,11 +40,17 @@ impl Keeper {
             drops_mark: settings.keep == Keep::Json,
             settings,
             pipeline,
+            recorder,
             window,
             chooser,
             added_bytes: 0,
             ending: None,
         }
+    }
+
+    /// Takes bytes as they came, for the file.
+    pub fn record(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.settings.redact.is_some() { Ok(()) } else { self.recorder.write(bytes) }
     }
 
     /// Takes bytes that should be UTF-8.
@@ -50,6 +62,9 @@ impl Keeper {
     fn pass(&mut self, bytes: Option<&[u8]>) -> Result<()> {
         let Some(pipeline) = &mut self.pipeline else { return self.window.push(bytes.unwrap_or_default()) };
         let mut keep = |Passage { mut text, raw_lines, .. }: Passage| {
+            if self.settings.redact.is_some() {
+                self.recorder.write(text.as_bytes())?;
+            }
             // Bytes have lost their byte order mark by now. A string has not, and with one it would be no JSON.
             if !text.is_empty() && std::mem::take(&mut self.drops_mark) {
                 text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
@@ -78,11 +93,11 @@ impl Keeper {
         ends::peek(&without_torn_end(&end_bytes(&window, side, max_bytes)?).to_vec(), side, max_bytes)
     }
 
-    /// Ends a stream of `total_bytes`, some of which came as bytes if `had_bytes`. The excerpt has no file yet.
+    /// Ends a stream of `total_bytes`, some of which came as bytes if `had_bytes`.
     pub fn finish(mut self, total_bytes: u64, had_bytes: bool) -> Result<(Excerpt, Window)> {
         self.pass(None)?;
-        let Findings { mut doubts, defused } = self.findings(had_bytes)?;
-        let Self { settings, window, chooser, added_bytes, ending, .. } = self;
+        let Findings { mut doubts, defused, redacted } = self.findings(had_bytes)?;
+        let Self { settings, recorder, window, chooser, added_bytes, ending, .. } = self;
         let (limit, is_within_limit) = (settings.max_input_bytes, window.size() <= settings.max_input_bytes as u64);
         let ends = match settings.keep {
             keep if keep.chooses() && !is_within_limit => Ends::NONE,
@@ -94,7 +109,8 @@ impl Keeper {
         let (lines, not_json) = chooser.map(|chooser| chooser.finish(has_succeeded)).transpose()?.unwrap_or_default();
         doubts.extend(not_json.map(Doubt::NotJson));
         let text_bytes = ends.whole().map_or(window.size() + added_bytes, |whole| utf8_len(whole) as u64);
-        let empty = Excerpt::new(settings, total_bytes);
+        let (file, raw) = recorder.finish()?;
+        let empty = Excerpt { file, raw, redacted, ..Excerpt::new(settings, total_bytes) };
         Ok((Excerpt { ends, lines, text_bytes, is_within_limit, doubts, defused, ending, ..empty }, window))
     }
 

@@ -8,7 +8,7 @@ use crate::ending::Ending;
 use crate::error::Result;
 use crate::excerpt::Excerpt;
 use crate::options::{CaptureOptions, Settings};
-use crate::spill::{Recorder, Spill};
+use crate::spill::Spill;
 use crate::stream::merge::Merger;
 use crate::text::decode::Decoder;
 use crate::text::source::Encoder;
@@ -18,7 +18,7 @@ use keeper::Keeper;
 
 #[cfg(feature = "node")]
 pub use ends::peek;
-pub use read::{Output, not_kept};
+pub use read::{Output, not_kept, write_file};
 
 /// An open stream. Dropping it removes its partial file. After a write has failed it is of no more use.
 pub struct Capture {
@@ -27,7 +27,6 @@ pub struct Capture {
     /// The bytes received by [`Capture::write`].
     written_bytes: u64,
     had_bytes: bool,
-    recorder: Recorder,
     decoder: Decoder,
     keeper: Keeper,
 }
@@ -41,11 +40,9 @@ impl Capture {
     }
 
     fn with(settings: Settings, spill: Option<Spill>) -> Self {
-        // A short stream that is not cleaned stays in memory, so that `compose` can still give it a file.
-        let recorder = Recorder::new(spill, settings.max_input_bytes, !settings.clean, settings.salvage);
-        let keeper = Keeper::new(settings);
+        let keeper = Keeper::new(settings, spill);
         let (encoder, merger, decoder) = Default::default();
-        Self { encoder, merger, written_bytes: 0, had_bytes: false, recorder, decoder, keeper }
+        Self { encoder, merger, written_bytes: 0, had_bytes: false, decoder, keeper }
     }
 
     /// Takes the next chunk.
@@ -55,10 +52,10 @@ impl Capture {
             self.end_string()?;
         }
         self.had_bytes |= is_bytes;
-        let Self { encoder, written_bytes, recorder, decoder, keeper, .. } = self;
+        let Self { encoder, written_bytes, decoder, keeper, .. } = self;
         encoder.write(chunk, &mut |bytes| {
             *written_bytes += bytes.len() as u64;
-            recorder.write(bytes)?;
+            keeper.record(bytes)?;
             let keep = &mut |bytes: &[u8]| keeper.write(bytes);
             if is_bytes { decoder.write(bytes, keep) } else { decoder.write_text(bytes, keep) }
         })
@@ -66,10 +63,10 @@ impl Capture {
 
     /// Passes on a surrogate at the end of the last string, whose other half will now never come.
     fn end_string(&mut self) -> Result<()> {
-        let Self { encoder, written_bytes, recorder, decoder, keeper, .. } = self;
+        let Self { encoder, written_bytes, decoder, keeper, .. } = self;
         encoder.finish(&mut |bytes| {
             *written_bytes += bytes.len() as u64;
-            recorder.write(bytes)?;
+            keeper.record(bytes)?;
             decoder.write_text(bytes, &mut |bytes| keeper.write(bytes))
         })
     }
@@ -78,7 +75,7 @@ impl Capture {
     /// A capture is fed either through this or through [`Capture::write`].
     pub fn merge(&mut self, stream: usize, chunk: Option<Source>) -> Result<()> {
         self.had_bytes |= matches!(chunk, Some(Source::Bytes(_)));
-        let sink = &mut |bytes: &[u8]| self.recorder.write(bytes).and_then(|()| self.keeper.write(bytes));
+        let sink = &mut |bytes: &[u8]| self.keeper.record(bytes).and_then(|()| self.keeper.write(bytes));
         match chunk {
             Some(chunk) => self.merger.write(stream, chunk, sink),
             None => self.merger.end(stream, sink),
@@ -123,12 +120,11 @@ impl Capture {
 
     fn end_with_window(mut self, is_incomplete: bool) -> Result<(Excerpt, Window)> {
         self.end_string()?;
-        let Self { mut merger, written_bytes, had_bytes, mut recorder, mut decoder, mut keeper, .. } = self;
-        merger.finish(&mut |bytes| recorder.write(bytes).and_then(|()| keeper.write(bytes)))?;
+        let Self { mut merger, written_bytes, had_bytes, mut decoder, mut keeper, .. } = self;
+        merger.finish(&mut |bytes| keeper.record(bytes).and_then(|()| keeper.write(bytes)))?;
         decoder.flush(&mut |bytes| keeper.write(bytes))?;
         let (excerpt, window) = keeper.finish(written_bytes + merger.total_bytes, had_bytes)?;
-        let (file, raw) = recorder.finish()?;
         let is_incomplete = is_incomplete || excerpt.ending.as_ref().is_some_and(Ending::is_early);
-        Ok((Excerpt { is_incomplete, file, raw, ..excerpt }, window))
+        Ok((Excerpt { is_incomplete, ..excerpt }, window))
     }
 }

@@ -7,8 +7,10 @@ use crate::excerpt::Excerpt;
 use crate::options::{CaptureOptions, Keep, Settings};
 use crate::spill::FileState;
 use crate::stream::doubt::{Doubt, SAMPLE};
+use crate::stream::{Findings, Passage, Pipeline};
 use crate::text::count::utf8_len;
-use crate::text::decode::{Encoding, MAX_MARK, sniff};
+use crate::text::decode::{Decoder, Encoding, MAX_MARK, sniff};
+use crate::text::source::{Encoder, Sink};
 use crate::text::window::ByteEnds;
 use crate::text::{Side, Source};
 
@@ -67,11 +69,19 @@ impl<'a> Output<'a> {
         let is_captured = matches!(self, Self::Captured(_));
         let mut excerpt = match self {
             Self::Whole(source) => Box::new(Excerpt::new(Settings::default().with(options)?, source.total_bytes()?)),
-            Self::Captured(excerpt) => excerpt,
+            Self::Captured(excerpt) => {
+                let redact = CaptureOptions { redact: options.redact.clone(), ..Default::default() };
+                check_redaction(&excerpt, &excerpt.settings.with(&redact)?, name)?;
+                excerpt
+            }
         };
-        // The file is raw, so nothing is misread. It is also all that the next step gets, so it cannot be done without.
-        excerpt.doubts.clear();
-        excerpt.defused = 0;
+        if excerpt.settings.redact.is_none() {
+            // The file is raw, so nothing is misread.
+            excerpt.doubts.clear();
+            excerpt.defused = 0;
+        }
+        excerpt.doubts.retain(|doubt| !doubt.is_about_json());
+        // The file is all that the next step gets, so it cannot be done without.
         excerpt.settings.salvage = false;
         let excerpt = with_spill(excerpt, options)?;
         if !matches!(excerpt.file, FileState::Unwanted) {
@@ -135,6 +145,7 @@ fn read_whole(source: Source, settings: Settings, reach: usize) -> Result<Box<Ex
 /// A capture's excerpt with the settings that `options` ask for, if it kept what they need.
 fn adopt(mut excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Result<Box<Excerpt>> {
     let (own, asked) = (&excerpt.settings, excerpt.settings.with(options)?);
+    check_redaction(&excerpt, &asked, name)?;
     if let Some((text, option)) = own.other_text(&asked) {
         return Err(not_kept(name, text, option));
     }
@@ -154,13 +165,22 @@ fn adopt(mut excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Res
     Ok(Box::new(Excerpt { settings: asked, ..*excerpt }))
 }
 
+/// Fails if a capture may hold a secret that is `asked` to go. It does not know its own values, so its text is searched.
+fn check_redaction(excerpt: &Excerpt, asked: &Settings, name: &str) -> Result<()> {
+    if asked.redact > excerpt.settings.redact || asked.secrets.are_in(excerpt.texts()) {
+        let message = format!("The Capture of \"{name}\" has not redacted all that. Set \"redact\" on the Capture.");
+        return Err(Error::new(Code::State, message));
+    }
+    Ok(())
+}
+
 /// A capture's excerpt with its lines ranked by `settings`, if it was short enough to keep all of its output.
 fn rank_anew(excerpt: Excerpt, settings: Settings) -> Result<Option<Box<Excerpt>>> {
     let Some(whole) = excerpt.ends.whole().filter(|_| excerpt.is_within_limit) else { return Ok(None) };
     // Only the raw output gives line numbers that lead into its file. A capture that lacks it has no file either.
     let (whole, for_text) = (whole.to_vec(), settings.without_stages());
     let (source, for_source) = match &excerpt.raw {
-        Some(raw) if settings.clean => (Source::Bytes(raw), settings.clone()),
+        Some(raw) if settings.clean && settings.redact.is_none() => (Source::Bytes(raw), settings.clone()),
         _ => (Source::Text(&whole), for_text),
     };
     let mut capture = Capture::with(for_source, None);
@@ -170,6 +190,25 @@ fn rank_anew(excerpt: Excerpt, settings: Settings) -> Result<Option<Box<Excerpt>
     let others = excerpt.doubts.iter().copied().filter(|doubt| !doubt.is_about_json());
     let doubts = others.chain(found.into_iter().filter(Doubt::is_about_json)).collect();
     Ok(Some(Box::new(Excerpt { settings, ends, lines, text_bytes, doubts, ..excerpt })))
+}
+
+/// Passes to `sink` what the file of a whole output holds: its bytes, or with `redact` its finished text, as a capture's
+/// file would. Returns what the stages found, if they ran.
+pub fn write_file(source: Source, settings: &Settings, sink: Sink) -> Result<Option<Findings>> {
+    let (mut encoder, mut decoder) = (Encoder::default(), Decoder::default());
+    if settings.redact.is_none() {
+        return encoder.write(source, sink).and_then(|()| encoder.finish(sink)).map(|()| None);
+    }
+    let (mut pipeline, is_bytes) = (Pipeline::new(settings.stages()), matches!(source, Source::Bytes(_)));
+    let finished = &mut |passage: Passage| sink(passage.text.as_bytes());
+    let decoded = &mut |bytes: &[u8]| pipeline.write(bytes, finished);
+    let encoded =
+        &mut |bytes: &[u8]| if is_bytes { decoder.write(bytes, decoded) } else { decoder.write_text(bytes, decoded) };
+    encoder.write(source, encoded)?;
+    encoder.finish(encoded)?;
+    decoder.flush(decoded)?;
+    pipeline.finish(finished)?;
+    Ok(Some(pipeline.findings(is_bytes)))
 }
 
 /// The error for the capture of the input called `name`, which would have kept `what` with this `option`.

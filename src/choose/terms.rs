@@ -2,42 +2,25 @@
 //!
 //! A general automaton would do that too, but building one for each capture takes longer than reading a typical log.
 
-/// So many of a term's first bytes are its key.
-const KEY_BYTES: usize = 4;
-
-const FILTER_BITS: usize = 1 << 16;
+use crate::text::sieve::{Sieve, key_of};
 
 #[derive(Default)]
 pub struct Terms {
-    /// Each term after its key, sorted.
+    /// Each term after the key of its first bytes, sorted.
     keyed: Vec<(u32, String)>,
-    /// A bit for the hash of each key. Few places in a text pass it.
-    filter: Vec<u64>,
+    sieve: Sieve,
     /// For each length that a key has, what cuts one to that length.
     masks: Vec<u32>,
     longest: usize,
 }
 
-fn key_at(bytes: &[u8]) -> u32 {
-    let padded = || std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0));
-    u32::from_le_bytes(bytes.first_chunk::<KEY_BYTES>().copied().unwrap_or_else(padded))
-}
-
-/// The word of the filter for `key`, and the bit in that.
-fn slot(key: u32) -> (usize, u64) {
-    let hash = key.wrapping_mul(0x9E37_79B1) >> (u32::BITS - FILTER_BITS.ilog2());
-    (hash as usize / 64, 1 << (hash % 64))
-}
-
 impl Terms {
     /// None of `terms` is empty, or has a NUL.
     pub fn new(terms: &[String]) -> Self {
-        let mut found =
-            Self { filter: vec![0; if terms.is_empty() { 0 } else { FILTER_BITS / 64 }], ..Default::default() };
+        let mut found = Self::default();
         for term in terms {
-            let (key, mask) = (key_at(term.as_bytes()), u32::MAX >> (8 * KEY_BYTES.saturating_sub(term.len())));
-            let (word, bit) = slot(key);
-            found.filter[word] |= bit;
+            let (key, mask) = (key_of(term.as_bytes()), u32::MAX >> (8 * size_of::<u32>().saturating_sub(term.len())));
+            found.sieve.add(key);
             found.longest = found.longest.max(term.len());
             found.keyed.insert(found.keyed.partition_point(|(other, _)| *other < key), (key, term.clone()));
             found.masks.extend((!found.masks.contains(&mask)).then_some(mask));
@@ -68,9 +51,8 @@ impl Terms {
 
     #[inline(always)]
     fn starting_by(&self, mask: u32, bytes: &[u8]) -> Option<&str> {
-        let key = key_at(bytes) & mask;
-        let (word, bit) = slot(key);
-        if self.filter[word] & bit == 0 { None } else { self.with_key(key, bytes) }
+        let key = key_of(bytes) & mask;
+        if self.sieve.may_have(key) { self.with_key(key, bytes) } else { None }
     }
 
     fn with_key(&self, key: u32, bytes: &[u8]) -> Option<&str> {

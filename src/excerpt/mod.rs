@@ -11,6 +11,7 @@ use crate::options::{Keep, Settings};
 use crate::spill::FileState;
 use crate::stream::doubt::{Doubt, unsplit_warning};
 use crate::text::Side;
+use crate::text::convert::to_utf8;
 
 #[cfg(feature = "node")]
 pub use saved::Unended;
@@ -35,9 +36,11 @@ pub struct Excerpt {
     pub(crate) ending: Option<Ending>,
     /// The changes that defusing made in all of the text.
     pub(crate) defused: u64,
+    /// The secrets that were replaced in all of it.
+    pub(crate) redacted: u64,
     pub(crate) doubts: Vec<Doubt>,
     pub(crate) file: FileState,
-    /// All of a short stream as it came, for a file that has not been written yet.
+    /// All of a short stream as its file would hold it, for a file that has not been written yet.
     pub(crate) raw: Option<Vec<u8>>,
 }
 
@@ -83,6 +86,7 @@ impl Excerpt {
             is_incomplete: false,
             ending: None,
             defused: 0,
+            redacted: 0,
             doubts: Vec::new(),
             file: FileState::Unwanted,
             raw: None,
@@ -101,6 +105,21 @@ impl Excerpt {
     /// Whether `compact` has taken the wrapper off any of its lines.
     pub(crate) fn has_lost_prefixes(&self) -> bool {
         self.settings.compact && self.lines.iter().any(|line| line.wrapper.is_some())
+    }
+
+    /// Each text that it holds.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = String> {
+        let of_line = |line: &Line| {
+            let around = line.finds().iter().map(|find| [&find.before[..], &find.term, &find.after].concat());
+            let tail = line.clip.as_ref().map_or("", |clip| &clip.tail);
+            Vec::from_iter(
+                around.chain([line.key(), &line.text, tail, line.source().unwrap_or_default()].map(String::from)),
+            )
+        };
+        [Side::Head, Side::Tail]
+            .map(|side| to_utf8(self.ends.at(side)))
+            .into_iter()
+            .chain(self.lines.iter().flat_map(of_line))
     }
 
     /// The most bytes of its text that may cross.

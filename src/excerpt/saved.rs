@@ -74,6 +74,8 @@ struct SavedOutput<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     ending: Option<Ending>,
     defused: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    redacted: Option<u64>,
     warnings: Vec<Doubt>,
     spans: Vec<SavedSpan<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -197,6 +199,7 @@ impl Excerpt {
             incomplete: self.is_incomplete,
             ending: self.ending.clone(),
             defused: self.defused,
+            redacted: self.settings.redact.map(|_| self.redacted),
             warnings: self.doubts.clone(),
             spans,
             file,
@@ -281,6 +284,7 @@ fn restore(saved: SavedOutput) -> Result<Option<Excerpt>> {
         is_incomplete: saved.incomplete,
         ending: saved.ending,
         defused: saved.defused,
+        redacted: saved.redacted.unwrap_or_default(),
         doubts: saved.warnings,
         file,
         raw: raw.flatten(),
@@ -298,7 +302,7 @@ fn is_consistent(excerpt: &Excerpt) -> bool {
         (Ends::Apart { head, tail }, Keep::Tail | Keep::Ends) => utf8_len(head) > limit / 4 && utf8_len(tail) > limit,
     };
     has_its_ends
-        && excerpt.total_bytes.max(excerpt.text_bytes).max(excerpt.defused) <= MAX_COUNT
+        && excerpt.total_bytes.max(excerpt.text_bytes).max(excerpt.defused).max(excerpt.redacted) <= MAX_COUNT
         && has_its_lines(excerpt)
         && excerpt.settings.check().is_ok()
         && excerpt.ending.as_ref().is_none_or(|ending| ending.check().is_ok())

@@ -133,16 +133,27 @@ impl<'env> Host<'env> {
 
     /// Appends `report` to `list`. The engine makes an object several times faster than Node-API does.
     pub fn add_report(&self, list: Unknown, report: Report) -> Result<()> {
-        let Report { name, total_bytes, kept_bytes, truncated, incomplete, ending, defused, path } = report;
+        let Report { name, total_bytes, kept_bytes, truncated, incomplete, ending, defused, redacted, path } = report;
         let (exit_code, signal_code) = match ending {
             Some(Ending::ExitCode(code)) => (Some(code as f64), None),
             Some(Ending::SignalCode(name)) => (None, Some(name)),
             Some(Ending::StartError(_)) | None => (None, None),
         };
-        let (total_bytes, kept_bytes, defused) =
-            (total_bytes as f64, kept_bytes as f64, defused.map(|count| count as f64));
-        let fields =
-            (list, name, total_bytes, kept_bytes, truncated, path, incomplete, exit_code, signal_code, defused);
+        let (total_bytes, kept_bytes) = (total_bytes as f64, kept_bytes as f64);
+        let [defused, redacted] = [defused, redacted].map(|count| count.map(|count| count as f64));
+        let fields = (
+            list,
+            name,
+            total_bytes,
+            kept_bytes,
+            truncated,
+            path,
+            incomplete,
+            exit_code,
+            signal_code,
+            defused,
+            redacted,
+        );
         self.call(&self.helpers.add_report, FnArgs::from(fields)).map(drop)
     }
 

@@ -5,8 +5,11 @@ use super::string::EngineString;
 use super::value::Value;
 use crate::ending::Ending;
 use crate::error::{Code, Error, Result};
-use crate::limits::{COLUMNS, MAX_LIMIT, MAX_NAME, MAX_OWN_TOKENS, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
+use crate::limits::{
+    COLUMNS, MAX_LIMIT, MAX_NAME, MAX_OWN_TOKENS, MAX_SECRET_BYTES, MAX_SECRETS, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE,
+};
 use crate::options::{CaptureOptions, Defuse, Keep};
+use crate::secrets::{Redact, Secrets};
 use crate::spill::SpillDir;
 use crate::task::{ComposeOptions, Target};
 use napi::ValueType;
@@ -15,7 +18,7 @@ use napi_derive::napi;
 /// The options of a `Capture`, which `compose` takes too.
 #[napi]
 pub const CAPTURE_OPTIONS: &str =
-    "maxInputBytes, keep, match, ignore, compact, clean, columns, defuse, spillDir, salvage";
+    "maxInputBytes, keep, match, ignore, compact, clean, columns, defuse, redact, spillDir, salvage";
 
 /// The options that only `compose` takes.
 #[napi]
@@ -130,11 +133,16 @@ fn capture_option(options: &mut CaptureOptions, option: &Given, known: &[&str]) 
             options.keep = option.read(|option| option.choice(&keeps))?;
         }
         "clean" => options.clean = option.read(Given::flag)?,
-        "match" => options.terms = option.read(|option| option.strings(MAX_TERMS, "an array of strings"))?,
-        "ignore" => options.ignore = option.read(|option| option.strings(MAX_TERMS, "an array of strings"))?,
+        "match" => {
+            options.terms = option.read(|option| option.strings(MAX_TERMS, MAX_TERM_BYTES, "an array of strings"))?
+        }
+        "ignore" => {
+            options.ignore = option.read(|option| option.strings(MAX_TERMS, MAX_TERM_BYTES, "an array of strings"))?
+        }
         "compact" => options.compact = option.read(Given::flag)?,
         "columns" => options.columns = option.read(|option| option.size(*COLUMNS.start()))?,
         "defuse" => options.defuse = option.read(Given::defuse)?,
+        "redact" => options.redact = option.read(Given::redact)?,
         "spillDir" => options.spill_dir = option.read(Given::folder)?,
         "salvage" => options.salvage = option.read(Given::flag)?,
         _ => return Err(option.unknown(known)),
@@ -211,11 +219,11 @@ impl<'a> Given<'a> {
 
     /// An array of short strings. The core refuses a list or a string that is too long, so just enough is read for
     /// it to see that. A string with a lone surrogate becomes an empty one, which it refuses too.
-    fn strings(&self, most: usize, expected: &str) -> Result<Vec<String>> {
+    fn strings(&self, most: usize, most_bytes: usize, expected: &str) -> Result<Vec<String>> {
         let elements = self.host.elements(self.value)?.ok_or_else(|| self.value.wrong_type(&self.what(), expected))?;
         let strings = elements.take(most + 1).enumerate().map(|(at, element)| {
             let string = EngineString::expect(self.host, element?, &format!("element {at} of the {}", self.what()))?;
-            Ok(String::from_utf16(&string.prefix(MAX_TERM_BYTES + 1)?).unwrap_or_default())
+            Ok(String::from_utf16(&string.prefix(most_bytes + 1)?).unwrap_or_default())
         });
         strings.collect()
     }
@@ -224,7 +232,19 @@ impl<'a> Given<'a> {
         Ok(match self.value.flag() {
             Some(false) => Defuse::Off,
             Some(true) => Defuse::On(Vec::new()),
-            None => Defuse::On(self.strings(MAX_OWN_TOKENS, "a boolean or an array of strings")?),
+            None => Defuse::On(self.strings(MAX_OWN_TOKENS, MAX_TERM_BYTES, "a boolean or an array of strings")?),
+        })
+    }
+
+    fn redact(&self) -> Result<Redact> {
+        Ok(match self.value.flag() {
+            Some(false) => Redact::Off,
+            Some(true) => Redact::On(Secrets::default()),
+            None => Redact::On(Secrets::new(self.strings(
+                MAX_SECRETS,
+                MAX_SECRET_BYTES,
+                "a boolean or an array of strings",
+            )?)?),
         })
     }
 

@@ -1,12 +1,11 @@
-//! Files that hold a whole, raw output.
+//! Files that hold a whole output.
 
 mod disk;
 mod record;
 
 use crate::error::{Cause, Code, Error, Problem, Result};
 use crate::framing::Nonce;
-use crate::text::Source;
-use crate::text::source::Encoder;
+use crate::text::source::Sink;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 pub use disk::{Disk, SystemDisk};
@@ -110,17 +109,17 @@ impl Spill {
         Ok(SpillFile { spill: self.clone(), writer: Some(BufWriter::new(writer)), is_kept: false })
     }
 
-    /// Writes all of `raw` to the file. Returns `None` if an earlier task of the same capture has done that.
-    pub fn write(&self, raw: Source) -> Result<Option<SpillFile>> {
-        match self.disk.size(&self.path) {
-            Ok(size) if size == raw.items() => return Ok(None),
-            _ => {}
-        }
-        let (mut file, mut encoder) = (self.create()?, Encoder::default());
-        encoder.write(raw, &mut |bytes| file.write(bytes))?;
-        encoder.finish(&mut |bytes| file.write(bytes))?;
+    /// Writes the file with all that `content` passes on.
+    pub fn write(&self, content: impl FnOnce(Sink) -> Result<()>) -> Result<SpillFile> {
+        let mut file = self.create()?;
+        content(&mut |bytes| file.write(bytes))?;
         file.close()?;
-        Ok(Some(file))
+        Ok(file)
+    }
+
+    /// Whether the file is there, and has so many `bytes`.
+    pub fn has_size(&self, bytes: usize) -> bool {
+        self.disk.size(&self.path).is_ok_and(|size| size == bytes as u64)
     }
 
     /// Fails if the file is no longer there.

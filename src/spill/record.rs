@@ -1,4 +1,4 @@
-//! Keeps a stream as it came: in memory while it is short, and then in its spill file.
+//! Keeps all of a stream: in memory while it is short, and then in its spill file.
 
 use super::{FileState, Spill, SpillFile};
 use crate::error::{Error, Result, reserve};

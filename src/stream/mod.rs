@@ -3,6 +3,7 @@
 pub mod defuse;
 pub mod doubt;
 pub mod merge;
+pub mod redact;
 pub mod terminal;
 
 use crate::error::Result;
@@ -31,6 +32,8 @@ pub struct Findings {
     pub doubts: Vec<Doubt>,
     /// The changes that defusing made.
     pub defused: u64,
+    /// The secrets that were replaced.
+    pub redacted: u64,
 }
 
 /// One step that changes well-formed text. Its result must not depend on how the stream is split.

@@ -3,7 +3,7 @@
 use super::cut::{Cut, Part};
 use super::fence::quarantine_note;
 use super::frame::Frame;
-use crate::capture::not_kept;
+use crate::capture::{not_kept, write_file};
 use crate::choose::{Ranking, Selection, Weights};
 use crate::ending::Ending;
 use crate::error::{Error, Problem, Result};
@@ -60,6 +60,8 @@ pub struct Report {
     pub ending: Option<Ending>,
     /// With `defuse`, the changes that it made in all of its text, kept or not.
     pub defused: Option<u64>,
+    /// With `redact`, the secrets that it replaced, likewise.
+    pub redacted: Option<u64>,
     /// The file that holds all of it, if the task names one.
     pub path: Option<String>,
 }
@@ -220,9 +222,24 @@ impl<'a> Section<'a> {
             FileState::Failed(cause) => Err(write_error(&format!("the file of \"{}\"", self.name), cause.clone())),
             FileState::Written(spill) => spill.check(),
             FileState::Planned(spill) => {
-                let raw = self.source.or(self.excerpt.raw.as_ref().map(|raw| Source::Bytes(raw)));
-                let raw = raw.ok_or_else(|| not_kept(self.name, "the whole output for a file", "spillDir"))?;
-                self.new_file = spill.write(raw)?.map(Box::new);
+                let excerpt = &mut *self.excerpt;
+                let file = match (self.source, &excerpt.raw) {
+                    (Some(source), _) => Some(spill.write(|sink| {
+                        // Under quarantine, nothing else has read the output.
+                        if let Some(found) =
+                            write_file(source, &excerpt.settings, sink)?.filter(|_| self.frame.is_none())
+                        {
+                            (excerpt.redacted, excerpt.defused, excerpt.doubts) =
+                                (found.redacted, found.defused, found.doubts);
+                        }
+                        Ok(())
+                    })?),
+                    // An earlier task of the same capture has written it.
+                    (None, Some(raw)) if spill.has_size(raw.len()) => None,
+                    (None, Some(raw)) => Some(spill.write(|sink| sink(raw))?),
+                    (None, None) => return Err(not_kept(self.name, "the whole output for a file", "spillDir")),
+                };
+                self.new_file = file.map(Box::new);
                 self.file = FileState::Written(spill.clone());
                 Ok(())
             }
@@ -248,6 +265,7 @@ impl<'a> Section<'a> {
             incomplete: excerpt.is_incomplete,
             ending: excerpt.ending.clone(),
             defused: excerpt.settings.defuse.as_ref().map(|_| excerpt.defused),
+            redacted: excerpt.settings.redact.map(|_| excerpt.redacted),
             path: self.file.path().filter(|_| needs_file).map(String::from),
         }
     }

@@ -7,6 +7,7 @@ pub mod count;
 pub mod decode;
 pub mod mend;
 pub mod runs;
+pub mod sieve;
 pub mod source;
 pub mod window;
 

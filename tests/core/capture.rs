@@ -1,7 +1,7 @@
 use crate::cases::cases;
 use crate::generators::{bytes, json, log, seeded, split, units};
 use crate::oracle::capture::{check_capture, check_clean};
-use chain_handoff::{Defuse, Keep, Source};
+use chain_handoff::{Defuse, Keep, Redact, Secrets, Source};
 use proptest::prelude::*;
 
 const CONTROLS: &[&str] = &[
@@ -41,6 +41,8 @@ const CONTROLS: &[&str] = &[
     "\x1B[24H",
     "<|",
     "|>",
+    "TOKEN=",
+    "://a:b@",
     "\u{1F3F4}\u{E0067}",
 ];
 
@@ -56,7 +58,7 @@ proptest! {
         mark in prop::sample::select(vec![&b""[..], b"", b"", b"\xFF\xFE", b"\xFE\xFF"]),
         whole in prop_oneof![3 => bytes(CONTROLS, prop_oneof![0..50usize, 0..30_000usize]), 1 => log(0..400usize)],
         columns in prop::option::of(2..40usize),
-        defuse in any::<bool>(),
+        [defuse, redact] in any::<[bool; 2]>(),
         lengths in lengths(),
         mut case in cases(),
         clean in any::<bool>(),
@@ -64,6 +66,7 @@ proptest! {
         case.options.each.clean = Some(clean);
         case.options.each.columns = columns.filter(|_| clean);
         case.options.each.defuse = defuse.then(|| Defuse::On(vec!["rd a".into()]));
+        case.options.each.redact = redact.then(|| Redact::On(Secrets::new(vec!["word é".into()]).expect("a value")));
         let whole = [mark, &whole].concat();
         check_capture(Source::Bytes(&whole), split(&whole, &lengths).iter().map(|chunk| Source::Bytes(chunk)), &case);
     }

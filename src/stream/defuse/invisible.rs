@@ -1,5 +1,8 @@
 //! Characters that a model reads and a person does not see.
 
+use super::super::{Findings, Next, Passage, Stage};
+use crate::error::Result;
+
 /// The flags of England, Scotland and Wales: the only real use of tag characters.
 const FLAGS: [&str; 3] = [
     "\u{1F3F4}\u{E0067}\u{E0062}\u{E0065}\u{E006E}\u{E0067}\u{E007F}",
@@ -18,6 +21,22 @@ pub struct Stripper {
     /// The start of a flag whose end has not come yet.
     waiting: String,
     pub removed: u64,
+}
+
+impl Stage for Stripper {
+    fn pass(&mut self, passage: Passage, next: Next) -> Result<()> {
+        let mut text = String::new();
+        self.write(passage.text, passage.is_last, &mut text);
+        next(Passage { text: &text, ..passage })
+    }
+
+    fn report(&self, findings: &mut Findings) {
+        findings.defused += self.removed;
+    }
+
+    fn copy(&self) -> Box<dyn Stage> {
+        Box::new(self.clone())
+    }
 }
 
 impl Stripper {

@@ -9,7 +9,8 @@ mod tokens;
 use super::{Findings, Next, Passage, Stage};
 use crate::error::Result;
 use crate::text::automaton::Automaton;
-use invisible::Stripper;
+
+pub use invisible::Stripper;
 
 include!(concat!(env!("OUT_DIR"), "/tokens.rs"));
 
