@@ -82,7 +82,11 @@ fn quote_len(text: &[u8]) -> usize {
 fn is_placeholder(text: &[u8]) -> bool {
     let is_closed = |closer: u8| text[..word(&text[..text.len().min(64)])].contains(&closer);
     match text {
-        [b'$', b'{' | b'(', ..] | [b'{', b'{', ..] | [b'*', b'*', b'*', ..] | [b'%', b's', ..] => true,
+        [b'$', b'{' | b'(', ..]
+        | [b'\\', b'$', b'{', ..]
+        | [b'{', b'{', ..]
+        | [b'*', b'*', b'*', ..]
+        | [b'%', b's', ..] => true,
         [b'$', name @ ..] => {
             let name = &name[..run(name, |byte| byte.is_ascii_alphanumeric() || byte == b'_')];
             let is_in_one_case =
@@ -267,6 +271,9 @@ pub fn named_value(cue: Cue) -> Option<Range<usize>> {
     }
     let name_start = cue.before.len() - run_back(cue.before, |byte| is_in_token(byte) || byte == b'.');
     let in_query = matches!(cue.before[..name_start].last(), Some(b'?' | b'&'));
+    if cue.before[name_start..].to_ascii_lowercase().starts_with(b"public") {
+        return None;
+    }
     let may_be_code = !is_capitals && !in_query && !cue.before[name_start..].starts_with(b"-");
     let value = match quoted(rest) {
         Some(value) => value,
@@ -290,7 +297,9 @@ fn is_code(text: &[u8], name: &str) -> bool {
     let ends_with_name =
         path.len() >= name.len() && path[path.len() - name.len()..].eq_ignore_ascii_case(name.as_bytes());
     let is_name = !path.iter().any(u8::is_ascii_digit);
-    is_name && (ends_with_name || path.contains(&b'.') || rest.first().is_some_and(|next| b",;)([".contains(next)))
+    let is_keyword = ["await", "new", "typeof"].iter().any(|word| path == word.as_bytes());
+    let goes_on = matches!(rest, [b',' | b';' | b')' | b'(' | b'[', ..] | [b'?', b'.', ..] | [b'=', b'=', b'=', ..]);
+    ends_with_name || is_keyword || (is_name && (path.contains(&b'.') || goes_on))
 }
 
 /// Whether a `value` is too plain to be a secret.
