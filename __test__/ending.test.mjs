@@ -147,6 +147,7 @@ test("after an exit of 0, logged errors give way to a warning and to both ends",
     [false, false],
   ]);
   expect(kept(ended(log, { exitCode: 0 }), 2048)).toBe(good);
+  expect(kept(ended(`${plain(900)}error: no gas\n${plain(900)}`, { exitCode: 0 }, options), 1024)).toContain("no gas");
 });
 
 test("end takes the codes as a child has them, and refuses others without ending", () => {

@@ -18,13 +18,13 @@ pub const MAX_SOURCES: usize = 32;
 pub struct Tree {
     pub tally: Tally,
     pub genre: Genre,
-    pub has_failure: bool,
     has_bad_exit: bool,
     /// Whether the process is known to have exited with 0, so that it survived whatever it reported.
     pub has_succeeded: bool,
     /// How many blocks are of these kinds. Where many are, none says much.
     pub troubles: u32,
     pub odd_blocks: u32,
+    pub failed_blocks: u32,
     sources: Vec<Followed>,
     /// The index of the source of the last line.
     current: usize,
@@ -66,7 +66,7 @@ impl Tree {
             let is_part_of_test = block.is_in_test && block.kind != Kind::FailedTest;
             self.failures =
                 self.failures.saturating_add((block.kind.is_failure() && block.alike == 0 && !is_part_of_test).into());
-            self.has_failure |= block.kind.is_failure();
+            self.failed_blocks = self.failed_blocks.saturating_add(block.kind.is_failure().into());
             self.troubles = self.troubles.saturating_add((block.kind == Kind::Trouble).into());
             self.odd_blocks = self.odd_blocks.saturating_add((block.kind == Kind::Odd).into());
             if block.kind.is_failure() && !block.is_in_test {
@@ -85,7 +85,7 @@ impl Tree {
 
     /// Whether the run seems to have failed.
     pub fn has_failed(&self) -> bool {
-        self.has_failure && !self.has_succeeded
+        self.failed_blocks > 0 && !self.has_succeeded
     }
 
     /// Whether it also said so with a bad exit.

@@ -30,6 +30,9 @@ const DATA_BYTES: u64 = 4096;
 /// Up to so many odd lines, or lines with a word of trouble, each keep their value. More share it.
 const FEW: f32 = 12.0;
 
+/// If a run that succeeded logged so many errors, each has half the value of a word of trouble.
+const FEW_SURVIVED: f32 = 4.0;
+
 /// A line is no longer odd once more lines than this have had its shape.
 const MAX_ODD_ALIKE: u16 = 2;
 
@@ -164,8 +167,10 @@ impl Valuer<'_> {
             return if tree.has_failed() { value } else { value * weights.without_failure };
         }
         if tree.has_succeeded && !block.is_in_test {
-            // The run survived it, so it says less than a warning does.
-            return weights.warning * weights.without_failure * weights.survived * self.novelty(block);
+            // The run survived it. One such error is still worth seeing, but each of many says less than a warning.
+            let when_many = weights.warning * weights.survived;
+            let when_few = weights.trouble * fade(tree.failed_blocks as f32, FEW_SURVIVED);
+            return when_many.max(when_few) * weights.without_failure * self.novelty(block);
         }
         let order = fade_to(weights.later_floor, block.failures_above.into(), weights.later_half);
         let survival = if is_survived && !block.is_in_test { weights.survived } else { 1.0 };
@@ -256,7 +261,7 @@ mod tests {
             all.map(|(at, place)| Node { line: line(at), place: Place { row: 9 * at as u32, ..place } }),
         );
         let mut tree = Tree::default();
-        tree.has_failure = true;
+        tree.failed_blocks = 1;
         rank(&mut nodes, &tree, &Weights::DEFAULT);
         nodes[..places.len()].iter().map(|node| value_of(node.line.rank)).collect()
     }
