@@ -5,7 +5,7 @@ import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "nod
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { text as textOf } from "node:stream/consumers";
-import { compose } from "chain-handoff";
+import { Capture, compose } from "chain-handoff";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { ROOT, read } from "../../scripts/run.mjs";
 import { NODE_24, nodeTool, npmTool } from "../../scripts/tools.mjs";
@@ -109,20 +109,23 @@ test("the model receives each task byte for byte, through a NUL, a 2 MiB answer 
   expect(tasks).toHaveLength(4);
   const before = { plan: [], build: ["plan"], review: ["plan"], judge: ["build", "review"] };
   const spillDir = scratchDir();
-  for (const [name, sources] of Object.entries(before)) {
+  function outputOf(name) {
+    const capture = new Capture({ keep: "relevant", spillDir });
     // pi prints a line break after its answer.
-    const { task } = compose(templates[name], Object.fromEntries(sources.map((from) => [from, `${answers[from]}\n`])), {
-      spillDir,
-      keep: "relevant",
-    });
+    capture.write(`${answers[name]}\n`);
+    capture.end({ exitCode: 0 });
+    return capture;
+  }
+  for (const [name, sources] of Object.entries(before)) {
+    const { task } = compose(templates[name], Object.fromEntries(sources.map((from) => [from, outputOf(from)])));
     expect(withoutNonces(received[name])).toBe(
       withoutNonces(` ${task.replace(spillDir, () => dirname(spilled.path))}`),
     );
   }
 
-  expect(fencesOf(received.review)[0].body).toBe("key=a␀b $& {previous}\n");
+  expect(fencesOf(received.review)[0].above).toBe("key=a␀b $& {previous}\n");
   const [review, build] = fencesOf(received.judge);
-  expect(review.body).toBe("BLOCK, do not merge\n");
+  expect(review.above).toBe("BLOCK, do not merge\n");
   expect(build.body).toMatch(/^界 ok\n.* lines 2-300000 omitted: 299999 repeats of the line above\nBUILT\n/);
   expect(spilled.text === `${answers.build}\n`).toBe(true);
   expect(outline(result)).toBe(`<judge>\njudge got 13 of the 2100006 bytes of build: ${spilled.path}`);
@@ -179,12 +182,12 @@ const GUARD = `export default (pi) =>
   pi.on("tool_call", ({ toolName }) => (toolName === "bash" ? { block: true, reason: "the guard says no" } : undefined))`;
 
 test.each([
-  ["--no-approve", "always", "42\n\n[exited with code 0]"],
+  ["--no-approve", "always", "42\n[exited with code 0]"],
   ["--approve", "never", "the guard says no"],
 ])("under %s, a child trusts the project as its parent does", async (flag, defaultProjectTrust, expected) => {
   const setup = { files: { ".pi/extensions/guard.ts": GUARD }, settings: { defaultProjectTrust } };
   const { result } = await runChain(inTurn("run"), () => ({ command: "echo $((6 * 7))" }), [flag], setup);
-  expect(fencesOf(result)[0].body.trim()).toBe(expected);
+  expect(fencesOf(result)[0].above.trim()).toBe(expected);
 });
 
 test.each([
@@ -213,7 +216,7 @@ describe("the extension for bash", () => {
       const result = await resultOf(`${half}; echo 'oven.c:41: error: door undeclared'; ${half}; exit 3`);
       expect(result).toMatch(/\n\[lines \d+-\d+ omitted\]\n[^]*oven.c:41: error: door undeclared\n/);
       expect(result).toMatch(/\[the whole output is in .*pi-bash-.*\]\n\[exited with code 3\]$/);
-      expect(Buffer.byteLength(result)).toBeLessThan(8192 + 30);
+      expect(Buffer.byteLength(result)).toBeLessThanOrEqual(8192);
     },
   );
 
@@ -238,7 +241,11 @@ test("a step can name any earlier one, and gets no other unasked", async () => {
 test.each([
   ["fails", 400, /The step late failed \(1\)/],
   ["exits 0 with nothing", "", /The step late ended without an answer/],
-  ["runs out of tokens", { text: "half an ans", reason: "length" }, /half an ans\n+.* stopped early[^]*late failed/],
+  [
+    "runs out of tokens",
+    { text: "half an ans", reason: "length" },
+    /half an ans\n[^]* exited with code 1\n[^]*late failed/,
+  ],
 ])("when a late step %s, the result says so and holds the finished outputs", async (_, last, report) => {
   const { tasks, result } = await runChain(inTurn("plan", "build", "late", "never"), (task) =>
     task.startsWith(" late") ? last : `${task.slice(1, 5)} is done`,
@@ -247,7 +254,7 @@ test.each([
   expect(
     fencesOf(result)
       .slice(0, 2)
-      .map(({ body }) => body),
+      .map(({ above }) => above),
   ).toEqual(["plan is done\n", "buil is done\n"]);
   expect(result).toMatch(report);
 });

@@ -24,6 +24,7 @@ function testRun() {
     console.log("    at fire (src/kiln.js:41:9)");
   }
   console.log("4000 passed, 1 failed");
+  process.exitCode = 1;
 }
 
 if (task.startsWith("Run")) {

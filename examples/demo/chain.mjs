@@ -2,7 +2,6 @@
 // A three-step chain of real child processes. The first prints a long test run that fails in its middle, or else the
 // named files. The second is two children that read 1 KiB of that, and the third joins their outputs.
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -29,15 +28,13 @@ const spillDir = mkdtempSync(join(tmpdir(), "chain-demo-"));
 process.on("exit", () => rmSync(spillDir, { recursive: true }));
 
 /** @type {(task: string) => Promise<Capture>} */
-async function runChild(task) {
-  const child = spawn(process.execPath, [AGENT, task, ...files], { stdio: ["ignore", "pipe", "inherit"] });
-  const [output, [code]] = await Promise.all([
-    Capture.from(child.stdout, { keep: "relevant", clean: true, maxInputBytes: 1024, spillDir }),
-    once(child, "close"),
-  ]);
-  if (code !== 0) throw new Error(`A step exited with ${code}`);
-  return output;
-}
+const runChild = (task) =>
+  Capture.from(spawn(process.execPath, [AGENT, task, ...files]), {
+    keep: "relevant",
+    clean: true,
+    maxInputBytes: 1024,
+    spillDir,
+  });
 
 /** @type {(title: string, composed: import("chain-handoff").Composed) => void} */
 function show(title, { task, inputs }) {

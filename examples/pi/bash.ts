@@ -13,19 +13,17 @@ export default function bashExtension(pi: ExtensionAPI): void {
   });
 
   pi.on("tool_result", async (event) => {
-    // A command that timed out or was aborted has no such content, and stays as pi reports it.
-    if (!isBashToolResult(event) || !event.structuredContent) return undefined;
-    const { output, exit_code: exitCode } = event.structuredContent as { output: string; exit_code: number };
-    const file = event.details?.fullOutputPath;
-    // pi could not save the output, and has said so.
-    if (event.details?.fullOutputError) return undefined;
+    // A command that timed out has no such content. That, and an output that pi could not save, stay as pi reports them.
+    if (!isBashToolResult(event) || !event.structuredContent || event.details?.fullOutputError) return undefined;
+    const { structuredContent, details } = event;
+    const { output, exit_code: exitCode } = structuredContent as { output: string; exit_code: number };
 
     const spillDir = (folder ??= mkdtempSync(join(tmpdir(), "pi-bash-")));
-    const options = { keep: "relevant", clean: true, compact: true, maxInputBytes: 8192, spillDir } as const;
-    const { text } = cut(await Capture.from(file ? createReadStream(file) : [output], options));
-    return {
-      content: [{ type: "text", text: `${text}\n[exited with code ${exitCode}]` }],
-      structuredContent: event.structuredContent,
-    };
+    const capture = new Capture({ keep: "relevant", clean: true, compact: true, maxInputBytes: 8192, spillDir });
+    for await (const chunk of details?.fullOutputPath ? createReadStream(details.fullOutputPath) : [output]) {
+      capture.write(chunk);
+    }
+    capture.end({ exitCode });
+    return { content: [{ type: "text", text: cut(capture).text }], structuredContent };
   });
 }

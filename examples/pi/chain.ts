@@ -6,10 +6,10 @@ import { join } from "node:path";
 import { DEFAULT_MAX_BYTES, type ExtensionAPI, truncateTail } from "@earendil-works/pi-coding-agent";
 import { type Capture, type Composed, checkTemplate, compose } from "chain-handoff";
 import { type Static, Type } from "typebox";
-import { adoptKey, runChild } from "./child.ts";
+import { adoptKey, failureOf, runChild } from "./child.ts";
 
 const Step = Type.Object({
-  name: Type.String({ pattern: "^[A-Za-z0-9_-]{1,56}$" }),
+  name: Type.String({ pattern: "^[A-Za-z0-9_-]{1,64}$" }),
   task: Type.String({
     description: "{previous} places every output of the stage before; {outputs.NAME} places that of any earlier step.",
   }),
@@ -48,7 +48,10 @@ const MAX_FENCES = 40;
 /** The tool's result. The outputs are as untrusted as any, so they are fenced for the caller too. */
 function resultOf(heading: string, outputs: Record<string, Capture>, notes: string[]): string {
   const [all, maxBytes] = [Object.entries(outputs), DEFAULT_MAX_BYTES - NOTE_BYTES - 100];
-  const { task, warnings } = compose(heading, Object.fromEntries(all.slice(-MAX_FENCES)), { target: "stdin", maxBytes });
+  const { task, warnings } = compose(heading, Object.fromEntries(all.slice(-MAX_FENCES)), {
+    target: "stdin",
+    maxBytes,
+  });
   notes.push(...warnings.map(({ message }) => message));
   if (all.length > MAX_FENCES) notes.push(`The first ${all.length - MAX_FENCES} outputs are left out.`);
   const { content, truncated } = truncateTail(notes.join("\n"), { maxBytes: NOTE_BYTES });
@@ -93,13 +96,14 @@ export default function chainExtension(pi: ExtensionAPI): void {
           const composed = compose(task, previous, { earlier });
           notes.push(...notesOn(name, composed));
           show(name, "running");
-          const { answer, stderr, failure } = await runChild(pi, ctx, composed.task, spillDir, signal);
-          show(name, failure ?? `done, ${answer.totalBytes} bytes`);
-          if (!failure) return [[name, answer]];
-          notes.push(`The step ${name} ${failure}.`);
-          stop.abort();
-          const left = Object.entries({ [name]: answer, [`${name}-stderr`]: stderr });
-          return left.filter(([, output]) => output.totalBytes > 0);
+          const output = await runChild(pi, ctx, composed.task, spillDir, signal);
+          const failure = failureOf(output, signal);
+          show(name, failure ?? `done, ${output.totalBytes} bytes`);
+          if (failure) {
+            notes.push(`The step ${name} ${failure}.`);
+            stop.abort();
+          }
+          return [[name, output]];
         } catch (error) {
           notes.push(`The step ${name} could not be run: ${error}`);
           stop.abort();

@@ -4,7 +4,6 @@
 // A child does not inherit what its parent's command line added: `-e`, `--skill`, `--prompt-template`, the two system
 // prompts and the flags of extensions. So an extension that guards tools must be installed, and not loaded with `-e`.
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import { type ExtensionAPI, type ExtensionContext, parseArgs } from "@earendil-works/pi-coding-agent";
@@ -58,20 +57,14 @@ function flags(pi: ExtensionAPI, ctx: ExtensionContext): string[] {
   ].flat();
 }
 
-export interface Outcome {
-  answer: Capture;
-  stderr: Capture;
-  /** Why the step failed, if it did. Its answer is then marked as incomplete. */
-  failure?: string;
-}
-
+/** The child's answer, or its errors, with how it ended. */
 export async function runChild(
   pi: ExtensionAPI,
   ctx: ExtensionContext,
   task: string,
   spillDir: string,
   signal: AbortSignal,
-): Promise<Outcome> {
+): Promise<Capture> {
   // Starting pi's script, or its compiled binary, avoids the .cmd shim on Windows and its 8,191 characters.
   const script = /^(node|bun)/i.test(basename(process.execPath)) ? [process.argv[1]] : [];
   // The space stops a leading `-`, `@` or `/` being read as a flag, a file or a command.
@@ -79,19 +72,12 @@ export async function runChild(
   // pi waits for ever on an open stdin.
   const options = { cwd: ctx.cwd, env: await environment(ctx), signal };
   const child = spawn(process.execPath, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
+  return Capture.from(child, { keep: "relevant", spillDir, salvage: true, signal });
+}
 
-  // The answer is written by hand, because only the exit code says whether it is complete.
-  const answer = new Capture({ keep: "relevant", spillDir, salvage: true });
-  const write = (chunk: Buffer) => answer.write(chunk);
-  child.stdout.on("data", write);
-  const [stderr, failure] = await Promise.all([
-    Capture.from(child.stderr, { keep: "relevant", clean: true, maxInputBytes: 2048, salvage: true, signal }),
-    once(child, "close").then(
-      ([code, killedBy]) => (code === 0 ? undefined : `failed (${killedBy ?? code})`),
-      (error) => (signal.aborted ? "was stopped" : `did not start (${error.code})`),
-    ),
-  ]);
-  child.stdout.off("data", write).destroy();
-  answer.end({ incomplete: failure !== undefined });
-  return { answer, stderr, failure: failure ?? (answer.head().trim() ? undefined : "ended without an answer") };
+/** Why the step that left `output` failed, if it did. */
+export function failureOf(output: Capture, signal: AbortSignal): string | undefined {
+  if (output.error) return signal.aborted ? "was stopped" : `could not be run (${output.error})`;
+  if (output.exitCode !== 0) return `failed (${output.signalCode ?? output.exitCode})`;
+  return output.head().trim() ? undefined : "ended without an answer";
 }
