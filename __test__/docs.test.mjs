@@ -20,7 +20,7 @@ const examples = ["README.md", ...readdirSync(join(ROOT, "docs")).map((page) => 
 );
 
 test("the README has its examples", () => {
-  expect(examples.filter(([page]) => page === "README.md")).toHaveLength(2);
+  expect(examples.filter(([page]) => page === "README.md")).toHaveLength(3);
 });
 
 test.each(examples)("%s: example %i prints what it says", (_page, _number, code, output) => {
