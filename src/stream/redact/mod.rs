@@ -6,6 +6,7 @@
 mod rules;
 mod shapes;
 mod values;
+mod words;
 
 use super::{Findings, Next, Passage, Stage};
 use crate::error::Result;

@@ -1,7 +1,8 @@
 //! Finds the secret, if there is one, at a cue of the table in `shapes.rs`.
 //!
-//! A secret ends before a quote that could close a string in JSON, so redacting leaves JSON valid.
+//! An output can be all cues, so none of these reads far unless what it reads is a secret.
 
+use super::words::{is_in_token, is_placeholder, quote_len, quoted, run, token, word, word_before};
 use std::ops::Range;
 
 /// A cue, and the text on each side of it as far as that may be looked at.
@@ -23,6 +24,9 @@ pub type Run = fn(&[u8]) -> usize;
 /// The least that follows the prefix of a token.
 const MIN_TOKEN: usize = 20;
 
+/// The most in the first part of a web token.
+const MAX_WEB_HEADER: usize = 512;
+
 /// The schemes after which any word is a credential.
 const SCHEMES: [&str; 4] = ["bearer", "basic", "token", "negotiate"];
 
@@ -39,65 +43,8 @@ const ABOUT_A_SECRET: [&str; 18] = [
 const MAX_KEY_GAP: usize = 400;
 const MIN_KEY_LINE: usize = 32;
 
-fn run(text: &[u8], is_part: impl Fn(u8) -> bool) -> usize {
-    text.iter().take_while(|&&byte| is_part(byte)).count()
-}
-
 fn is_base64(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'+' | b'/' | b'=')
-}
-
-fn is_in_token(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
-}
-
-pub fn token(text: &[u8]) -> usize {
-    run(text, is_in_token)
-}
-
-/// All up to a blank, a quote, or an escape of one of those.
-pub fn word(text: &[u8]) -> usize {
-    let mut len = 0;
-    loop {
-        len += match text[len..] {
-            [] | [..=b' ' | b'"' | b'\'' | b'`', ..] | [b'\\'] | [b'\\', ..=b' ' | b'"' | b'n' | b'r' | b't', ..] => {
-                return len;
-            }
-            [b'\\', ..] => 2,
-            _ => 1,
-        }
-    }
-}
-
-/// The size of the quote that starts `text`, which may be escaped.
-fn quote_len(text: &[u8]) -> usize {
-    match text {
-        [b'"' | b'\'' | b'`', ..] => 1,
-        [b'\\', b'"', ..] => 2,
-        _ => 0,
-    }
-}
-
-/// Whether `text` starts with a variable, or with what something else has put in the place of a secret.
-fn is_placeholder(text: &[u8]) -> bool {
-    let is_closed = |closer: u8| text[..word(&text[..text.len().min(64)])].contains(&closer);
-    match text {
-        [b'$', b'{' | b'(', ..]
-        | [b'\\', b'$', b'{', ..]
-        | [b'{', b'{', ..]
-        | [b'*', b'*', b'*', ..]
-        | [b'%', b's', ..] => true,
-        [b'$', name @ ..] => {
-            let name = &name[..run(name, |byte| byte.is_ascii_alphanumeric() || byte == b'_')];
-            let is_in_one_case =
-                !name.iter().any(u8::is_ascii_lowercase) || name.iter().all(|byte| !byte.is_ascii_digit());
-            !name.is_empty() && !name[0].is_ascii_digit() && is_in_one_case
-        }
-        [b'[', ..] => is_closed(b']'),
-        [b'<', ..] => is_closed(b'>'),
-        [b'{', ..] => is_closed(b'}'),
-        _ => false,
-    }
 }
 
 impl Cue<'_> {
@@ -136,7 +83,8 @@ pub fn access_key(cue: Cue) -> Option<Range<usize>> {
 
 /// Three parts with dots between them, of which the first two are JSON in base64.
 pub fn web_token(cue: Cue) -> Option<Range<usize>> {
-    let header = cue.before.last().is_none_or(|byte| !b"-_".contains(byte)).then(|| cue.token_len())??;
+    let start = Cue { text: &cue.text[..cue.text.len().min(MAX_WEB_HEADER)], ..cue };
+    let header = cue.before.last().is_none_or(|byte| !b"-_".contains(byte)).then(|| start.token_len())??;
     let rest = cue.text[header..].starts_with(b".eyJ").then(|| &cue.text[header + 1..])?;
     let payload = token(rest);
     Some(0..header + 1 + payload + rest[payload..].strip_prefix(b".").map_or(0, |signature| 1 + token(signature)))
@@ -174,8 +122,9 @@ pub fn authorization(cue: Cue) -> Option<Range<usize>> {
         at += first.len() + blanks(&text[at + first.len()..]);
     }
     let rest = &text[at..];
-    let len = if is_list { parameters(rest) } else { word(rest) };
-    (len > 0 && !is_placeholder(rest) && (is_list || is_known || looks_random(&rest[..len]))).then_some(at..at + len)
+    let start = &rest[..word(&rest[..rest.len().min(64)])];
+    let is_secret = !start.is_empty() && !is_placeholder(rest) && (is_list || is_known || looks_random(start));
+    is_secret.then(|| at..at + if is_list { parameters(rest) } else { word(rest) })
 }
 
 fn looks_random(word: &[u8]) -> bool {
@@ -199,24 +148,6 @@ fn parameters(text: &[u8]) -> usize {
             _ => return len,
         }
     }
-}
-
-/// What is between the quote that starts `text` and the same one later in its line.
-fn quoted(text: &[u8]) -> Option<Range<usize>> {
-    let (quote, rest) = text.split_at(quote_len(text));
-    // What follows so is after the end of a string.
-    let mut len = (!quote.is_empty() && !b",}]:".contains(rest.first()?)).then_some(0)?;
-    while !rest[len..].starts_with(quote) {
-        len += match rest[len..] {
-            // The stream has stopped in it, unless the quote is only part of some string in JSON.
-            [] if !rest.contains(&b'"') => break,
-            [] | [b'\n', ..] => return None,
-            [b'"', ..] if quote.len() == 2 => return None,
-            [b'\\', next, ..] if next != b'\n' => 2,
-            _ => 1,
-        };
-    }
-    Some(quote.len()..quote.len() + len)
 }
 
 pub fn private_key(cue: Cue) -> Option<Range<usize>> {
@@ -269,7 +200,8 @@ pub fn named_value(cue: Cue) -> Option<Range<usize>> {
     if is_placeholder(&rest[start..]) || b"=>,}]".contains(rest.get(start)?) {
         return None;
     }
-    let name_start = cue.before.len() - run_back(cue.before, |byte| is_in_token(byte) || byte == b'.');
+    let name_start =
+        cue.before.len() - cue.before.iter().rev().take_while(|&&byte| is_in_token(byte) || byte == b'.').count();
     let in_query = matches!(cue.before[..name_start].last(), Some(b'?' | b'&'));
     if cue.before[name_start..].to_ascii_lowercase().starts_with(b"public") {
         return None;
@@ -278,17 +210,11 @@ pub fn named_value(cue: Cue) -> Option<Range<usize>> {
     let value = match quoted(rest) {
         Some(value) => value,
         None if may_be_code && is_code(&rest[start..], cue.spelling) => return None,
-        None if in_query => {
-            start..start + word(&rest[start..][..run(&rest[start..], |byte| byte != b'&' && byte > b' ')])
-        }
+        None if in_query => start..start + word_before(&rest[start..], b'&'),
         None => start..start + word(&rest[start..]),
     };
     let offset = text.len() - rest.len();
     (!is_setting(&rest[value.clone()])).then_some(offset + value.start..offset + value.end)
-}
-
-fn run_back(text: &[u8], is_part: impl Fn(u8) -> bool) -> usize {
-    text.iter().rev().take_while(|&&byte| is_part(byte)).count()
 }
 
 /// Whether `text` starts with a variable or a call, as the value of an argument that is called `name` does.
