@@ -139,11 +139,12 @@ test("300 MB of secrets, and then one of 300 MB, add under 30 MB with redact", {
 test.each([
   ["on one line", '{"id":"XXXXXXXX","state":"fired","shelves":[1,2,3]},'],
   ["indented", '  {\n    "id": "XXXXXXXX",\n    "note": "it is fired twice and left to cool on a shelf"\n  },\n'],
+  ["of failures that lie deep", `${`{"${"k".repeat(99)}":`.repeat(99)}{"error":"XXXXXXXX"}${"}".repeat(99)},`],
   ["of different failures", `{"error":"XXXXXXXX ${"and so it cannot be opened, ".repeat(4)}"},`],
 ])('a 1 GB array %s adds under 30 MB with keep: "json"', { timeout: 600_000 }, (_, item) => {
   const { added, text, warnings } = isolated(
     ({ Capture, cut }, args) => {
-      const chunk = Buffer.alloc(1000 * args.item.length, args.item);
+      const chunk = Buffer.alloc(100 * args.item.length, args.item);
       let count = 0;
       const feed = (capture, bytes) => {
         capture.write("[");

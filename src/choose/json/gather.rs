@@ -17,7 +17,7 @@ use crate::error::{Result, no_memory};
 use std::rc::Rc;
 
 /// Staged values go to the pool once their text has this size.
-const STAGED_BYTES: usize = 64 * 1024;
+const STAGED_BYTES: usize = 32 * 1024;
 
 /// From this member on, an object is taken for a map, whose keys are names.
 const MAP_MEMBERS: u64 = 64;
@@ -122,8 +122,8 @@ impl Gatherer {
     /// Returns each value that a task could hold, once the root has ended.
     pub fn finish(mut self) -> Result<Vec<Line>> {
         self.flush()?;
+        self.prune(None)?;
         value::rank(&mut self.pool.nodes);
-        self.pool.prune(None)?;
         Ok(self.pool.nodes.into_iter().map(|node| node.line).collect())
     }
 
@@ -148,7 +148,7 @@ impl Gatherer {
     fn flush(&mut self) -> Result<()> {
         self.pool.expect(self.staged.len(), self.buffer.len() + self.staged.len() * size_of::<Member>())?;
         let text = SharedText::from(std::mem::take(&mut self.buffer));
-        let mut long_strings = self.long_strings.drain(..).peekable();
+        let mut long_strings = std::mem::take(&mut self.long_strings).into_iter().peekable();
         for (index, staged) in self.staged.drain(..).enumerate() {
             let Value { start, number, parent, key, value, end, child_count, standing } = staged;
             let long = long_strings.next_if(|long| long.index == index);
@@ -162,10 +162,15 @@ impl Gatherer {
         }
         self.flushes += 1;
         if self.pool.is_full() {
-            value::rank(&mut self.pool.nodes);
-            self.pool.prune(Some(self.open.iter().map(|container| container.start).collect()))?;
+            self.prune(Some(self.open.iter().map(|container| container.start).collect()))?;
         }
         Ok(())
+    }
+
+    fn prune(&mut self, open_parents: Option<Vec<u64>>) -> Result<()> {
+        value::rank(&mut self.pool.nodes);
+        value::raise_needed(&mut self.pool.nodes);
+        self.pool.prune(open_parents)
     }
 
     /// The value that was staged last.

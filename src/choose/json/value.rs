@@ -2,7 +2,8 @@
 //!
 //! A value has a part of its parent's worth, by its size and its position, unless it is worth more by what it says.
 
-use super::super::place::Node;
+use super::super::line::Line;
+use super::super::place::{Node, index_of};
 use super::super::value::{IGNORED, LOWEST, MATCH, fade, fade_to, rank_of};
 use std::num::NonZero;
 
@@ -104,6 +105,18 @@ pub fn rank(nodes: &mut [Node<Standing>]) {
             (parent.last_label, parent.label_bytes) = (index, parent.label_bytes + size);
         }
     }
+}
+
+/// Raises the rank of each value to the best of those that need it, so that the pool counts the room that it takes.
+pub fn raise_needed(nodes: &mut [Node<Standing>]) {
+    let count = nodes.len();
+    let mut raise = |index: usize, needed: fn(&Line) -> Option<u64>| {
+        if let Some(other) = needed(&nodes[index].line).and_then(|start| index_of(nodes, start)) {
+            nodes[other].line.rank = nodes[other].line.rank.max(nodes[index].line.rank);
+        }
+    };
+    (0..count).rev().for_each(|index| raise(index, |line| line.parent));
+    (0..count).for_each(|index| raise(index, |line| line.companion.map(NonZero::get)));
 }
 
 /// What a value is worth for being in a `parent` that has this `worth`.
