@@ -133,9 +133,12 @@ fn value_as_failure(node: &Node, depth: &mut f32) -> Option<f32> {
 }
 
 fn rank_opening(body: &mut [Node], order: f32) {
-    let from_text = body.iter_mut().skip_while(|node| node.place.kind == Kind::Blank || is_rule(node));
+    let text_at = body.iter().take_while(|node| node.place.kind == Kind::Blank || is_rule(node)).count();
+    let (above, from_text) = body.split_at_mut(text_at);
+    // A gap would cost far more than these.
+    above.iter_mut().filter(|node| node.place.kind == Kind::Blank).for_each(|node| set(node, order * OPENING));
     let mut depth = 0.0;
-    for node in from_text.take_while(|node| node.place.kind != Kind::Blank && !is_rule(node)) {
+    for node in from_text.iter_mut().take_while(|node| node.place.kind != Kind::Blank && !is_rule(node)) {
         if depth >= OPENING_BYTES {
             return;
         }
