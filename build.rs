@@ -11,7 +11,7 @@ use regex_automata::dfa::{Automaton, StartKind, dense};
 use regex_automata::util::{start, syntax};
 use regex_automata::{Anchored, MatchKind, nfa::thompson};
 use signals::{At, RULES};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// What `<`, `>` and `$` stand for in a signal. A line is searched with a line break on each side.
@@ -76,15 +76,38 @@ fn compile(name: &str, patterns: &[(u32, String)], anchored: Anchored) -> String
     let merged: Vec<_> = merged.iter().map(|&number| places[&unsorted[number]]).collect();
     let first_match = kept.partition_point(|&state| kinds[state] == 0);
     let columns = Vec::from_iter((0..=255).map(|byte| usize::from(classes.get(byte)) * kept.len()));
-    let mut next = Vec::new();
-    for column in 0..bytes.len() {
-        next.extend(kept.iter().map(|&state| merged[rows[state][column]]));
-    }
+    let rows = Vec::from_iter(kept.iter().map(|&state| Vec::from_iter(rows[state].iter().map(|&next| merged[next]))));
     let (kinds, start): (Vec<_>, _) = (kept.iter().map(|&state| kinds[state]).collect(), merged[1]);
+    let table = pack(&rows);
     format!(
-        "static {name}: Automaton = Automaton {{ columns: {columns:?}, \
-         next: &{next:?}, kinds: &{kinds:?}, start: {start}, first_match: {first_match} }};\n"
+        "static {name}: LazyLock<Automaton> = LazyLock::new(|| Automaton {{ columns: {columns:?}, \
+         next: {table}.unpack(), kinds: &{kinds:?}, start: {start}, first_match: {first_match} }});\n"
     )
+}
+
+/// The code of a `PackedTable` for these `rows`, one for each state.
+fn pack(rows: &[Vec<usize>]) -> String {
+    // A state is likely to be like the last one that had one of its steps.
+    let (mut last_with, mut models) = (vec![vec![0; rows.len()]; rows[0].len()], Vec::new());
+    for (state, row) in rows.iter().enumerate() {
+        let steps = last_with.iter_mut().zip(row);
+        let candidates = BTreeSet::from_iter(steps.map(|(last, &next)| std::mem::replace(&mut last[next], state)));
+        let differences = |&other: &usize| rows[other].iter().zip(row).filter(|(a, b)| a != b).count();
+        models.push(candidates.into_iter().min_by_key(differences).unwrap_or(0));
+    }
+    let (mut skips, mut exceptions, mut skip) = (Vec::new(), Vec::new(), 0);
+    for column in 0..rows[0].len() {
+        for (state, row) in rows.iter().enumerate() {
+            if state > 0 && row[column] == rows[models[state]][column] {
+                skip += 1;
+            } else {
+                skips.extend((!exceptions.is_empty()).then(|| std::mem::take(&mut skip)));
+                exceptions.push(row[column]);
+            }
+        }
+    }
+    skips.push(skip);
+    format!("PackedTable {{ models: &{models:?}, exceptions: &{exceptions:?}, skips: &{skips:?} }}")
 }
 
 /// Merges the states that no text tells apart. Returns each state's new number, and one old state for each new one.

@@ -3,6 +3,9 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync } from "n
 import { dirname } from "node:path";
 import { fail, read } from "./run.mjs";
 
+/** The tarball holds nine builds. Less inlining and unrolling makes them smaller, at little cost in speed. */
+const FOR_SIZE = ["-Cllvm-args=-inline-threshold=120", "-Cllvm-args=-unroll-runtime=false"];
+
 /**
  * Builds the addon and puts it at `destination`.
  * @param {string} destination
@@ -10,7 +13,9 @@ import { fail, read } from "./run.mjs";
  */
 export function buildAddon(destination, { program = "cargo", args = [], env = process.env } = {}) {
   const build = ["rustc", "--lib", "--crate-type=cdylib", "--release", "--locked"];
-  const library = read(program, [...build, "--message-format=json-render-diagnostics", ...args], { env })
+  const library = read(program, [...build, "--message-format=json-render-diagnostics", ...args, "--", ...FOR_SIZE], {
+    env,
+  })
     .split("\n")
     .filter((line) => line.startsWith("{"))
     .flatMap((line) => /** @type {string[]} */ (JSON.parse(line).filenames ?? []))

@@ -1,7 +1,8 @@
 //! Reads the bodies of lines: which signals each has, and how far it is indented.
 
 use super::signals::Signal;
-use crate::text::automaton::Automaton;
+use crate::text::automaton::{Automaton, PackedTable};
+use std::sync::LazyLock;
 
 include!(concat!(env!("OUT_DIR"), "/signals.rs"));
 
@@ -56,14 +57,15 @@ pub fn read_all<'a, Bodies: Iterator<Item = &'a str>>(
     joined: &str,
     bodies: Bodies,
 ) -> impl Iterator<Item = Reading<'a>> + use<'a, Bodies> {
-    let (mut found, mut end) = (search(joined.as_bytes()).peekable(), 0);
+    let (mut found, mut end) = (search(&ANYWHERE, joined.as_bytes()).peekable(), 0);
+    let from_start = &*AT_START;
     bodies.map(move |body| {
         end += body.len() + 1;
         let anywhere = std::iter::from_fn(|| found.next_if(|&(at, _)| at < end)).fold(0, |all, (_, some)| all | some.0);
         let untagged = after_tag(body);
-        let mut at_start = signals_at_start(body.as_bytes());
+        let mut at_start = signals_at_start(from_start, body.as_bytes());
         if untagged.len() < body.len() {
-            at_start |= signals_at_start(untagged.as_bytes());
+            at_start |= signals_at_start(from_start, untagged.as_bytes());
         }
         let text = untagged.trim_ascii_start();
         let blanks = untagged.as_bytes()[..untagged.len() - text.len()].iter().take(60);
@@ -101,7 +103,8 @@ fn after_tag(body: &str) -> &str {
 
 /// The signals anywhere in `text`, which is whole lines, in order. Each comes with an offset that is in its line, or is
 /// that of the line's break.
-fn search(text: &[u8]) -> impl Iterator<Item = (usize, Signals)> + use<> {
+#[inline(never)]
+fn search(automaton: &Automaton, text: &[u8]) -> impl Iterator<Item = (usize, Signals)> + use<> {
     let after_break = |at: usize| memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |offset| at + offset + 1);
     let starts: [usize; LANES] =
         std::array::from_fn(|lane| if lane == 0 { 0 } else { after_break(lane * text.len() / LANES) });
@@ -111,13 +114,13 @@ fn search(text: &[u8]) -> impl Iterator<Item = (usize, Signals)> + use<> {
 
     let mut found: [Vec<_>; LANES] = Default::default();
     let step = |state: &mut u16, found: &mut Vec<_>, byte: u8, at: usize| {
-        *state = ANYWHERE.step(*state, byte);
-        if *state >= ANYWHERE.first_match {
+        *state = automaton.step(*state, byte);
+        if *state >= automaton.first_match {
             // An automaton reports a match one byte after it.
-            found.push((at - 1, Signals(ANYWHERE.kinds(*state))));
+            found.push((at - 1, Signals(automaton.kinds(*state))));
         }
     };
-    let mut states = [ANYWHERE.step(ANYWHERE.start, b'\n'); LANES];
+    let mut states = [automaton.step(automaton.start, b'\n'); LANES];
     let [a, b, c, d] = lanes.map(|lane| &lane[..together]);
     for (at, (((&a, &b), &c), &d)) in a.iter().zip(b).zip(c).zip(d).enumerate() {
         step(&mut states[0], &mut found[0], a, starts[0] + at);
@@ -139,18 +142,19 @@ fn search(text: &[u8]) -> impl Iterator<Item = (usize, Signals)> + use<> {
 }
 
 /// The signals at the start of `text`.
-fn signals_at_start(text: &[u8]) -> u32 {
-    let (mut state, mut signals) = (AT_START.start, 0);
-    for &byte in text.iter().take(MAX_START) {
-        state = AT_START.step(state, byte);
-        signals |= AT_START.kinds(state);
+fn signals_at_start(automaton: &Automaton, text: &[u8]) -> u32 {
+    let (mut state, mut signals) = (automaton.start, 0);
+    for &byte in &text[..text.len().min(MAX_START)] {
+        state = automaton.step(state, byte);
         if state == 0 {
             return signals;
+        } else if state >= automaton.first_match {
+            signals |= automaton.kinds(state);
         }
     }
     // An automaton reports a match one byte after it.
-    let at_break = AT_START.step(state, b'\n');
-    signals | AT_START.kinds(at_break) | AT_START.kinds(AT_START.step(at_break, b'\n'))
+    let at_break = automaton.step(state, b'\n');
+    signals | automaton.kinds(at_break) | automaton.kinds(automaton.step(at_break, b'\n'))
 }
 
 #[cfg(test)]

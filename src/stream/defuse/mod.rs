@@ -8,7 +8,8 @@ mod tokens;
 
 use super::{Findings, Next, Passage, Stage};
 use crate::error::Result;
-use crate::text::automaton::Automaton;
+use crate::text::automaton::{Automaton, PackedTable};
+use std::sync::LazyLock;
 
 pub use invisible::Stripper;
 
