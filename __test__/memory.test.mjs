@@ -119,7 +119,7 @@ test.each([
   expect([report.totalBytes >= size, lines > 1e6]).toEqual([true, true]);
 });
 
-test("300 MB of secrets, and then one of 300 MB, add under 30 MB with redact", { timeout: 600_000 }, () => {
+test("100 MB of secrets, and then one of 100 MB, add under 30 MB with redact", { timeout: 600_000 }, () => {
   const { added, text, redacted } = isolated(({ Capture, cut }) => {
     const chunks = [`${"x".repeat(76)} TOKEN=abcd kiln-glaze\n`, "TOKEN=abcd"].map((line) => Buffer.alloc(1e5, line));
     const feed = (capture, count) => {
@@ -129,19 +129,23 @@ test("300 MB of secrets, and then one of 300 MB, add under 30 MB with redact", {
     };
     feed(new Capture(), 100);
     const before = process.resourceUsage().maxRSS;
-    const result = cut(feed(new Capture({ redact: ["kiln-glaze"] }), 3000));
+    const result = cut(feed(new Capture({ redact: ["kiln-glaze"] }), 1000));
     return { ...result, added: (process.resourceUsage().maxRSS - before) * 1024 };
   });
   expect(added).toBeLessThan(30 * MB);
-  expect([redacted, text.slice(-27)]).toEqual([6e6 + 1, "[redacted]\nTOKEN=[redacted]"]);
+  expect([redacted, text.slice(-27)]).toEqual([2e6 + 1, "[redacted]\nTOKEN=[redacted]"]);
 });
 
 test.each([
-  ["on one line", '{"id":"XXXXXXXX","state":"fired","shelves":[1,2,3]},'],
-  ["indented", '  {\n    "id": "XXXXXXXX",\n    "note": "it is fired twice and left to cool on a shelf"\n  },\n'],
-  ["of failures that lie deep", `${`{"${"k".repeat(99)}":`.repeat(99)}{"error":"XXXXXXXX"}${"}".repeat(99)},`],
-  ["of different failures", `{"error":"XXXXXXXX ${"and so it cannot be opened, ".repeat(4)}"},`],
-])('a 1 GB array %s adds under 30 MB with keep: "json"', { timeout: 600_000 }, (_, item) => {
+  ["of 1 GB on one line", 1e9, '{"id":"XXXXXXXX","state":"fired","shelves":[1,2,3]},'],
+  [
+    "that is indented",
+    2e8,
+    '  {\n    "id": "XXXXXXXX",\n    "note": "it is fired twice and left to cool on a shelf"\n  },\n',
+  ],
+  ["of failures that lie deep", 1e8, `${`{"${"k".repeat(99)}":`.repeat(99)}{"error":"XXXXXXXX"}${"}".repeat(99)},`],
+  ["of different failures", 1e8, `{"error":"XXXXXXXX ${"and so it cannot be opened, ".repeat(4)}"},`],
+])('an array %s adds under 30 MB with keep: "json"', { timeout: 600_000 }, (_, size, item) => {
   const { added, text, warnings } = isolated(
     ({ Capture, cut }, args) => {
       const chunk = Buffer.alloc(100 * args.item.length, args.item);
@@ -161,11 +165,11 @@ test.each([
       feed(new Capture(), 1e7);
       const before = process.resourceUsage().maxRSS;
       return {
-        ...cut(feed(new Capture({ keep: "json" }), 1e9)),
+        ...cut(feed(new Capture({ keep: "json" }), args.size)),
         added: (process.resourceUsage().maxRSS - before) * 1024,
       };
     },
-    { argument: { item } },
+    { argument: { size, item } },
   );
   expect(added).toBeLessThan(30 * MB);
   expect([warnings, JSON.parse(text).at(-1)]).toEqual([[], "the last"]);

@@ -80,9 +80,9 @@ pub fn stretches(line: &Line, room: usize, gap_bytes: usize) -> Vec<Stretch> {
         let before = end_of_line(&find.before, Side::Tail, around / 2);
         let after = end_of_line(&find.after, Side::Head, around - before.len());
         spare -= before.len() + after.len();
-        parts.push(Stretch { offset: find.offset - before.len() as u64, text: [before, &find.term, after].concat() });
+        let part = Stretch { offset: find.offset - before.len() as u64, text: [before, &find.term, after].concat() };
+        parts.insert(parts.partition_point(|other: &Stretch| other.offset < part.offset), part);
     }
-    parts.sort_by_key(|part| part.offset);
 
     // Finds that touch each other or an end leave some of the room unused. The ends grow into that.
     let bytes_of = |parts: &[Stretch]| {

@@ -33,6 +33,7 @@ impl Form for Listing<'_> {
         self.between(above, below).map(|notice| notice.map_or(0, |notice| self.cost(notice))).iter().sum()
     }
 
+    #[inline]
     fn has_gap(&self, above: Option<usize>, below: Option<usize>) -> bool {
         let start = below.map_or_else(|| self.lines[self.lines.len() - 1].end(), |index| self.lines[index].start);
         above.map_or(0, |index| self.lines[index].end()) != start

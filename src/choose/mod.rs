@@ -162,7 +162,7 @@ impl Chooser {
     /// Lets go of a `batch` of what is probably JSON, unless it is near the start or has a term.
     fn pass_over(&mut self, batch: Batch) -> Result<()> {
         if self.text_bytes <= self.limit as u64
-            || batch.finds.values().any(|finds| !finds.is_empty())
+            || batch.finds.iter().any(|finds| !finds.is_empty())
             || self.matched.are_in(&batch.text)
         {
             return self.take_and_prune(batch);
@@ -201,7 +201,7 @@ impl Chooser {
             if unwrapped.has_fields {
                 reading.signals = reading.signals.with(scan::read(&text[row.start..row.end]).signals);
             }
-            let finds = (row.missing_bytes > 0).then(|| finds.remove(&row.start)).flatten();
+            let finds = (row.missing_bytes > 0).then(|| finds.pop_front()).flatten();
             self.take(row, &text, unwrapped, &reading, finds.unwrap_or_default());
         }
         Ok(())

@@ -103,6 +103,7 @@ pub struct Outline {
 impl Outline {
     /// Takes the next `line`, which starts with so many `plain_words`. Returns what it is, and the line without which
     /// it cannot be read, if there is one.
+    #[inline(never)]
     pub fn read(
         &mut self,
         line: &Line,

@@ -9,7 +9,7 @@ use super::line::Line;
 use super::listing::Listing;
 use super::value::{IGNORED, rank_of, value_of};
 use super::weights::Weights;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::BinaryHeap;
 use std::iter::successors;
 
 /// From this share up, the first line always crosses.
@@ -84,8 +84,8 @@ struct Choice<'a> {
     has_companions: bool,
     clipping: Clipping,
     chosen: IndexSet,
-    /// For each chosen line that was clipped when it was chosen, the most bytes of it that are shown.
-    rooms: BTreeMap<usize, usize>,
+    /// Each chosen line that was clipped when it was chosen, with the most bytes of it that are shown.
+    rooms: Vec<(usize, usize)>,
     /// What is left of the share.
     free: usize,
 }
@@ -93,7 +93,7 @@ struct Choice<'a> {
 impl<'a> Choice<'a> {
     fn new(lines: &'a [Line], form: &'a dyn Form, share: usize) -> Self {
         let (clipping, free) = (Clipping::at(share), share - form.bytes_between(None, None));
-        let (chosen, rooms) = (IndexSet::new(lines.len()), BTreeMap::new());
+        let (chosen, rooms) = (IndexSet::new(lines.len()), Vec::new());
         Self { lines, form, max_ancestors: MAX_ANCESTORS, has_companions: true, clipping, chosen, rooms, free }
     }
 
@@ -115,7 +115,9 @@ impl<'a> Choice<'a> {
         {
             self.take_clipped(outermost);
         }
-        let with_room = |index| (index, self.rooms.get(&index).copied().unwrap_or(usize::MAX));
+        self.rooms.sort_unstable();
+        let mut rooms = self.rooms.into_iter().peekable();
+        let with_room = |index| rooms.next_if(|&(clipped, _)| clipped == index).unwrap_or((index, usize::MAX));
         self.form.write(&Vec::from_iter(self.chosen.iter().map(with_room)))
     }
 
@@ -157,9 +159,10 @@ impl<'a> Choice<'a> {
             unchosen(self.lines[at].companion?.get()).filter(|&companion| companion > at && self.has_companions)
         };
         let line_and_ancestors = successors(Some(index), parent_of).take(1 + self.max_ancestors);
-        let mut family = Vec::from_iter(line_and_ancestors.flat_map(|at| successors(Some(at), companion_of)));
-        family.sort_unstable();
-        family.dedup();
+        let mut family = Vec::new();
+        for member in line_and_ancestors.flat_map(|at| successors(Some(at), companion_of)) {
+            family.binary_search(&member).err().into_iter().for_each(|place| family.insert(place, member));
+        }
         family
     }
 
@@ -177,12 +180,10 @@ impl<'a> Choice<'a> {
 
     /// Chooses all of these lines, or none of them.
     fn take_all(&mut self, indexes: &[usize]) -> bool {
-        let free = self.free;
+        let (free, clipped) = (self.free, self.rooms.len());
         if !indexes.iter().all(|&index| self.take_with(index, self.clipping.first_room(&self.lines[index]))) {
-            for index in indexes {
-                self.chosen.remove(*index);
-                self.rooms.remove(index);
-            }
+            indexes.iter().for_each(|&index| self.chosen.remove(index));
+            self.rooms.truncate(clipped);
             self.free = free;
             return false;
         }
@@ -206,7 +207,7 @@ impl<'a> Choice<'a> {
         self.free = free;
         self.chosen.insert(index);
         if self.lines[index].is_clipped(room) {
-            self.rooms.insert(index, room);
+            self.rooms.push((index, room));
         }
         true
     }
@@ -247,19 +248,13 @@ impl<'a> Choice<'a> {
 
     /// Shares so many `bytes` of what is left equally among the clipped lines.
     fn widen(&mut self, bytes: usize) {
-        let clipped = self.rooms.iter().filter(|&(&index, &room)| self.lines[index].bytes() > room as u64);
-        let clipped: Vec<(usize, usize)> = clipped.map(|(&index, &room)| (index, room)).collect();
-        let wanted = Vec::from_iter(
-            clipped.iter().map(|&(index, room)| self.lines[index].held_bytes().saturating_sub(room) as u64),
-        );
+        let wanted_by = |&(index, room): &(usize, usize)| self.lines[index].held_bytes().saturating_sub(room) as u64;
+        let wanted = Vec::from_iter(self.rooms.iter().map(wanted_by));
         let most = level(&wanted, bytes);
-        for (&(index, room), wanted) in clipped.iter().zip(wanted) {
-            let wider = room + most.min(wanted as usize);
-            if let Some(free) =
-                (self.free + self.form.line_bytes(index, room)).checked_sub(self.form.line_bytes(index, wider))
-            {
-                self.free = free;
-                self.rooms.insert(index, wider);
+        for ((index, room), wanted) in self.rooms.iter_mut().zip(wanted) {
+            let (wider, bytes_with) = (*room + most.min(wanted as usize), |room| self.form.line_bytes(*index, room));
+            if let Some(free) = (self.free + bytes_with(*room)).checked_sub(bytes_with(wider)) {
+                (self.free, *room) = (free, wider);
             }
         }
     }

@@ -58,6 +58,7 @@ impl From<String> for SharedText {
 impl Deref for SharedText {
     type Target = str;
 
+    #[inline(always)]
     fn deref(&self) -> &str {
         &self.buffer[self.start as usize..self.end as usize]
     }

@@ -3,7 +3,7 @@
 use super::clip::Clipper;
 use super::find::{Find, Finder};
 use crate::error::{Result, no_memory};
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 
 /// A batch ends with the first line that takes it to this size.
 const BATCH_BYTES: usize = 16 * 1024;
@@ -14,8 +14,8 @@ pub struct Batch {
     /// Each line and its break. A huge line has lost its middle.
     pub text: String,
     pub rows: Vec<Row>,
-    /// The finds of each line that has lost its middle, by the `start` of its row.
-    pub finds: BTreeMap<usize, Vec<Find>>,
+    /// The finds of each line that has lost its middle, in order.
+    pub finds: VecDeque<Vec<Find>>,
 }
 
 /// Where one line of a batch is.
@@ -119,7 +119,7 @@ impl Splitter {
         let (start, number) = (self.line_start(), self.next_number());
         let (missing_bytes, tail_len) = self.clipper.finish(&mut self.batch.text, start);
         if missing_bytes > 0 {
-            self.batch.finds.insert(start, self.finder.finish());
+            self.batch.finds.push_back(self.finder.finish());
         }
         self.finder.forget();
         self.batch.rows.push(Row { start, end: self.batch.text.len(), number, missing_bytes, tail_len });

@@ -26,6 +26,7 @@ impl<'env> Value<'env> {
     }
 
     /// What `typeof` says, with `null` apart.
+    #[inline(never)]
     pub fn kind(self) -> ValueType {
         self.0.get_type().unwrap_or(ValueType::Unknown)
     }
@@ -65,6 +66,7 @@ impl<'env> Value<'env> {
 
     /// Calls a function. If it throws, the exception stays pending. napi-rs's `call` would catch it, and
     /// `worker.terminate()` along with it, so this goes through `apply`.
+    #[inline(never)]
     pub fn call<Arguments: JsValuesTupleIntoVec>(self, arguments: Arguments) -> Result<Self> {
         let function = Function::<Arguments, Unknown>::from_unknown(self.0).map_err(api_error)?;
         function.apply((), arguments).map(Self).map_err(|_| interrupted())

@@ -39,51 +39,54 @@ fn folded_key(text: &[u8]) -> u32 {
     key_of(text) | 0x2020_2020
 }
 
-/// What is looked for, each after its key and sorted by that.
+/// Things that are looked for, by the keys that they can start with.
 struct Index<T> {
+    things: Vec<T>,
+    /// Each key with the index of its thing, sorted.
+    keyed: Vec<(usize, usize)>,
     sieve: Sieve,
-    keyed: Vec<(u32, T)>,
 }
 
 impl<T> Index<T> {
-    fn new(mut sieve: Sieve, mut keyed: Vec<(u32, T)>) -> Self {
-        keyed.sort_by_key(|(key, _)| *key);
-        keyed.iter().for_each(|(key, _)| sieve.add(*key));
-        Self { sieve, keyed }
+    fn new(things: Vec<T>, starts_of: impl Fn(&T) -> Vec<Vec<u8>>, mut sieve: Sieve) -> Self {
+        let mut keyed = Vec::with_capacity(things.len());
+        for (index, thing) in things.iter().enumerate() {
+            keyed.extend(starts_of(thing).iter().map(|start| (folded_key(start) as usize, index)));
+        }
+        keyed.sort_unstable();
+        keyed.dedup();
+        keyed.iter().for_each(|&(key, _)| sieve.add(key as u32));
+        Self { things, keyed, sieve }
     }
 
-    fn with_key(&self, key: u32) -> impl Iterator<Item = &T> {
-        let from_first = &self.keyed[self.keyed.partition_point(|(other, _)| *other < key)..];
-        from_first.iter().take_while(move |(other, _)| *other == key).map(|(_, found)| found)
+    /// Those with which `text` may start.
+    fn at(&self, text: &[u8]) -> impl Iterator<Item = &T> + use<'_, T> {
+        let key = folded_key(text) as usize;
+        let from_first = &self.keyed[self.keyed.partition_point(|&(other, _)| other < key)..];
+        from_first.iter().take_while(move |&&(other, _)| other == key).map(|&(_, index)| &self.things[index])
     }
 }
 
-static CUES: LazyLock<Index<(&str, &Shape)>> = LazyLock::new(|| {
-    let mut keyed = Vec::new();
-    for (shape, &cue) in SHAPES.iter().flat_map(|shape| std::iter::repeat(shape).zip(shape.cues)) {
-        // A cue of three bytes has a key for each fourth. Folding leaves those that have this bit.
-        let fourths = (0..=u8::MAX).filter(|byte| byte & 0x20 != 0).take(if cue.len() < 4 { usize::MAX } else { 1 });
-        keyed.extend(fourths.map(|fourth| (folded_key(&[cue.as_bytes(), &[fourth]].concat()), (cue, shape))));
-    }
-    Index::new(Sieve::default(), keyed)
+static CUES: LazyLock<Index<(&Shape, &str)>> = LazyLock::new(|| {
+    let cues = SHAPES.iter().flat_map(|shape| shape.cues.iter().map(move |&cue| (shape, cue)));
+    // A cue of three bytes can be followed by any fourth.
+    let fourths = |cue: &str| 0..=if cue.len() < 4 { u8::MAX } else { 0 };
+    let starts_of =
+        |&(_, cue): &(&Shape, &str)| fourths(cue).map(|fourth| [cue.as_bytes(), &[fourth]].concat()).collect();
+    Index::new(cues.collect(), starts_of, Sieve::default())
 });
-
-/// The caller's values. The sieve of their index has the cues too.
-struct Values {
-    needles: Vec<Needle>,
-    index: Index<usize>,
-}
 
 #[derive(Clone)]
 pub struct Redactor {
-    values: Rc<Values>,
+    /// The sieve of these has the cues too.
+    values: Rc<Index<Needle>>,
     /// The text that has not been passed on, after some that has. The offsets below are in it.
     held: String,
     /// All before this has been searched, and all before the next has been passed on or replaced.
     searched: usize,
     done: usize,
-    /// The secrets that have been found and not yet replaced.
-    found: Vec<Range<usize>>,
+    /// The start and the end of each secret that has been found and not yet replaced.
+    found: Vec<(usize, usize)>,
     /// The last secret that a shape found.
     last_shape: Range<usize>,
     /// Where each secret that may go on has been followed to.
@@ -111,17 +114,10 @@ impl Stage for Redactor {
 
 impl Redactor {
     pub fn new(values: &[String]) -> Self {
-        let mut needles = Vec::from_iter(values.iter().flat_map(|value| values::needles(value)));
-        needles.sort_unstable();
-        needles.dedup();
-        let mut keyed = Vec::with_capacity(needles.len());
-        for (index, needle) in needles.iter().enumerate() {
-            keyed.extend(needle.starts().iter().map(|start| (folded_key(start), index)));
-        }
-        let mut index = Index::new(CUES.sieve.clone(), keyed);
-        index.keyed.dedup();
+        let needles = values.iter().flat_map(|value| values::needles(value)).collect();
+        let values = Index::new(needles, Needle::starts, CUES.sieve.clone()).into();
         let (held, found, unfinished, last_shape) = Default::default();
-        let (values, in_doubt) = (Values { needles, index }.into(), usize::MAX);
+        let in_doubt = usize::MAX;
         Self {
             values,
             held,
@@ -139,8 +135,10 @@ impl Redactor {
     /// Whether `text` has all of one of the caller's values.
     pub fn finds_value_in(&self, text: &str) -> bool {
         let mut ends = Vec::new();
-        let mut found = (0..text.len()).flat_map(|at| self.values.at(&text.as_bytes()[at..], &mut ends));
-        found.any(|found| matches!(found, Found::Whole(_)))
+        let mut rests = (0..text.len()).map(|at| &text.as_bytes()[at..]);
+        rests.any(|rest| {
+            self.values.at(rest).any(|needle| matches!(needle.find(rest, &mut ends), Some(Found::Whole(_))))
+        })
     }
 
     /// Takes the next `text`, and returns the text that can no longer change.
@@ -160,7 +158,7 @@ impl Redactor {
     #[inline(never)]
     fn search(&mut self, end: usize) {
         let (values, mut ends) = (Rc::clone(&self.values), Vec::new());
-        while let Some(at) = self.next_place(&values.index.sieve, end) {
+        while let Some(at) = self.next_place(&values.sieve, end) {
             self.searched = at + 1;
             self.follow_unfinished(at);
             self.try_values(&values, at, &mut ends);
@@ -183,20 +181,20 @@ impl Redactor {
         &self.held.as_bytes()[at..self.held.floor_char_boundary(at + AHEAD)]
     }
 
-    fn try_values(&mut self, values: &Values, at: usize, ends: &mut Vec<usize>) {
+    fn try_values(&mut self, values: &Index<Needle>, at: usize, ends: &mut Vec<usize>) {
         let left = self.held.len() - at;
-        for found in values.at(self.ahead(at), ends) {
-            match found {
-                Found::Whole(len) => self.found.push(at..at + len),
-                Found::Start if left >= AHEAD => {}
-                Found::Start if self.is_preview => self.in_doubt = self.in_doubt.min(at),
-                Found::Start => self.found.extend((left >= MIN_TORN_BYTES).then_some(at..at + left)),
+        for needle in values.at(self.ahead(at)) {
+            match needle.find(self.ahead(at), ends) {
+                Some(Found::Whole(len)) => self.found.push((at, at + len)),
+                Some(Found::Start) if left < AHEAD && self.is_preview => self.in_doubt = self.in_doubt.min(at),
+                Some(Found::Start) if (MIN_TORN_BYTES..AHEAD).contains(&left) => self.found.push((at, at + left)),
+                _ => {}
             }
         }
     }
 
     fn try_shapes(&mut self, at: usize) {
-        for &(spelling, shape) in CUES.with_key(folded_key(self.ahead(at))) {
+        for &(shape, spelling) in CUES.at(self.ahead(at)) {
             let (before, text) = (&self.held.as_bytes()[at.saturating_sub(BEHIND)..at], self.ahead(at));
             if !text.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling.as_bytes())) {
                 continue;
@@ -215,7 +213,7 @@ impl Redactor {
     /// Notes a `secret` that a shape found. A long one may have been cut short, and then `goes_on` follows it.
     fn note(&mut self, secret: Range<usize>, goes_on: Run) {
         self.unfinished.extend((secret.len() > AHEAD / 2).then_some((secret.end, goes_on)));
-        self.found.push(secret.clone());
+        self.found.push((secret.start, secret.end));
         self.last_shape = secret;
     }
 
@@ -230,13 +228,13 @@ impl Redactor {
     /// Returns the text up to `end`, with a marker for each secret that starts in it. Secrets that overlap are one.
     fn replace(&mut self, end: usize) -> String {
         let mut finished = String::with_capacity(end.saturating_sub(self.done));
-        self.found.sort_unstable_by_key(|secret| secret.start);
-        for secret in self.found.drain(..self.found.partition_point(|secret| secret.start < end)) {
-            if secret.start >= self.done {
-                finished.extend([&self.held[self.done..secret.start], MARKER]);
+        self.found.sort_unstable();
+        for (start, secret_end) in self.found.drain(..self.found.partition_point(|&(start, _)| start < end)) {
+            if start >= self.done {
+                finished.extend([&self.held[self.done..start], MARKER]);
                 self.count += 1;
             }
-            self.done = self.done.max(secret.end);
+            self.done = self.done.max(secret_end);
         }
         finished.push_str(self.held.get(self.done..end).unwrap_or_default());
         self.done = self.done.max(end);
@@ -246,17 +244,10 @@ impl Redactor {
     /// Lets go of the first `len` bytes.
     fn forget(&mut self, len: usize) {
         self.held.drain(..len);
-        let ranges =
-            self.found.iter_mut().chain([&mut self.last_shape]).flat_map(|range| [&mut range.start, &mut range.end]);
-        let others = self.unfinished.iter_mut().map(|(at, _)| at).chain([&mut self.searched, &mut self.done]);
-        ranges.chain(others).for_each(|offset| *offset = offset.saturating_sub(len));
-    }
-}
-
-impl Values {
-    /// What is found at the start of `text`.
-    fn at(&self, text: &[u8], ends: &mut Vec<usize>) -> Vec<Found> {
-        self.index.with_key(folded_key(text)).filter_map(|&index| self.needles[index].find(text, ends)).collect()
+        let found = self.found.iter_mut().flat_map(|(start, end)| [start, end]);
+        let others = [&mut self.searched, &mut self.done, &mut self.last_shape.start, &mut self.last_shape.end];
+        let offsets = found.chain(self.unfinished.iter_mut().map(|(at, _)| at)).chain(others);
+        offsets.for_each(|offset| *offset = offset.saturating_sub(len));
     }
 }
 

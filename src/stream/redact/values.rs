@@ -9,7 +9,6 @@ use std::sync::LazyLock;
 const MIN_LINE_BYTES: usize = 8;
 
 /// One text that is looked for.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Needle {
     text: String,
     /// Base64 may be broken into lines, and its last character depends on what follows the value.

@@ -79,7 +79,7 @@ impl Terminal {
         Self { parser, display, repeatable: None, is_inserting: false, line_ends: LineEnds::None }
     }
 
-    #[inline]
+    #[inline(always)]
     fn print(&mut self, text: &str) {
         self.repeatable = text.chars().next_back().filter(|&last| last != '\t');
         self.line_ends = match self.line_ends {

@@ -105,7 +105,7 @@ impl Screen {
         self.settled_rows + self.row as u64
     }
 
-    #[inline]
+    #[inline(always)]
     fn current(&mut self) -> &mut Row {
         while self.row >= self.rows.len() {
             self.add_row();
