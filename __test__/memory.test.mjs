@@ -121,7 +121,7 @@ test.each([
 
 test("100 MB of secrets, and then one of 100 MB, add under 30 MB with redact", { timeout: 600_000 }, () => {
   const { added, text, redacted } = isolated(({ Capture, cut }) => {
-    const chunks = [`${"x".repeat(76)} TOKEN=abcd kiln-glaze\n`, "TOKEN=abcd"].map((line) => Buffer.alloc(1e5, line));
+    const chunks = [`${"x".repeat(77)} TOKEN=abcd kiln-glaze\n`, "TOKEN=abcd"].map((line) => Buffer.alloc(1e5, line));
     const feed = (capture, count) => {
       for (const chunk of chunks) for (let at = 0; at < count; at++) capture.write(chunk);
       capture.end();

@@ -212,7 +212,10 @@ impl Redactor {
 
     /// Notes a `secret` that a shape found. A long one may have been cut short, and then `goes_on` follows it.
     fn note(&mut self, secret: Range<usize>, goes_on: Run) {
-        self.unfinished.extend((secret.len() > AHEAD / 2).then_some((secret.end, goes_on)));
+        if secret.len() > AHEAD / 2 {
+            self.unfinished.retain(|&(at, other)| other != goes_on || at > secret.end);
+            self.unfinished.push((secret.end, goes_on));
+        }
         self.found.push((secret.start, secret.end));
         self.last_shape = secret;
     }
@@ -221,7 +224,7 @@ impl Redactor {
         while let Some(index) = self.unfinished.iter().position(|&(at, _)| at < end) {
             let (at, goes_on) = self.unfinished.remove(index);
             // It overlaps the part before it, so that they count as one.
-            self.note(at - 1..at + goes_on(self.ahead(at)), goes_on);
+            self.note(at - 1..at + goes_on.measure(self.ahead(at)), goes_on);
         }
     }
 

@@ -18,8 +18,24 @@ pub struct Cue<'a> {
 /// Returns a range of the cue's `text`.
 pub type Finder = fn(Cue) -> Option<Range<usize>>;
 
-/// Returns how many bytes at the start of a text belong to a secret.
-pub type Run = fn(&[u8]) -> usize;
+/// What a secret is made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Run {
+    Word,
+    Token,
+    Key,
+}
+
+impl Run {
+    /// How many bytes at the start of `text` are of this kind.
+    pub fn measure(self, text: &[u8]) -> usize {
+        match self {
+            Self::Word => word(text),
+            Self::Token => token(text),
+            Self::Key => key_body(text),
+        }
+    }
+}
 
 /// The least that follows the prefix of a token.
 const MIN_TOKEN: usize = 20;
@@ -161,7 +177,7 @@ pub fn private_key(cue: Cue) -> Option<Range<usize>> {
 }
 
 /// The lines of a key with its last marker, or else up to its last line. Nothing, if code only names the markers.
-pub fn key_body(text: &[u8]) -> usize {
+fn key_body(text: &[u8]) -> usize {
     let (mut at, mut end, mut has_code) = (0, 0, false);
     while at < text.len() && at - end <= MAX_KEY_GAP {
         if let Some(label) = text[at..].strip_prefix(b"-----END ") {
