@@ -10,6 +10,9 @@ use crate::error::{Result, reserve};
 const MIN_CAPACITY: usize = 1 << 20;
 const CAPACITY_PER_LIMIT: usize = 8;
 
+/// About the memory that a node takes beside its text. It is the same on every platform, so that results are too.
+const NODE_BYTES: usize = 144;
+
 /// However high the limit, about this many lines are kept at most, since each takes memory beside its text.
 const MAX_LINES: usize = 500_000;
 
@@ -36,7 +39,7 @@ impl<P> Pool<P> {
     }
 
     fn least_capacity(limit: usize) -> usize {
-        MIN_CAPACITY.max(limit.saturating_mul(CAPACITY_PER_LIMIT).min(limit * 2 + MAX_LINES * size_of::<Node<P>>()))
+        MIN_CAPACITY.max(limit.saturating_mul(CAPACITY_PER_LIMIT).min(limit * 2 + MAX_LINES * NODE_BYTES))
     }
 
     pub fn is_full(&self) -> bool {
@@ -45,7 +48,7 @@ impl<P> Pool<P> {
 
     /// Makes room for the nodes of a batch of so many `lines` and `bytes`, all of which any one of them keeps alive.
     pub fn expect(&mut self, lines: usize, bytes: usize) -> Result<()> {
-        self.size += lines * size_of::<Node<P>>() + bytes;
+        self.size += lines * NODE_BYTES + bytes;
         reserve(&mut self.nodes, lines)
     }
 
@@ -95,8 +98,7 @@ impl<P> Pool<P> {
         let most = level(&Vec::from_iter(sizes.filter(|&bytes| clipping.clips(bytes))), self.limit).max(clipping.whole);
         self.nodes.iter_mut().for_each(|node| node.line.shorten(most));
         SharedText::gather(self.nodes.iter_mut().flat_map(|node| node.line.texts()).collect())?;
-        self.size =
-            self.nodes.iter().map(|node| size_of::<Node<P>>() + node.line.key().len() + node.line.held_bytes()).sum();
+        self.size = self.nodes.iter().map(|node| NODE_BYTES + node.line.key().len() + node.line.held_bytes()).sum();
         self.capacity = Self::least_capacity(self.limit).max(2 * self.size);
         Ok(())
     }
