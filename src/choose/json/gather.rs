@@ -146,7 +146,7 @@ impl Gatherer {
     /// Moves the staged values to the pool.
     #[inline(never)]
     fn flush(&mut self) -> Result<()> {
-        self.pool.expect(self.staged.len(), self.buffer.len() + self.staged.len() * size_of::<Member>())?;
+        self.pool.expect(self.staged.len(), self.buffer.len())?;
         let text = SharedText::from(std::mem::take(&mut self.buffer));
         let mut long_strings = std::mem::take(&mut self.long_strings).into_iter().peekable();
         for (index, staged) in self.staged.drain(..).enumerate() {
@@ -295,6 +295,7 @@ impl Visitor for Gatherer {
         (self.path, self.current().value, self.current().standing.own) = (path, self.buffer.len(), worth);
     }
 
+    #[inline(never)]
     fn piece(&mut self, piece: &str) -> Result<()> {
         self.buffer.try_reserve(piece.len()).map_err(|_| no_memory(piece.len()))?;
         self.append(piece);
@@ -320,6 +321,7 @@ impl Visitor for Gatherer {
         Ok(())
     }
 
+    #[inline(never)]
     fn open(&mut self, is_object: bool) {
         self.push(if is_object { '{' } else { '[' });
         if self.has_terms() {
@@ -342,6 +344,7 @@ impl Visitor for Gatherer {
         });
     }
 
+    #[inline(never)]
     fn close(&mut self) {
         let Some(Container { start, mark, path, is_object, child_count, mut standing, has_ignored, .. }) =
             self.open.pop()

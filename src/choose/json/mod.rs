@@ -16,7 +16,7 @@ mod parse;
 mod value;
 
 use super::line::Line;
-use super::split::{Batch, Row};
+use super::split::Batch;
 use super::terms::Terms;
 use crate::error::Result;
 use crate::options::Settings;
@@ -29,7 +29,10 @@ pub use form::{Json, parents_of};
 pub use value::FILLER_RANK;
 
 /// The least memory that the lines of a text may take while they wait to see whether it is JSON.
-const MIN_BACKLOG: usize = 4 << 20;
+const MIN_BACKLOG: usize = 3 << 20;
+
+/// About the memory that a line takes there beside its text. It is the same on every platform, so that results are too.
+const ROW_BYTES: usize = 40;
 
 /// Reads a text that has been JSON so far.
 pub struct JsonReader {
@@ -43,7 +46,7 @@ pub struct JsonReader {
 }
 
 fn memory_of(batch: &Batch) -> usize {
-    batch.text.len() + batch.rows.len() * size_of::<Row>()
+    batch.text.len() + batch.rows.len() * ROW_BYTES
 }
 
 impl JsonReader {

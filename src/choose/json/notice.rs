@@ -143,8 +143,9 @@ impl Noticer {
 
     #[inline(never)]
     fn failure(&mut self, path: Path, scalar: &str) -> f32 {
-        let (alike, copies) = (self.failures.add(path.hash) - 1, self.failures.add(path.hash ^ wording(scalar)) - 1);
-        if usize::from(copies) > self.max_copies { 0.0 } else { as_failure(alike, copies) }
+        let copies = self.failures.add(path.hash ^ wording(scalar)) - 1;
+        let kinds = if copies == 0 { self.failures.add(path.hash) } else { self.failures.count(path.hash) };
+        if usize::from(copies) > self.max_copies { 0.0 } else { as_failure(kinds.saturating_sub(1), copies) }
     }
 
     /// What a key or a value at `path` is worth, which has now been `seen` so many times there.

@@ -77,11 +77,7 @@ impl Parser {
 
     #[inline(never)]
     pub fn write(&mut self, text: &str, visitor: &mut impl Visitor) -> Result<()> {
-        let mut at = match self.state {
-            State::String | State::Escape | State::HexDigits(_) => self.string(text, 0, 0, visitor)?,
-            State::Word => self.word(text, 0, visitor)?,
-            _ => 0,
-        };
+        let mut at = self.resume(text, visitor)?;
         // A token that is not complete has taken all of the text, so this starts between two.
         while let Some(&byte) = text.as_bytes().get(at) {
             at = match (byte, self.state) {
@@ -103,6 +99,16 @@ impl Parser {
             };
         }
         Ok(())
+    }
+
+    /// Reads on in any token that the last text ended in, and returns the offset after it.
+    #[inline(never)]
+    fn resume(&mut self, text: &str, visitor: &mut impl Visitor) -> Result<usize> {
+        match self.state {
+            State::String | State::Escape | State::HexDigits(_) => self.string(text, 0, 0, visitor),
+            State::Word => self.word(text, 0, visitor),
+            _ => Ok(0),
+        }
     }
 
     /// Takes the byte at the offset `at`, which leads to `state`. Like the functions below, it returns the next offset.

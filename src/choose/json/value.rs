@@ -51,9 +51,10 @@ pub struct Standing {
     pub is_ignored: bool,
 }
 
-/// The worth of a failure after so many at its path, of which so many had the same wording.
-pub fn as_failure(alike: u16, copies: u16) -> f32 {
-    FAILURE * fade_to(0.6, alike.into(), 8.0) * fade_to(0.17, copies.into(), 2.0)
+/// The worth of a failure, when its path has had so many other `kinds`, and so many `copies` with the same wording.
+/// Late ones fall below the first and the last item of an array.
+pub fn as_failure(kinds: u16, copies: u16) -> f32 {
+    FAILURE * fade_to(0.05, kinds.into(), 8.0) * fade_to(0.05, copies.into(), 2.0)
 }
 
 /// The worth of an odd value, when its path has had so many.
