@@ -69,6 +69,14 @@ describe.each([
   });
 });
 
+test("a runner that iterates over the streams itself takes no chunk away", async () => {
+  const child = spawn(process.execPath, ["-e", `console.log("x".repeat(3e6))`]);
+  const result = Promise.all([once(child, "exit"), child.stdout.toArray()]).then(() => ({ exitCode: 0 }));
+  const { pid, stdout, stderr } = child;
+  const capture = await Capture.from(Object.assign(result, { pid, stdout, stderr, kill: () => child.kill() }));
+  expect([capture.totalBytes, capture.exitCode]).toEqual([3e6 + 1, 0]);
+});
+
 describe("a ChildProcess", () => {
   const waiting = (options) => spawn(process.execPath, ["-e", `console.log("lit"); setInterval(Date, 99)`], options);
 

@@ -25,6 +25,16 @@ const endOf = (child) =>
     } else if (child.exitCode !== null || child.signalCode !== null) resolve();
   });
 
+/**
+ * execa reads the streams too, and two iterators over one stream would each get only some of its chunks.
+ * @type {(stream: import("node:stream").Readable) => unknown}
+ */
+function copyOf(stream) {
+  const { PassThrough, pipeline } = globalThis.process.getBuiltinModule("node:stream");
+  // A failure reaches the reader of the copy.
+  return pipeline(stream, new PassThrough(), () => {});
+}
+
 /** @type {(child: any) => Watched} */
 function watch(child) {
   const [streams, hasStarted] = [[child.stdout, child.stderr].filter(Boolean), child.pid !== undefined];
@@ -39,11 +49,14 @@ function watch(child) {
     incomplete ||= Boolean(result.timedOut || result.isCanceled || result.isMaxBuffer);
   }
 
-  const ended = typeof child.then === "function" ? child.then(settle, settle) : endOf(child);
+  const isPromise = typeof child.then === "function";
+  const open = hasStarted ? streams.filter((stream) => !stream.readableEnded) : [];
+  const copies = isPromise ? open.map(copyOf) : open;
+  const ended = isPromise ? child.then(settle, settle) : endOf(child);
   // The reading may be refused, or may stop, before anything waits for this.
   ended.catch(() => {});
   return {
-    streams: hasStarted ? streams.filter((stream) => !stream.readableEnded) : [],
+    streams: copies,
     ended,
     ending: () => ({ ...(hasStarted && { exitCode: codes.exitCode, signalCode: codes.signalCode }), incomplete }),
     hasStarted,
