@@ -29,6 +29,8 @@ libfuzzer_sys::fuzz_target!(|case: (u8, u8, Vec<(u8, &str)>)| {
     let whole = redacted(&text, usize::MAX);
     assert!(!whole.contains(VALUE) && whole == redacted(&text, 1 + usize::from(length).pow(2)));
 
+    // A key may be written as many strings, so its block is followed across their quotes.
+    let once = once.replace("PRIVATE KEY", "");
     let json = serde_json::json!({ "a": once, "b": [once, 1] }).to_string() + "\n";
     let kept: serde_json::Value = serde_json::from_str(&redacted(&json, usize::MAX)).expect("JSON");
     assert_eq!(kept["b"][1], 1);

@@ -201,7 +201,7 @@ impl Redactor {
             }
             match (shape.find)(Cue { before, text, spelling }) {
                 Some(secret) => self.note(at + secret.start..at + secret.end, shape.goes_on),
-                None if self.is_preview && !text.contains(&b'\n') => {
+                None if self.is_preview && self.held.len() - at < AHEAD && !text.contains(&b'\n') => {
                     let last_word = self.held.rfind(' ').map_or(0, |blank| blank + 1);
                     self.in_doubt = self.in_doubt.min(last_word.max(at + spelling.len()));
                 }
