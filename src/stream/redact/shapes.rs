@@ -63,7 +63,7 @@ pub const SHAPES: &[Shape] = &[
     Shape {
         cues: &["token", "secret", "password", "passwd", "passphrase", "_pass", "_pwd", "credentials", "apikey", "api_key", "api-key", "access_key", "private_key", "secret_key", "signing_key", "encryption_key", "master_key", "_auth"],
         find: rules::named_value, goes_on: Run::Word,
-        examples: &["DEPLOY_TOKEN=«a&b;c» make", "export DB_PASSWORD_PROD='«two words»'", "--api-key=«abcd»", "['PASSWORD=«it's-me»']", "/login?password=«open»&next=1", r#"["SECRET=«…»","PASSWD=\"«a b c»\"\n"]"#, "//registry/:_authToken=«…»"],
+        examples: &["DEPLOY_TOKEN=«a&b;c» make", "export DB_PASSWORD_PROD='«two words»'", "--api-key=«abcd»", r#"["TOKEN='«abcd»","it's"]"#, "['PASSWORD=«it's-me»']", "/login?password=«open»&next=1", r#"["SECRET=«…»","PASSWD=\"«a b c»\"\n"]"#, "//registry/:_authToken=«…»"],
         others: &["MAX_TOKENS=4096", "const token = lexer.next();", "login(password=password, token=self.token)", "TOKEN_FILE=/run/token", "TOKEN=$CI_TOKEN", "SECRET=[secure]", "USE_TOKEN=false", "token=>token.kind", "token==other", r#"["TOKEN=","other"]"#, "BY_PASS_RATE=0.95", "PublicKeyToken=b77a5c56", "let token=state?.token"],
     },
 ];

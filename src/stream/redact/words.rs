@@ -80,6 +80,7 @@ pub fn quoted(text: &[u8]) -> Option<Range<usize>> {
             [] if !rest.contains(&b'"') => break,
             [] | [b'\n', ..] => return None,
             [b'"', ..] if quote.len() == 2 => return None,
+            [b'"', b',' | b'}' | b']' | b':', ..] => return None,
             [b'\\', next, ..] if next != b'\n' => 2,
             _ => 1,
         };
