@@ -1,4 +1,5 @@
-import { compose } from "chain-handoff";
+import { Readable } from "node:stream";
+import { Capture, compose } from "chain-handoff";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { check } from "./support/arbitrary.mjs";
@@ -57,6 +58,15 @@ test("a notice gives the exact counts", () => {
 test.each([Buffer.alloc(20_000, 0xe9), "\0".repeat(20_000)])("a notice never keeps more than all (%#)", (output) => {
   for (const clean of [false, true]) {
     expect(cut(output, { clean }).notice).toMatch(/the last 32766 bytes of 60000;.* came as 20000 bytes\.$/);
+  }
+});
+
+test("the size of a text that came as UTF-16 counts its NULs as symbols, however little of it is kept", async () => {
+  const bytes = Buffer.from(`\ufeff${"你\0".repeat(100)}${"你".repeat(9800)}`, "utf16le");
+  const options = { maxInputBytes: 21_000 };
+  const merged = await Capture.from([Readable.from([bytes]), Readable.from([])], options);
+  for (const output of [bytes, await Capture.from(Readable.from([bytes]), options), merged]) {
+    expect(cut(output, options).notice).toMatch(/the last 21000 bytes of 30000;.* came as 20002 bytes\.$/);
   }
 });
 

@@ -23,7 +23,7 @@ pub struct Keeper {
     recorder: Recorder,
     window: Window,
     chooser: Option<Chooser>,
-    /// The bytes that the NULs which have been through `pipeline` will add, as `␀`.
+    /// The bytes that the NULs which have been counted will add, as `␀`.
     added_bytes: u64,
     drops_mark: bool,
 }
@@ -80,6 +80,14 @@ impl Keeper {
         match bytes {
             Some(bytes) => pipeline.write(bytes, &mut keep),
             None => pipeline.finish(&mut keep),
+        }
+    }
+
+    /// Notes the `nuls` that came as UTF-16. Such a text can be longer than its bytes, and a notice then gives its size.
+    /// A pipeline counts every NUL by itself.
+    pub fn count_decoded_nuls(&mut self, nuls: u64) {
+        if self.pipeline.is_none() {
+            self.added_bytes += nuls * ("␀".len() - "\0".len()) as u64;
         }
     }
 

@@ -123,6 +123,7 @@ impl Capture {
         let Self { mut merger, written_bytes, had_bytes, mut decoder, mut keeper, .. } = self;
         merger.finish(&mut |bytes| keeper.record(bytes).and_then(|()| keeper.write(bytes)))?;
         decoder.flush(&mut |bytes| keeper.write(bytes))?;
+        keeper.count_decoded_nuls(decoder.nuls + merger.nuls);
         let (excerpt, window) = keeper.finish(written_bytes + merger.total_bytes, had_bytes)?;
         let is_incomplete = is_incomplete || excerpt.ending.as_ref().is_some_and(Ending::is_early);
         Ok((Excerpt { is_incomplete, ..excerpt }, window))

@@ -20,6 +20,8 @@ pub struct Merger {
     unfinished: Option<usize>,
     /// The bytes received from all of them.
     pub total_bytes: u64,
+    /// The [`Decoder::nuls`] of those that have ended.
+    pub nuls: u64,
 }
 
 /// One of the streams, with the line that it has not finished.
@@ -69,6 +71,7 @@ impl Merger {
             Ok(())
         };
         decoder.flush(&mut hold)?;
+        self.nuls += decoder.nuls;
         encoder.finish(&mut |bytes| {
             self.total_bytes += bytes.len() as u64;
             hold(bytes)

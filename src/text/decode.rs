@@ -36,6 +36,8 @@ pub struct Decoder {
     encoding: Option<Encoding>,
     /// The start of a mark or of a UTF-16 character.
     waiting: Vec<u8>,
+    /// The NULs in the text that it has made from UTF-16.
+    pub nuls: u64,
 }
 
 impl Decoder {
@@ -58,6 +60,7 @@ impl Decoder {
         let mut units: Vec<u16> = self.waiting.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
         units.pop_if(|last| is_high(*last));
         self.waiting.drain(..2 * units.len());
+        self.nuls += units.iter().filter(|&&unit| unit == 0).count() as u64;
         sink(to_utf8(&units).as_bytes())
     }
 
