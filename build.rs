@@ -75,18 +75,17 @@ fn compile(name: &str, patterns: &[(u32, String)], anchored: Anchored) -> String
     let places: BTreeMap<_, usize> = kept.iter().copied().zip(0..).collect();
     let merged: Vec<_> = merged.iter().map(|&number| places[&unsorted[number]]).collect();
     let first_match = kept.partition_point(|&state| kinds[state] == 0);
-    let columns = Vec::from_iter((0..=255).map(|byte| usize::from(classes.get(byte)) * kept.len()));
     let rows = Vec::from_iter(kept.iter().map(|&state| Vec::from_iter(rows[state].iter().map(|&next| merged[next]))));
     let (kinds, start): (Vec<_>, _) = (kept.iter().map(|&state| kinds[state]).collect(), merged[1]);
-    let table = pack(&rows);
+    let table = pack(&rows, &Vec::from_iter((0..=255).map(|byte| classes.get(byte))));
     format!(
-        "static {name}: LazyLock<Automaton> = LazyLock::new(|| Automaton {{ columns: {columns:?}, \
-         next: {table}.unpack(), kinds: &{kinds:?}, start: {start}, first_match: {first_match} }});\n"
+        "static {name}: LazyLock<Automaton> = LazyLock::new(|| Automaton {{ columns: {table}.unpack(), \
+         kinds: &{kinds:?}, start: {start}, first_match: {first_match} }});\n"
     )
 }
 
-/// The code of a `PackedTable` for these `rows`, one for each state.
-fn pack(rows: &[Vec<usize>]) -> String {
+/// The code of a `PackedTable` for these `rows`, one for each state, and the column of each byte.
+fn pack(rows: &[Vec<usize>], classes: &[u8]) -> String {
     // A state is likely to be like the last one that had one of its steps.
     let (mut last_with, mut models) = (vec![vec![0; rows.len()]; rows[0].len()], Vec::new());
     for (state, row) in rows.iter().enumerate() {
@@ -107,7 +106,9 @@ fn pack(rows: &[Vec<usize>]) -> String {
         }
     }
     skips.push(skip);
-    format!("PackedTable {{ models: &{models:?}, exceptions: &{exceptions:?}, skips: &{skips:?} }}")
+    format!(
+        "PackedTable {{ classes: &{classes:?}, models: &{models:?}, exceptions: &{exceptions:?}, skips: &{skips:?} }}"
+    )
 }
 
 /// Merges the states that no text tells apart. Returns each state's new number, and one old state for each new one.

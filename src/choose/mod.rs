@@ -195,9 +195,13 @@ impl Chooser {
         // Most batches have no wrappers, and then their text is that of their bodies.
         let bodies = unwrapped.iter().map(|line| &line.body[..]);
         let is_bare = bodies.clone().map(|body| body.len() + 1).sum::<usize>() == text.len();
-        let joined =
-            if is_bare { Cow::Borrowed(&*text) } else { bodies.clone().flat_map(|body| [body, "\n"]).collect() };
-        for ((row, unwrapped), mut reading) in rows.iter().zip(&unwrapped).zip(scan::read_all(&joined, bodies)) {
+        let mut joined = String::with_capacity(if is_bare { 0 } else { text.len() });
+        for body in bodies.clone().take_while(|_| !is_bare) {
+            joined.push_str(body);
+            joined.push('\n');
+        }
+        let joined = if is_bare { &*text } else { &joined };
+        for ((row, unwrapped), mut reading) in rows.iter().zip(&unwrapped).zip(scan::read_all(joined, bodies)) {
             if unwrapped.has_fields {
                 reading.signals = reading.signals.with(scan::read(&text[row.start..row.end]).signals);
             }

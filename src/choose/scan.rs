@@ -13,7 +13,10 @@ const MAX_START: usize = 512;
 const MAX_TAG: usize = 48;
 
 /// An automaton waits for each step before it can take the next, so a text is searched in this many parts at once.
-const LANES: usize = 4;
+const LANES: usize = 8;
+
+/// Each part starts this far inside the one before it. Only a number of dozens of digits makes a signal longer.
+const OVERLAP: usize = 64;
 
 /// The signals that a body has.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -105,40 +108,57 @@ fn after_tag(body: &str) -> &str {
 /// that of the line's break.
 #[inline(never)]
 fn search(automaton: &Automaton, text: &[u8]) -> impl Iterator<Item = (usize, Signals)> + use<> {
-    let after_break = |at: usize| memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |offset| at + offset + 1);
-    let starts: [usize; LANES] =
-        std::array::from_fn(|lane| if lane == 0 { 0 } else { after_break(lane * text.len() / LANES) });
-    let lanes: [&[u8]; LANES] =
-        std::array::from_fn(|lane| &text[starts[lane]..*starts.get(lane + 1).unwrap_or(&text.len())]);
-    let together = lanes.iter().map(|lane| lane.len()).min().unwrap_or(0);
-
+    let stride = text.len().saturating_sub(OVERLAP) / LANES;
+    let together = if stride < OVERLAP { 0 } else { stride + OVERLAP };
     let mut found: [Vec<_>; LANES] = Default::default();
-    let step = |state: &mut u16, found: &mut Vec<_>, byte: u8, at: usize| {
-        *state = automaton.step(*state, byte);
-        if *state >= automaton.first_match {
-            // An automaton reports a match one byte after it.
-            found.push((at - 1, Signals(automaton.kinds(*state))));
+    // An automaton reports a match one byte after it.
+    let mut note = |lane: usize, at: usize, state: u16| found[lane].push((at - 1, Signals(automaton.kinds(state))));
+
+    let mut states = [automaton.start; LANES];
+    states[0] = automaton.step(automaton.start, b'\n');
+    let lanes: [&[u8]; LANES] = std::array::from_fn(|lane| &text[lane * stride..][..together]);
+    let mut at = 0;
+    while let Some(next) = step_to_match(automaton, lanes, &mut states, at) {
+        let matching = (0..LANES).filter(|&lane| states[lane] >= automaton.first_match);
+        // What ends in an overlap is noted by the lane before.
+        for lane in matching.filter(|&lane| lane == 0 || next >= OVERLAP) {
+            note(lane, lane * stride + next, states[lane]);
         }
-    };
-    let mut states = [automaton.step(automaton.start, b'\n'); LANES];
-    let [a, b, c, d] = lanes.map(|lane| &lane[..together]);
-    for (at, (((&a, &b), &c), &d)) in a.iter().zip(b).zip(c).zip(d).enumerate() {
-        step(&mut states[0], &mut found[0], a, starts[0] + at);
-        step(&mut states[1], &mut found[1], b, starts[1] + at);
-        step(&mut states[2], &mut found[2], c, starts[2] + at);
-        step(&mut states[3], &mut found[3], d, starts[3] + at);
+        at = next + 1;
     }
-    for lane in (0..LANES).filter(|&lane| !lanes[lane].is_empty()) {
-        let ending: &[u8] = if lanes[lane].ends_with(b"\n") { b"\n" } else { b"\n\n" };
-        let mut state = states[lane];
-        (starts[lane] + together..)
-            .zip(&lanes[lane][together..])
-            .for_each(|(at, &byte)| step(&mut state, &mut found[lane], byte, at));
-        (starts[lane] + lanes[lane].len()..)
-            .zip(ending)
-            .for_each(|(at, &byte)| step(&mut state, &mut found[lane], byte, at));
+
+    let (mut state, rest) = if together == 0 { (states[0], 0) } else { (states[LANES - 1], LANES * stride + OVERLAP) };
+    for (at, &byte) in (rest..).zip(text[rest..].iter().chain(b"\n")) {
+        state = automaton.step(state, byte);
+        if state >= automaton.first_match {
+            note(LANES - 1, at, state);
+        }
     }
     found.into_iter().flatten()
+}
+
+/// Steps through `lanes` of one length, from the offset `from`. Returns the offset at which one has a match.
+#[inline(never)]
+fn step_to_match(
+    automaton: &Automaton,
+    lanes: [&[u8]; LANES],
+    states: &mut [u16; LANES],
+    from: usize,
+) -> Option<usize> {
+    let (len, mut current) = (lanes[0].len(), *states);
+    let lanes = lanes.map(|lane| &lane[..len]);
+    let mut found = None;
+    for at in from..len {
+        for lane in 0..LANES {
+            current[lane] = automaton.step(current[lane], lanes[lane][at]);
+        }
+        if current.iter().any(|&state| state >= automaton.first_match) {
+            found = Some(at);
+            break;
+        }
+    }
+    *states = current;
+    found
 }
 
 /// The signals at the start of `text`.
@@ -160,7 +180,7 @@ fn signals_at_start(automaton: &Automaton, text: &[u8]) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::super::signals::{RULES, Signal};
-    use super::{Signals, read};
+    use super::{ANYWHERE, Signals, read, search};
 
     #[test]
     fn every_example_has_its_signal_and_none_that_it_must_not() {
@@ -183,6 +203,18 @@ mod tests {
         for body in ["Compiling src/error.rs", "gcc -Werror on_error.c", "use kiln::error::Kind;", "copy fail-safe.js"]
         {
             assert!(!read(body).signals.has_any(failing), "{body:?}");
+        }
+    }
+
+    #[test]
+    fn a_signal_is_found_once_wherever_the_lanes_meet() {
+        const FAILURE: &str = " exited with error status: (-12)";
+        let alone = Vec::from_iter(search(&ANYWHERE, format!("{FAILURE}\n").as_bytes()));
+        assert!(alone.iter().any(|(_, signals)| signals.has(Signal::BadExit)));
+        for before in 0..1000 {
+            let text = format!("{}{FAILURE}{}\n", " ".repeat(before), " ".repeat(999 - before));
+            let found = search(&ANYWHERE, text.as_bytes()).map(|(at, signals)| (at - before, signals));
+            assert!(found.eq(alone.iter().copied()), "after {before} bytes");
         }
     }
 

@@ -1,6 +1,6 @@
 //! Hashes that tell which lines look alike.
 
-use crate::text::runs::within;
+use crate::text::runs::{run_len, within};
 use wide::u8x16;
 
 /// The most bytes of a text that are looked at.
@@ -22,12 +22,16 @@ pub fn shape(text: &str, max_words: usize) -> u32 {
 pub fn shape_and_words(text: &str, max_words: usize) -> (u32, usize) {
     let (mut rest, mut hash, mut words) = (&text.as_bytes()[..text.len().min(MAX_BYTES)], 1u64, 0);
     while !rest.is_empty() {
-        // Blanks come after the text, so that eight bytes can be read from the start of any word.
-        let (mut window, len) = ([b' '; WINDOW + 8], rest.len().min(WINDOW));
-        window[..len].copy_from_slice(&rest[..len]);
-        let (in_word, mut plain_ends) = find_words(&window);
+        // Eight bytes can be read from the start of any word in the window.
+        let (padded, len) = (rest.len() < WINDOW + 8, rest.len().min(WINDOW));
+        let mut copy = [b' '; WINDOW + 8];
+        if padded {
+            copy[..len].copy_from_slice(&rest[..len]);
+        }
+        let window = rest.first_chunk().unwrap_or(&copy);
+        let (in_word, mut plain_ends) = find_words(window);
         if in_word == u64::MAX {
-            rest = &rest[rest.iter().take_while(|&&byte| byte > b' ').count()..];
+            rest = &rest[run_len(rest, |block| !within(block, 0, b' '))..];
             continue;
         }
         // A word that reaches the edge may go on, so the next window starts with it.

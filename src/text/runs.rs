@@ -8,6 +8,12 @@ pub fn within(block: u8x16, low: u8, high: u8) -> u8x16 {
     block.max(u8x16::splat(low)).min(u8x16::splat(high)).simd_eq(block)
 }
 
+/// The bytes of `block` that are this `byte`.
+#[inline(always)]
+pub fn equal(block: u8x16, byte: u8) -> u8x16 {
+    block.simd_eq(u8x16::splat(byte))
+}
+
 /// How many bytes at the start of `bytes` pass a `test`.
 #[inline(always)]
 pub fn run_len(bytes: &[u8], test: impl Fn(u8x16) -> u8x16) -> usize {

@@ -3,8 +3,8 @@
 //! The escape grammar is `anstyle-parse`'s state table. It is driven from here, not through that crate's `Parser`,
 //! so that plain text can bypass it, no control string is buffered, and a line feed ends any sequence.
 
+use crate::text::runs::{equal, run_len, within};
 use anstyle_parse::state::{Action, State, state_change};
-use wide::u8x16;
 
 const BELL: u8 = 0x07;
 const BACKSPACE: u8 = 0x08;
@@ -227,20 +227,12 @@ impl Sequence {
     }
 }
 
-/// How many bytes at the start of `bytes` are sure to be plain text. It looks at sixteen at a time.
+/// How many bytes at the start of `bytes` are sure to be plain text.
+#[inline(always)]
 fn plain_len(bytes: &[u8]) -> usize {
-    let (blocks, rest) = bytes.as_chunks::<16>();
-    for (index, &block) in blocks.iter().enumerate() {
-        let block = u8x16::from_array(block);
-        let is = |byte: u8| block.simd_eq(u8x16::splat(byte));
-        let is_c0 = block.min(u8x16::splat(0x1F)).simd_eq(block);
-        let stops = ((is_c0 ^ is(b'\t')) | is(DELETE) | is(C1_LEAD)).to_bitmask();
-        if stops != 0 {
-            return 16 * index + stops.trailing_zeros() as usize;
-        }
-    }
-    let is_plain = |&&byte: &&u8| byte == b'\t' || !(byte.is_ascii_control() || byte == C1_LEAD);
-    16 * blocks.len() + rest.iter().take_while(is_plain).count()
+    run_len(bytes, |block| {
+        equal(block, b'\t') | !(within(block, 0, 0x1F) | equal(block, DELETE) | equal(block, C1_LEAD))
+    })
 }
 
 /// The length of the complete colour sequence that starts `bytes`. Most sequences are such, and the table would
