@@ -2,13 +2,11 @@
 //!
 //! A general automaton would do that too, but building one for each capture takes longer than reading a typical log.
 
-use crate::text::sieve::{Sieve, key_of};
+use crate::text::sieve::{Index, Sieve, key_of};
 
 #[derive(Default)]
 pub struct Terms {
-    /// Each term after the key of its first bytes, sorted.
-    keyed: Vec<(u32, String)>,
-    sieve: Sieve,
+    index: Index<String>,
     /// For each length that a key has, what cuts one to that length.
     masks: Vec<u32>,
     longest: usize,
@@ -17,19 +15,17 @@ pub struct Terms {
 impl Terms {
     /// None of `terms` is empty, or has a NUL.
     pub fn new(terms: &[String]) -> Self {
-        let mut found = Self::default();
+        let mut masks = Vec::new();
         for term in terms {
-            let (key, mask) = (key_of(term.as_bytes()), u32::MAX >> (8 * size_of::<u32>().saturating_sub(term.len())));
-            found.sieve.add(key);
-            found.longest = found.longest.max(term.len());
-            found.keyed.insert(found.keyed.partition_point(|(other, _)| *other < key), (key, term.clone()));
-            found.masks.extend((!found.masks.contains(&mask)).then_some(mask));
+            let mask = u32::MAX >> (8 * size_of::<u32>().saturating_sub(term.len()));
+            masks.extend((!masks.contains(&mask)).then_some(mask));
         }
-        found
+        let index = Index::new(terms.to_vec(), |term| vec![key_of(term.as_bytes())], Sieve::default());
+        Self { index, masks, longest: terms.iter().map(String::len).max().unwrap_or(0) }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.keyed.is_empty()
+        self.masks.is_empty()
     }
 
     /// The size of the longest.
@@ -51,14 +47,7 @@ impl Terms {
 
     #[inline(always)]
     fn starting_by(&self, mask: u32, bytes: &[u8]) -> Option<&str> {
-        let key = key_of(bytes) & mask;
-        if self.sieve.may_have(key) { self.with_key(key, bytes) } else { None }
-    }
-
-    fn with_key(&self, key: u32, bytes: &[u8]) -> Option<&str> {
-        let from_first = &self.keyed[self.keyed.partition_point(|(other, _)| *other < key)..];
-        let mut terms = from_first.iter().take_while(|(other, _)| *other == key).map(|(_, term)| &term[..]);
-        terms.find(|term| bytes.starts_with(term.as_bytes()))
+        self.index.get(key_of(bytes) & mask).map(String::as_str).find(|term| bytes.starts_with(term.as_bytes()))
     }
 }
 

@@ -1,13 +1,14 @@
-//! A set of four-byte keys that may say yes wrongly, but seldom does. It tells quickly where a search need not look.
+//! Looks things up by keys of four bytes. A sieve, which may say yes wrongly but seldom does, tells quickly where a
+//! search need not look.
 
-const BITS: usize = 1 << 16;
+const BITS: usize = 1 << 18;
 
 #[derive(Clone)]
 pub struct Sieve(Box<[u64; BITS / 64]>);
 
 impl Default for Sieve {
     fn default() -> Self {
-        Self([0; BITS / 64].into())
+        Self(vec![0; BITS / 64].try_into().expect("it has that length"))
     }
 }
 
@@ -26,7 +27,7 @@ fn slot(key: u32) -> (usize, u64) {
 }
 
 impl Sieve {
-    pub fn add(&mut self, key: u32) {
+    fn add(&mut self, key: u32) {
         let (word, bit) = slot(key);
         self.0[word] |= bit;
     }
@@ -36,4 +37,40 @@ impl Sieve {
         let (word, bit) = slot(key);
         self.0[word] & bit != 0
     }
+}
+
+/// Things that are looked for, by the keys that they can start with.
+#[derive(Default)]
+pub struct Index<T> {
+    things: Vec<T>,
+    /// Each key with the index of its thing, sorted.
+    keyed: Vec<(usize, usize)>,
+    pub sieve: Sieve,
+}
+
+impl<T> Index<T> {
+    /// It adds its keys to `sieve`, which may have others already.
+    pub fn new(things: Vec<T>, keys_of: impl Fn(&T) -> Vec<u32>, mut sieve: Sieve) -> Self {
+        let mut keyed = Vec::with_capacity(things.len());
+        for (index, thing) in things.iter().enumerate() {
+            keyed.extend(keys_of(thing).into_iter().map(|key| (key as usize, index)));
+        }
+        keyed.sort_unstable();
+        keyed.dedup();
+        keyed.iter().for_each(|&(key, _)| sieve.add(key as u32));
+        Self { things, keyed, sieve }
+    }
+
+    /// Those that have this `key`, in their own order.
+    #[inline(always)]
+    pub fn get(&self, key: u32) -> impl Iterator<Item = &T> {
+        let keyed = if self.sieve.may_have(key) { with_key(&self.keyed, key as usize) } else { &[] };
+        keyed.iter().map(|&(_, index)| &self.things[index])
+    }
+}
+
+#[inline(never)]
+fn with_key(keyed: &[(usize, usize)], key: usize) -> &[(usize, usize)] {
+    let from_first = &keyed[keyed.partition_point(|&(other, _)| other < key)..];
+    &from_first[..from_first.iter().take_while(|&&(other, _)| other == key).count()]
 }

@@ -11,7 +11,7 @@ mod words;
 use super::{Findings, Next, Passage, Stage};
 use crate::error::Result;
 use crate::limits::MAX_SECRET_BYTES;
-use crate::text::sieve::{Sieve, key_of};
+use crate::text::sieve::{Index, Sieve, key_of};
 use rules::{Cue, Run};
 use shapes::{SHAPES, Shape};
 use std::ops::Range;
@@ -39,41 +39,14 @@ fn folded_key(text: &[u8]) -> u32 {
     key_of(text) | 0x2020_2020
 }
 
-/// Things that are looked for, by the keys that they can start with.
-struct Index<T> {
-    things: Vec<T>,
-    /// Each key with the index of its thing, sorted.
-    keyed: Vec<(usize, usize)>,
-    sieve: Sieve,
-}
-
-impl<T> Index<T> {
-    fn new(things: Vec<T>, starts_of: impl Fn(&T) -> Vec<Vec<u8>>, mut sieve: Sieve) -> Self {
-        let mut keyed = Vec::with_capacity(things.len());
-        for (index, thing) in things.iter().enumerate() {
-            keyed.extend(starts_of(thing).iter().map(|start| (folded_key(start) as usize, index)));
-        }
-        keyed.sort_unstable();
-        keyed.dedup();
-        keyed.iter().for_each(|&(key, _)| sieve.add(key as u32));
-        Self { things, keyed, sieve }
-    }
-
-    /// Those with which `text` may start.
-    fn at(&self, text: &[u8]) -> impl Iterator<Item = &T> + use<'_, T> {
-        let key = folded_key(text) as usize;
-        let from_first = &self.keyed[self.keyed.partition_point(|&(other, _)| other < key)..];
-        from_first.iter().take_while(move |&&(other, _)| other == key).map(|&(_, index)| &self.things[index])
-    }
-}
-
 static CUES: LazyLock<Index<(&Shape, &str)>> = LazyLock::new(|| {
     let cues = SHAPES.iter().flat_map(|shape| shape.cues.iter().map(move |&cue| (shape, cue)));
     // A cue of three bytes can be followed by any fourth.
     let fourths = |cue: &str| 0..=if cue.len() < 4 { u8::MAX } else { 0 };
-    let starts_of =
-        |&(_, cue): &(&Shape, &str)| fourths(cue).map(|fourth| [cue.as_bytes(), &[fourth]].concat()).collect();
-    Index::new(cues.collect(), starts_of, Sieve::default())
+    let keys_of = |&(_, cue): &(&Shape, &str)| {
+        fourths(cue).map(|fourth| folded_key(&[cue.as_bytes(), &[fourth]].concat())).collect()
+    };
+    Index::new(cues.collect(), keys_of, Sieve::default())
 });
 
 #[derive(Clone)]
@@ -115,7 +88,8 @@ impl Stage for Redactor {
 impl Redactor {
     pub fn new(values: &[String]) -> Self {
         let needles = values.iter().flat_map(|value| values::needles(value)).collect();
-        let values = Index::new(needles, Needle::starts, CUES.sieve.clone()).into();
+        let keys_of = |needle: &Needle| needle.starts().iter().map(|start| folded_key(start)).collect();
+        let values = Index::new(needles, keys_of, CUES.sieve.clone()).into();
         let (held, found, unfinished, last_shape) = Default::default();
         let in_doubt = usize::MAX;
         Self {
@@ -137,7 +111,9 @@ impl Redactor {
         let mut ends = Vec::new();
         let mut rests = (0..text.len()).map(|at| &text.as_bytes()[at..]);
         rests.any(|rest| {
-            self.values.at(rest).any(|needle| matches!(needle.find(rest, &mut ends), Some(Found::Whole(_))))
+            self.values
+                .get(folded_key(rest))
+                .any(|needle| matches!(needle.find(rest, &mut ends), Some(Found::Whole(_))))
         })
     }
 
@@ -183,7 +159,7 @@ impl Redactor {
 
     fn try_values(&mut self, values: &Index<Needle>, at: usize, ends: &mut Vec<usize>) {
         let left = self.held.len() - at;
-        for needle in values.at(self.ahead(at)) {
+        for needle in values.get(folded_key(self.ahead(at))) {
             match needle.find(self.ahead(at), ends) {
                 Some(Found::Whole(len)) => self.found.push((at, at + len)),
                 Some(Found::Start) if left < AHEAD && self.is_preview => self.in_doubt = self.in_doubt.min(at),
@@ -194,7 +170,7 @@ impl Redactor {
     }
 
     fn try_shapes(&mut self, at: usize) {
-        for &(shape, spelling) in CUES.at(self.ahead(at)) {
+        for &(shape, spelling) in CUES.get(folded_key(self.ahead(at))) {
             let (before, text) = (&self.held.as_bytes()[at.saturating_sub(BEHIND)..at], self.ahead(at));
             if !text.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling.as_bytes())) {
                 continue;
