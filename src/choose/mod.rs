@@ -162,12 +162,13 @@ impl Chooser {
     /// Lets go of a `batch` of what is probably JSON, unless it is near the start or has a term.
     fn pass_over(&mut self, batch: Batch) -> Result<()> {
         if self.text_bytes <= self.limit as u64
-            || batch.finds.iter().any(|finds| !finds.is_empty())
+            || batch.huge_lines.iter().any(|huge| !huge.finds.is_empty())
             || self.matched.are_in(&batch.text)
         {
             return self.take_and_prune(batch);
         }
-        self.text_bytes += batch.text.len() as u64 + batch.rows.iter().map(|row| row.missing_bytes).sum::<u64>();
+        self.text_bytes +=
+            batch.text.len() as u64 + batch.huge_lines.iter().map(|huge| huge.missing_bytes).sum::<u64>();
         Ok(())
     }
 
@@ -188,7 +189,8 @@ impl Chooser {
     }
 
     #[inline(never)]
-    fn take_batch(&mut self, Batch { text, rows, mut finds }: Batch) -> Result<()> {
+    fn take_batch(&mut self, batch: Batch) -> Result<()> {
+        let (rows, text, mut huge_lines) = (batch.rows(), batch.text, batch.huge_lines.into_iter());
         self.pool.expect(rows.len(), text.len())?;
         let text = SharedText::from(text);
         let unwrapped = self.unwrapper.unwrap(rows.iter().map(|row| &text[row.start..row.end]));
@@ -205,7 +207,7 @@ impl Chooser {
             if unwrapped.has_fields {
                 reading.signals = reading.signals.with(scan::read(&text[row.start..row.end]).signals);
             }
-            let finds = (row.missing_bytes > 0).then(|| finds.pop_front()).flatten();
+            let finds = (row.missing_bytes > 0).then(|| huge_lines.next()).flatten().map(|huge| huge.finds);
             self.take(row, &text, unwrapped, &reading, finds.unwrap_or_default());
         }
         Ok(())

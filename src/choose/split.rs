@@ -13,9 +13,37 @@ const BATCH_BYTES: usize = 16 * 1024;
 pub struct Batch {
     /// Each line and its break. A huge line has lost its middle.
     pub text: String,
-    pub rows: Vec<Row>,
-    /// The finds of each line that has lost its middle, in order.
-    pub finds: VecDeque<Vec<Find>>,
+    pub line_count: usize,
+    /// The raw numbers of its lines, if a stage has given any. Otherwise they count on from the line before it.
+    raw_lines: Vec<u64>,
+    number_before: u64,
+    /// In order.
+    pub huge_lines: Vec<HugeLine>,
+}
+
+/// A line that has lost its middle.
+pub struct HugeLine {
+    /// The offset of its break in the batch.
+    end: usize,
+    pub missing_bytes: u64,
+    tail_len: usize,
+    pub finds: Vec<Find>,
+}
+
+impl Batch {
+    /// Where each line is. That is worked out only now, since the batches of JSON are seldom read as lines.
+    pub fn rows(&self) -> Vec<Row> {
+        let (mut rows, mut huge_lines) = (Vec::with_capacity(self.line_count), self.huge_lines.iter().peekable());
+        let (mut start, mut number) = (0, self.number_before);
+        for end in memchr::memchr_iter(b'\n', self.text.as_bytes()) {
+            number = self.raw_lines.get(rows.len()).copied().unwrap_or(number + 1);
+            let huge = huge_lines.next_if(|huge| huge.end == end);
+            let (missing_bytes, tail_len) = huge.map_or((0, 0), |huge| (huge.missing_bytes, huge.tail_len));
+            rows.push(Row { start, end, number, missing_bytes, tail_len });
+            start = end + 1;
+        }
+        rows
+    }
 }
 
 /// Where one line of a batch is.
@@ -34,16 +62,17 @@ pub struct Row {
 pub struct Splitter {
     /// The whole lines, and after them the start of one whose break has not come yet.
     batch: Batch,
+    /// The offset of that one.
+    line_start: usize,
     clipper: Clipper,
     finder: Finder,
-    /// The raw numbers of the lines that have started and not ended, if a stage has given any.
+    /// The raw numbers of the lines that are in no finished batch, if a stage has given any.
     raw_lines: VecDeque<u64>,
-    last_number: u64,
 }
 
 impl Splitter {
     pub fn new(clipper: Clipper, finder: Finder) -> Self {
-        Self { batch: Batch::default(), clipper, finder, raw_lines: VecDeque::new(), last_number: 0 }
+        Self { batch: Batch::default(), line_start: 0, clipper, finder, raw_lines: VecDeque::new() }
     }
 
     /// Notes the raw numbers of the lines that start in the next text.
@@ -63,68 +92,55 @@ impl Splitter {
             self.batch.text.push_str(text);
             self.finder.write(text);
             if line_len.is_none() {
-                let start = self.line_start();
-                self.clipper.grown(&mut self.batch.text, start);
+                self.clipper.grown(&mut self.batch.text, self.line_start);
             } else if self.end_line() >= BATCH_BYTES {
-                return Ok(Some(std::mem::take(&mut self.batch)));
+                return Ok(Some(self.take_batch()));
             }
         }
         Ok(None)
     }
 
-    /// Takes with one copy the whole lines at the front of `rest` that are not huge, and do not fill the batch.
+    /// Takes the whole lines at the front of `rest` that are not huge, and do not fill the batch.
     fn take_short_lines(&mut self, rest: &mut &str) {
-        let (offset, mut taken) = (self.batch.text.len(), 0);
-        if offset > self.line_start() {
-            return;
+        while self.batch.text.len() == self.line_start
+            && let room = (BATCH_BYTES - 1).saturating_sub(self.line_start).min(self.clipper.whole())
+            && let Some(end) = memchr::memrchr(b'\n', &rest.as_bytes()[..rest.len().min(room)])
+        {
+            self.batch.text.push_str(&rest[..=end]);
+            (self.line_start, *rest) = (self.batch.text.len(), &rest[end + 1..]);
         }
-        let within_batch = &rest.as_bytes()[..rest.len().min((BATCH_BYTES - 1).saturating_sub(offset))];
-        for end in memchr::memchr_iter(b'\n', within_batch) {
-            if end - taken > self.clipper.whole() {
-                break;
-            }
-            let number = self.next_number();
-            self.batch.rows.push(Row {
-                start: offset + taken,
-                end: offset + end,
-                number,
-                missing_bytes: 0,
-                tail_len: 0,
-            });
-            taken = end + 1;
-        }
-        self.batch.text.push_str(&rest[..taken]);
-        *rest = &rest[taken..];
-    }
-
-    fn next_number(&mut self) -> u64 {
-        self.last_number = self.raw_lines.pop_front().unwrap_or(self.last_number + 1);
-        self.last_number
     }
 
     /// The last batch.
     pub fn finish(&mut self) -> Batch {
-        if self.batch.text.len() > self.line_start() {
+        if self.batch.text.len() > self.line_start {
             self.end_line();
         }
-        std::mem::take(&mut self.batch)
-    }
-
-    fn line_start(&self) -> usize {
-        self.batch.rows.last().map_or(0, |row| row.end + 1)
+        self.take_batch()
     }
 
     /// Ends the line that is being read, and returns the size of the batch.
     fn end_line(&mut self) -> usize {
-        let (start, number) = (self.line_start(), self.next_number());
-        let (missing_bytes, tail_len) = self.clipper.finish(&mut self.batch.text, start);
+        let (missing_bytes, tail_len) = self.clipper.finish(&mut self.batch.text, self.line_start);
         if missing_bytes > 0 {
-            self.batch.finds.push_back(self.finder.finish());
+            let (end, finds) = (self.batch.text.len(), self.finder.finish());
+            self.batch.huge_lines.push(HugeLine { end, missing_bytes, tail_len, finds });
         }
         self.finder.forget();
-        self.batch.rows.push(Row { start, end: self.batch.text.len(), number, missing_bytes, tail_len });
         self.batch.text.push('\n');
-        self.batch.text.len()
+        self.line_start = self.batch.text.len();
+        self.line_start
+    }
+
+    /// Numbers the lines of the batch, and starts another.
+    fn take_batch(&mut self) -> Batch {
+        let line_count = memchr::memchr_iter(b'\n', self.batch.text.as_bytes()).count();
+        let raw_lines = Vec::from_iter(self.raw_lines.drain(..line_count.min(self.raw_lines.len())));
+        let counted = (line_count - raw_lines.len()) as u64;
+        let number_before = raw_lines.last().unwrap_or(&self.batch.number_before) + counted;
+        let batch = std::mem::replace(&mut self.batch, Batch { number_before, ..Default::default() });
+        self.line_start = 0;
+        Batch { line_count, raw_lines, ..batch }
     }
 }
 
@@ -143,10 +159,10 @@ mod tests {
                 batches.extend(std::iter::from_fn(|| splitter.fill(&mut rest).expect("memory")));
             }
             batches.push(splitter.finish());
-            Vec::from_iter(batches.into_iter().map(|batch| (batch.text, batch.rows)))
+            Vec::from_iter(batches.into_iter().map(|batch| (batch.rows(), batch.text)))
         };
         let whole = batches(usize::MAX);
-        let huge = whole.iter().flat_map(|(_, rows)| rows).filter(|row| row.missing_bytes > 0);
+        let huge = whole.iter().flat_map(|(rows, _)| rows).filter(|row| row.missing_bytes > 0);
         assert_eq!(Vec::from_iter(huge.map(|row| (row.number, row.missing_bytes))), [(5001, 6680)]);
         assert!([1, 7, 100].iter().all(|&size| batches(size) == whole));
     }

@@ -31,9 +31,6 @@ pub use value::FILLER_RANK;
 /// The least memory that the lines of a text may take while they wait to see whether it is JSON.
 const MIN_BACKLOG: usize = 3 << 20;
 
-/// About the memory that a line takes there beside its text. It is the same on every platform, so that results are too.
-const ROW_BYTES: usize = 40;
-
 /// Reads a text that has been JSON so far.
 pub struct JsonReader {
     parser: Parser,
@@ -45,8 +42,9 @@ pub struct JsonReader {
     max_backlog: usize,
 }
 
+/// The memory of its text, and of a raw number for each line.
 fn memory_of(batch: &Batch) -> usize {
-    batch.text.len() + batch.rows.len() * ROW_BYTES
+    batch.text.len() + batch.line_count * size_of::<u64>()
 }
 
 impl JsonReader {

@@ -65,6 +65,7 @@ impl Role {
         }
     }
 
+    #[inline(always)]
     fn is_failed_by(self, value: &str) -> bool {
         match self {
             Self::None | Self::Item => false,
@@ -183,9 +184,9 @@ fn mix(seed: u32, text: &str) -> u32 {
     let (bytes, step) =
         (text.as_bytes(), |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15));
     let start = step(u64::from(seed) + 1, (bytes.len() as u64) << 32);
-    let hash = if let Some(last) = bytes.len().checked_sub(8) {
-        let word_at = |at: usize| u64::from_le_bytes(*bytes[at..].first_chunk().expect("eight bytes are left"));
-        step((0..last.min(256)).step_by(8).map(word_at).fold(start, step), word_at(last))
+    let hash = if let Some(last) = bytes.last_chunk() {
+        let words = bytes[..(bytes.len() - 1).min(256)].as_chunks().0.iter().chain([last]);
+        words.fold(start, |hash, &word| step(hash, u64::from_le_bytes(word)))
     } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         step(start, u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last)))
     } else {

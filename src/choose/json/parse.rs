@@ -6,7 +6,7 @@
 use crate::error::Result;
 use crate::limits::{MAX_JSON_DEPTH, MAX_JSON_TOKEN};
 use crate::stream::doubt::NotJson;
-use crate::text::runs::{run_len, within};
+use crate::text::runs::{equal, run_len, within};
 use wide::u8x16;
 
 /// Takes the values in the order of the text. Each item, member and the root is one call of `begin`, any key, and then
@@ -83,7 +83,7 @@ impl Parser {
             at = match (byte, self.state) {
                 (_, State::Failed(_)) => break,
                 (b' ' | b'\t' | b'\r', _) => at + 1,
-                (b'\n', _) => at + 1 + run_len(&text.as_bytes()[at + 1..], |block| within(block, b' ', b' ')),
+                (b'\n', _) => at + 1 + run_len(&text.as_bytes()[at + 1..], |block| equal(block, b' ')),
                 (b':', State::Colon) => self.go(State::MemberValue, at),
                 (b',', State::CommaOrClose) => self.go(State::Child, at),
                 (b']' | b'}', State::FirstChild | State::CommaOrClose) if self.open.last() == Some(&(byte == b'}')) => {
@@ -140,14 +140,21 @@ impl Parser {
                 visitor.open(bracket == b'{');
                 self.go(State::FirstChild, at)
             }
-            _ => self.word(text, at, visitor)?,
+            _ => match whole_word_len(&text.as_bytes()[at..]) {
+                Some(len) => {
+                    visitor.scalar(&text[at..at + len])?;
+                    self.state = self.after_value();
+                    at + len
+                }
+                None => self.word(text, at, visitor)?,
+            },
         })
     }
 
     /// Reads on from `at` in a string, which has this `start` or else began in an earlier text.
     #[inline(always)]
     fn string(&mut self, text: &str, start: usize, mut at: usize, visitor: &mut impl Visitor) -> Result<usize> {
-        let is_plain = |block| !(within(block, 0, 0x1F) | within(block, b'"', b'"') | within(block, b'\\', b'\\'));
+        let is_plain = |block| !(within(block, 0, 0x1F) | equal(block, b'"') | equal(block, b'\\'));
         let is_closed = loop {
             if self.state == State::String {
                 at += run_len(&text.as_bytes()[at..], is_plain);
@@ -183,10 +190,11 @@ impl Parser {
         Ok(at)
     }
 
-    #[inline(always)]
+    /// Reads on in a word that is wrong, or that is not all in one text.
+    #[inline(never)]
     fn word(&mut self, text: &str, start: usize, visitor: &mut impl Visitor) -> Result<usize> {
         let is_in_word = |block| {
-            let signs = within(block, b'+', b'+') | within(block, b'-', b'.');
+            let signs = equal(block, b'+') | within(block, b'-', b'.');
             within(block, b'0', b'9') | within(block | u8x16::splat(0x20), b'a', b'z') | signs
         };
         let end = start + run_len(&text.as_bytes()[start..], is_in_word);
@@ -196,7 +204,7 @@ impl Parser {
             self.held.push_str(&text[start..]);
             self.state = State::Word;
         } else if let word = completed(&mut self.held, &text[start..end])
-            && (is_number(word.as_bytes()) || matches!(word, "true" | "false" | "null"))
+            && word_len(word.as_bytes()) == Some(word.len())
         {
             visitor.scalar(word)?;
             self.held.clear();
@@ -229,23 +237,34 @@ fn in_string(state: State, byte: u8) -> State {
     }
 }
 
+/// The size of the number, `true`, `false` or `null` that starts `bytes`, if they also show that it ends there.
 #[inline(always)]
-fn is_number(word: &[u8]) -> bool {
-    let unsigned = word.strip_prefix(b"-").unwrap_or(word);
-    // What follows one digit or more.
-    let after_digits = |bytes| {
-        let bytes: &[u8] = bytes;
-        let len = bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        (len > 0).then(|| &bytes[len..])
+fn whole_word_len(bytes: &[u8]) -> Option<usize> {
+    let is_ended = |len: usize| matches!(bytes.get(len), Some(b',' | b']' | b'}' | ..=b' '));
+    word_len(bytes).filter(|&len| len <= MAX_JSON_TOKEN && is_ended(len))
+}
+
+/// The same, whatever follows it.
+#[inline(always)]
+fn word_len(bytes: &[u8]) -> Option<usize> {
+    let whole_start = match bytes {
+        [b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..] => return Some(4),
+        [b'f', b'a', b'l', b's', b'e', ..] => return Some(5),
+        _ => usize::from(bytes.starts_with(b"-")),
     };
-    let after_whole = unsigned.strip_prefix(b"0").or_else(|| after_digits(unsigned));
-    let after_fraction = match after_whole {
-        Some([b'.', digits @ ..]) => after_digits(digits),
-        rest => rest,
-    };
-    match after_fraction {
-        Some([b'e' | b'E', b'+' | b'-', digits @ ..] | [b'e' | b'E', digits @ ..]) => after_digits(digits),
-        rest => rest,
+    let mut end = if bytes.get(whole_start) == Some(&b'0') { whole_start + 1 } else { digits_end(bytes, whole_start)? };
+    if bytes.get(end) == Some(&b'.') {
+        end = digits_end(bytes, end + 1)?;
     }
-    .is_some_and(<[u8]>::is_empty)
+    match bytes[end..] {
+        [b'e' | b'E', b'+' | b'-', ..] => digits_end(bytes, end + 2),
+        [b'e' | b'E', ..] => digits_end(bytes, end + 1),
+        _ => Some(end),
+    }
+}
+
+/// The offset after the digits at `start`, of which there must be one or more.
+#[inline(always)]
+fn digits_end(bytes: &[u8], start: usize) -> Option<usize> {
+    Some(start + run_len(&bytes[start..], |block| within(block, b'0', b'9'))).filter(|&end| end > start)
 }
