@@ -3,8 +3,8 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync } from "n
 import { dirname } from "node:path";
 import { fail, read } from "./run.mjs";
 
-/** The tarball holds nine builds. Less inlining and unrolling makes each 7% smaller, at little cost in speed. */
-const FOR_SIZE = ["-Copt-level=2", "-Cllvm-args=-inline-threshold=120", "-Cllvm-args=-unroll-runtime=false"];
+/** The tarball holds nine builds. Less inlining and unrolling makes each smaller, at little cost in speed. */
+const FOR_SIZE = ["-Cllvm-args=-inline-threshold=120", "-Cllvm-args=-unroll-runtime=false"];
 
 /**
  * Builds the addon and puts it at `destination`.
