@@ -127,6 +127,19 @@ test.each([
   expect(text).toMatch(/"pot-0".*"pot-61000.*"\[[0-9a-f]{8}\] items 61001-\d+ omitted".*"pot-89999"/);
 });
 
+test("a long array of numbers keeps its ends and a failure under their own numbers, however it is chunked", () => {
+  const numbers = many(9000, (at) => (at === 7000 ? "error: no gas" : at / 8));
+  const options = { keep: "json", maxInputBytes: 512 };
+  for (const text of [JSON.stringify(numbers), JSON.stringify(numbers, null, 2)]) {
+    const whole = crossing(text, 512);
+    expect(whole).toMatch(/^\[0,0.125,.*-6999 omitted","error: no gas",".{10} items 7001-.*,1124.875\]$/);
+    expect(withoutNonces(bodyOf(captureOf(text, options)))).toContain(withoutNonces(whole));
+    expect(warningsOf(text.replace("999.5", "999.5.5"), options)).toMatchObject([{ code: "WARN_HANDOFF_NOT_JSON" }]);
+  }
+  expect(kept(numbers, 512, { match: ["600.25"] })).toContain(600.25);
+  expect(kept([...many(9000, (at) => at % 2), 7, 0, 1, ...many(900, () => 0)], 512)).toContain(7);
+});
+
 test("a failure of another kind comes before the copies of one, and those before plain items", () => {
   const special = Object.fromEntries(
     many(200, (at) => [1000 + at, { error: at === 150 ? "no door" : `no gas ${at}` }]),

@@ -73,6 +73,15 @@ struct Container {
     before_spare: Option<Mark>,
 }
 
+impl Container {
+    /// Counts a child of this `class` and `size`, and returns the bytes of that class that came before it.
+    #[inline(always)]
+    fn count_ahead(&mut self, class: u32, size: u32) -> u32 {
+        let ahead = &mut self.ahead[class as usize];
+        std::mem::replace(ahead, ahead.saturating_add(size.min(1 << MAX_SIZE_CLASS)))
+    }
+}
+
 pub struct Gatherer {
     limit: usize,
     matched: Rc<Terms>,
@@ -226,8 +235,7 @@ impl Gatherer {
             false if parent.is_object => standing.size.ilog2().min(MAX_SIZE_CLASS),
             false => 0,
         };
-        let ahead = &mut parent.ahead[class as usize];
-        (standing.ahead, *ahead) = (*ahead, ahead.saturating_add(standing.size.min(1 << MAX_SIZE_CLASS)));
+        standing.ahead = parent.count_ahead(class, standing.size);
         parent.has_ignored |= standing.is_ignored;
         if best > 0.0 && !standing.is_ignored {
             parent.standing.inner = parent.standing.inner.max(best);
@@ -370,5 +378,20 @@ impl Visitor for Gatherer {
             let Node { line, place } = &mut self.pool.nodes[index];
             (line.member.get_or_insert_default().child_count, *place) = (child_count, standing);
         }
+    }
+
+    #[inline(always)]
+    fn has_enough_words(&self) -> bool {
+        self.open.last().is_some_and(|parent| !parent.is_object && parent.before_spare.is_some())
+            && self.noticer.is_varied(self.path)
+            && !self.has_terms()
+    }
+
+    #[inline(always)]
+    fn pass_over(&mut self, len: usize) {
+        let Some(parent) = self.open.last_mut() else { return };
+        parent.child_count += 1;
+        parent.count_ahead(0, len as u32);
+        self.position += 1 + len as u64;
     }
 }

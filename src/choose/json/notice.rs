@@ -130,7 +130,7 @@ impl Noticer {
         if path.role.is_failed_by(scalar) || says_failure(scalar, path.role) {
             return self.failure(path, scalar);
         }
-        if self.slots[usize::from(path.slot)].kinds > MAX_KINDS {
+        if self.is_varied(path) {
             return 0.0;
         }
         let (_, seen) = self.count(mix(!path.hash, scalar));
@@ -140,6 +140,12 @@ impl Noticer {
     /// The same for an object or an array that has something in it.
     pub fn container(&mut self, path: Path) -> f32 {
         if path.role == Role::Failure { self.failure(path, "") } else { 0.0 }
+    }
+
+    /// Whether `path` has had so many different values that no further one is odd.
+    #[inline(always)]
+    pub fn is_varied(&self, path: Path) -> bool {
+        self.slots[usize::from(path.slot)].kinds > MAX_KINDS
     }
 
     #[inline(never)]
@@ -185,8 +191,8 @@ fn mix(seed: u32, text: &str) -> u32 {
         (text.as_bytes(), |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15));
     let start = step(u64::from(seed) + 1, (bytes.len() as u64) << 32);
     let hash = if let Some(last) = bytes.last_chunk() {
-        let words = bytes[..(bytes.len() - 1).min(256)].as_chunks().0.iter().chain([last]);
-        words.fold(start, |hash, &word| step(hash, u64::from_le_bytes(word)))
+        let words = bytes[..(bytes.len() - 1).min(256)].as_chunks().0.iter();
+        step(words.map(|&word| u64::from_le_bytes(word)).fold(start, step), u64::from_le_bytes(*last))
     } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         step(start, u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last)))
     } else {

@@ -26,6 +26,12 @@ pub trait Visitor {
     fn open(&mut self, is_object: bool);
 
     fn close(&mut self);
+
+    /// Whether the last value was an item, and no number, `true`, `false` or `null` after it matters but the last.
+    fn has_enough_words(&self) -> bool;
+
+    /// Counts such an item of `len` bytes, in place of `begin` and `scalar`.
+    fn pass_over(&mut self, len: usize);
 }
 
 /// What may come next.
@@ -144,7 +150,7 @@ impl Parser {
                 Some(len) => {
                     visitor.scalar(&text[at..at + len])?;
                     self.state = self.after_value();
-                    at + len
+                    if visitor.has_enough_words() { pass_over_words(text, at + len, visitor) } else { at + len }
                 }
                 None => self.word(text, at, visitor)?,
             },
@@ -214,6 +220,21 @@ impl Parser {
         }
         Ok(end)
     }
+}
+
+/// Passes over the words of an array, from the end of one at `at`, as long as a comma shows that each is not the last.
+#[inline(never)]
+fn pass_over_words(text: &str, mut at: usize, visitor: &mut impl Visitor) -> usize {
+    while let [b',', rest @ ..] = &text.as_bytes()[at..]
+        && let space = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')).count()
+        && let Some(len) = word_len(&rest[space..])
+        && len <= MAX_JSON_TOKEN
+        && rest.get(space + len) == Some(&b',')
+    {
+        visitor.pass_over(len);
+        at += 1 + space + len;
+    }
+    at
 }
 
 /// All of a token, of which `held` has any start that came in an earlier text.
