@@ -1,5 +1,7 @@
 //! Finds a time or a counter at the start of a line, by its shape.
 
+use crate::text::runs::run;
+
 const MAX_BYTES: usize = 48;
 
 const MONTHS: [&[u8]; 12] =
@@ -16,11 +18,11 @@ pub fn len(text: &str) -> Option<usize> {
         }
         // The number of a step, and the seconds since it began.
         [b'#', b'0'..=b'9', ..] => {
-            let step = 1 + run_len(&bytes[1..], |byte| byte.is_ascii_digit());
+            let step = 1 + run(&bytes[1..], |byte| byte.is_ascii_digit());
             step + seconds_len(&bytes[step..])?
         }
         [_, _, _, b' ', ..] if MONTHS.contains(&&bytes[..4]) => {
-            let day = 4 + run_len(&bytes[4..bytes.len().min(7)], |byte| byte == b' ' || byte.is_ascii_digit());
+            let day = 4 + run(&bytes[4..bytes.len().min(7)], |byte| byte == b' ' || byte.is_ascii_digit());
             day + time_len(&bytes[day..])?
         }
         _ => return None,
@@ -30,10 +32,6 @@ pub fn len(text: &str) -> Option<usize> {
         [b' ' | b'\t', ..] => Some(end + 1),
         _ => None,
     }
-}
-
-fn run_len(bytes: &[u8], is_part: impl Fn(u8) -> bool) -> usize {
-    bytes.iter().take_while(|&&byte| is_part(byte)).count()
 }
 
 /// The length of a time of day, with any date before it and any fraction and zone after it.
@@ -47,14 +45,14 @@ fn time_len(bytes: &[u8]) -> Option<usize> {
     else {
         return None;
     };
-    Some(date + 8 + run_len(rest, |byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b':' | b'+' | b'-' | b'Z')))
+    Some(date + 8 + run(rest, |byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b':' | b'+' | b'-' | b'Z')))
 }
 
 /// The length of a number with a fraction, after any spaces.
 fn seconds_len(bytes: &[u8]) -> Option<usize> {
-    let spaces = run_len(bytes, |byte| byte == b' ');
-    let whole = spaces + run_len(&bytes[spaces..], |byte| byte.is_ascii_digit());
-    let fraction = run_len(bytes[whole..].strip_prefix(b".")?, |byte| byte.is_ascii_digit());
+    let spaces = run(bytes, |byte| byte == b' ');
+    let whole = spaces + run(&bytes[spaces..], |byte| byte.is_ascii_digit());
+    let fraction = run(bytes[whole..].strip_prefix(b".")?, |byte| byte.is_ascii_digit());
     (whole > spaces && fraction > 0).then_some(whole + 1 + fraction)
 }
 

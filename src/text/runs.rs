@@ -1,4 +1,4 @@
-//! Tests bytes sixteen at a time.
+//! Measures runs of bytes, one or sixteen at a time.
 
 use wide::u8x16;
 
@@ -14,7 +14,12 @@ pub fn equal(block: u8x16, byte: u8) -> u8x16 {
     block.simd_eq(u8x16::splat(byte))
 }
 
-/// How many bytes at the start of `bytes` pass a `test`.
+/// How many bytes at the start of `bytes` are part of something.
+pub fn run(bytes: &[u8], is_part: impl Fn(u8) -> bool) -> usize {
+    bytes.iter().take_while(|&&byte| is_part(byte)).count()
+}
+
+/// The same for a run that is likely to be long, with a `test` of sixteen bytes.
 #[inline(always)]
 pub fn run_len(bytes: &[u8], test: impl Fn(u8x16) -> u8x16) -> usize {
     let passing = |block| test(u8x16::from_array(block)).to_bitmask().trailing_ones() as usize;

@@ -149,7 +149,10 @@ impl Form for Json<'_> {
 fn whole_escapes(stretch: &Stretch, content_end: u64) -> (u64, &str) {
     let text = &stretch.text[..stretch.text.floor_char_boundary(content_end.saturating_sub(stretch.offset) as usize)];
     let bytes = text.as_bytes();
-    let is_surrogate = |at: usize, digits: &[u8]| matches!(bytes.get(at..at + 4), Some([b'\\', b'u', b'd' | b'D', digit]) if digits.contains(&digit.to_ascii_lowercase()));
+    let is_surrogate = |at: usize, digits: &[u8]| match bytes[at..] {
+        [b'\\', b'u', b'd' | b'D', digit, ..] => digits.contains(&digit.to_ascii_lowercase()),
+        _ => false,
+    };
     // What came before the stretch is not known. But a backslash after any other byte starts an escape, and no escape
     // reaches past five bytes that have none.
     let is_edge = |&at: &usize| match bytes[at] {

@@ -6,7 +6,7 @@
 use crate::error::Result;
 use crate::limits::{MAX_JSON_DEPTH, MAX_JSON_TOKEN};
 use crate::stream::doubt::NotJson;
-use crate::text::runs::{equal, run_len, within};
+use crate::text::runs::{equal, run, run_len, within};
 use wide::u8x16;
 
 /// Takes the values in the order of the text. Each item, member and the root is one call of `begin`, any key, and then
@@ -226,7 +226,7 @@ impl Parser {
 #[inline(never)]
 fn pass_over_words(text: &str, mut at: usize, visitor: &mut impl Visitor) -> usize {
     while let [b',', rest @ ..] = &text.as_bytes()[at..]
-        && let space = rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')).count()
+        && let space = run(rest, |byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n'))
         && let Some(len) = word_len(&rest[space..])
         && len <= MAX_JSON_TOKEN
         && rest.get(space + len) == Some(&b',')

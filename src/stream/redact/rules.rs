@@ -2,7 +2,8 @@
 //!
 //! An output can be all cues, so none of these reads far unless what it reads is a secret.
 
-use super::words::{is_in_token, is_placeholder, quote_len, quoted, run, token, word, word_before};
+use super::words::{is_in_token, is_placeholder, quote_len, quoted, token, word, word_before};
+use crate::text::runs::run;
 use std::ops::Range;
 
 /// A cue, and the text on each side of it as far as that may be looked at.

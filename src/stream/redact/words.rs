@@ -2,12 +2,8 @@
 //!
 //! None takes in a quote that could close a string in JSON, or a part of an escape, so redacting leaves JSON valid.
 
+use crate::text::runs::run;
 use std::ops::Range;
-
-/// How many bytes at the start of `text` are part of something.
-pub fn run(text: &[u8], is_part: impl Fn(u8) -> bool) -> usize {
-    text.iter().take_while(|&&byte| is_part(byte)).count()
-}
 
 pub fn is_in_token(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
