@@ -149,8 +149,8 @@ fn step_to_match(
     let lanes = lanes.map(|lane| &lane[..len]);
     let mut found = None;
     for at in from..len {
-        for lane in 0..LANES {
-            current[lane] = automaton.step(current[lane], lanes[lane][at]);
+        for (state, lane) in current.iter_mut().zip(&lanes) {
+            *state = automaton.step(*state, lane[at]);
         }
         if current.iter().any(|&state| state >= automaton.first_match) {
             found = Some(at);
