@@ -3,7 +3,7 @@
 //! | Stage | Job |
 //! | --- | --- |
 //! | `split` | text → batches of lines |
-//! | `wrapper` | a line → its source and its body |
+//! | `wrapper`, `stamp`, `margin`, `envelope` | a line → its source and its body |
 //! | `scan`, `kind` | a body → its signals, from the table in `signals`, and its kind |
 //! | `blocks`, `outline` | bodies → a tree of blocks |
 //! | `value` | places in the tree → ranks, by the table in `weights` |
@@ -31,6 +31,7 @@ mod json;
 mod kind;
 mod line;
 mod listing;
+mod margin;
 mod outline;
 #[cfg(feature = "node")]
 mod packed;

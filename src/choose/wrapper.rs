@@ -5,19 +5,19 @@
 //! - A *stamp* is a time or a counter. Its shape gives it away.
 //! - A *name* says which job, service or package wrote the line, as in `web-1  | `. Ordinary text starts so too, so it
 //!   counts only if it is repeated, in a long run of lines that all have one.
-//! - A *margin* is anything else that every line starts with, numbers aside. A line that has nothing more shows where
-//!   it ends.
+//! - A *margin* is anything else that every line starts with.
 //!
 //! A line of JSON with a line of text in it is an `envelope`.
 
 use super::envelope;
+use super::margin::Margin;
 use super::scan;
 use super::stamp;
 use std::borrow::Cow;
 
 const MAX_LAYERS: usize = 6;
 
-/// The most bytes in a name or in a margin.
+/// The most bytes in a name.
 const MAX_FIELD: usize = 120;
 
 /// A new name counts in a run of so many lines with names, if it has come so many times in that run.
@@ -45,7 +45,7 @@ pub struct Unwrapped<'a> {
 pub struct Unwrapper {
     /// Each with its delimiter.
     names: Vec<String>,
-    margin: String,
+    margin: Option<Margin>,
     /// The fewest spaces that have stood before the text after a stamp and its blank. Programs seldom indent by one, so
     /// while it is one, that space is the stamp's too.
     least_indent: Option<usize>,
@@ -72,11 +72,11 @@ impl Unwrapper {
     pub fn unwrap<'a>(&mut self, lines: impl Iterator<Item = &'a str>) -> Vec<Unwrapped<'a>> {
         let mut lines = Vec::from_iter(lines.map(|rest| Peeled { rest, source: "".into() }));
         let mut has_stamps = false;
-        for _ in 0..MAX_LAYERS {
+        for layer in 0..MAX_LAYERS {
             let is_stamped = self.take_stamps(&mut lines);
             has_stamps |= is_stamped;
             let is_named = self.take_margin(&mut lines) || self.take_names(&mut lines);
-            if !(is_stamped || is_named || self.learn_margin(&lines, has_stamps)) {
+            if !(is_stamped || is_named || self.learn_margin(&lines, has_stamps, layer > 0)) {
                 break;
             }
         }
@@ -163,37 +163,20 @@ impl Unwrapper {
 
     /// Takes off the margin that is known, if most lines have it. Returns whether they do.
     fn take_margin(&self, lines: &mut [Peeled]) -> bool {
-        if self.margin.is_empty() {
-            return false;
-        }
-        let lens = Vec::from_iter(lines.iter().map(|line| margin_len(&self.margin, line.rest)));
-        let has_margin = lens.iter().flatten().count() > lines.len() / 2;
+        let Some(margin) = &self.margin else { return false };
+        let bodies = Vec::from_iter(lines.iter().map(|line| margin.body_of(line.rest)));
+        let has_margin = bodies.iter().flatten().count() > lines.len() / 2;
         if has_margin {
-            lines.iter_mut().zip(lens).for_each(|(line, len)| line.rest = &line.rest[len.unwrap_or(0)..]);
+            lines.iter_mut().zip(bodies).for_each(|(line, body)| line.rest = body.unwrap_or(line.rest));
         }
         has_margin
     }
 
-    /// Learns a margin that every line has, and returns whether there is one.
-    fn learn_margin(&mut self, lines: &[Peeled], follows_stamp: bool) -> bool {
-        let shortest =
-            lines.iter().map(|line| line.rest).min_by_key(|rest| rest.len()).unwrap_or_default().trim_ascii_end();
-        // A number after a stamp, such as that of a stream or a process, needs no blank line to show where it ends.
-        let number = shortest
-            .split(' ')
-            .next()
-            .filter(|word| follows_stamp && word.starts_with(|first: char| first.is_ascii_digit()));
-        let is_margin = |margin: &&str| {
-            // Lines that are all alike have no bodies for it to be the margin of.
-            let has_bodies =
-                || lines.iter().filter(|line| line.rest.len() > margin.len() + 8).count() > lines.len() / 2;
-            (1..=MAX_FIELD).contains(&margin.len())
-                && lines.iter().all(|line| margin_len(margin, line.rest).is_some())
-                && has_bodies()
-                && !scan::is_level_or_place(margin)
-        };
-        let margin = [Some(shortest), number].into_iter().flatten().find(is_margin).filter(|_| lines.len() >= MIN_RUN);
-        margin.map(|margin| self.margin = margin.into()).is_some()
+    /// Learns the margin of `lines`, and returns whether they have one.
+    fn learn_margin(&mut self, lines: &[Peeled], follows_stamp: bool, follows_layer: bool) -> bool {
+        let rests = Vec::from_iter(lines.iter().map(|line| line.rest));
+        let margin = (lines.len() >= MIN_RUN).then(|| Margin::of(&rests, follows_stamp, follows_layer)).flatten();
+        margin.map(|margin| self.margin = Some(margin)).is_some()
     }
 }
 
@@ -211,26 +194,11 @@ fn name_len(text: &str) -> Option<usize> {
             _ if bytes[..at].trim_ascii_start().is_empty() => None,
             (b'\t', _) | (_, [] | [b'\r']) => Some(at + 1),
             (_, [b' ', ..]) => Some(at + 2),
+            (b']', [b':'] | [b':', b'\r']) => Some(at + 2),
+            (b']', [b':', b' ', ..]) => Some(at + 3),
             _ => None,
         }
     })
-}
-
-/// The length of `margin` and one space at the start of `text`, if they are there. Any number, with any letters
-/// that end it, stands for any other.
-fn margin_len(margin: &str, text: &str) -> Option<usize> {
-    let after_number = |text| str::trim_start_matches(text, |character: char| character.is_ascii_alphanumeric());
-    let (mut margin, mut rest) = (margin, text);
-    while let Some(next) = margin.chars().next() {
-        (margin, rest) = match next.is_ascii_digit() {
-            true if rest.starts_with(|first: char| first.is_ascii_digit()) => {
-                (after_number(margin), after_number(rest))
-            }
-            _ => (&margin[next.len_utf8()..], rest.strip_prefix(next)?),
-        };
-    }
-    let rest = if rest.trim_ascii_end().is_empty() { "" } else { rest.strip_prefix([' ', '\t'])? };
-    Some(text.len() - rest.len())
 }
 
 #[cfg(test)]
@@ -265,9 +233,33 @@ mod tests {
             ("2026-01-02T03:04:#Z #O ", ""),
             ("│ ", ""),
             ("job#> ", ""),
+            ("[rank0]: ", "rank0"),
+            ("[+#.5s] ", ""),
+            ("[03:04:#]W:\t [Step 2/3] ", "W"),
+            ("[CI/test]   | ", "CI/test"),
+            ("03:04:# | kiln | ", ""),
+            ("  # | ", ""),
+            ("#:", ""),
         ] {
             assert_eq!(sources(prefix), [source], "{prefix}");
         }
+    }
+
+    #[test]
+    fn a_counter_may_be_padded_and_a_bar_may_be_missing_from_a_runners_own_lines() {
+        let counted = |at: usize| format!("{at:>4}\t{}", BODIES[at % 4]);
+        let barred = |at: usize| format!("[job] {}{}", if at % 8 == 0 { "" } else { "  | " }, BODIES[at % 4]);
+        for lines in [counted, barred].map(|line| Vec::from_iter((0..40).map(line))) {
+            let unwrapped = Unwrapper::default().unwrap(lines.iter().map(String::as_str));
+            assert_eq!(Vec::from_iter(unwrapped.iter().map(|line| &line.body[..])), BODIES.repeat(10));
+        }
+    }
+
+    #[test]
+    fn a_start_that_a_line_lacks_is_no_margin() {
+        let lines = [&["/**"][..], &[" * The door of a kiln.", " *", " * It must be shut."].repeat(10)].concat();
+        let unwrapped = Unwrapper::default().unwrap(lines.iter().copied());
+        assert_eq!(Vec::from_iter(unwrapped.iter().map(|line| &line.body[..])), lines);
     }
 
     #[test]
