@@ -5,6 +5,7 @@ import { Worker } from "node:worker_threads";
 import * as api from "chain-handoff";
 import { expect, test } from "vitest";
 import { ROOT } from "../scripts/run.mjs";
+import { isolated } from "./support/child.mjs";
 import { bodyOf } from "./support/fences.mjs";
 
 const CALLS = [
@@ -26,6 +27,15 @@ test.each(CALLS)("a vm timeout ends a loop of %s", (call) => {
     expect(() => runInNewContext(loop(call), { api, caught }, { timeout: 5 })).toThrow(/timed out/);
     expect([caught[0], bodyOf("it still works")]).toEqual([0, "it still works"]);
   }
+});
+
+test("the first call loads none of Node's modules, which a timeout would leave half loaded", () => {
+  const loaded = isolated(({ compose }) => {
+    const before = process.moduleLoadList.length;
+    compose("", "a text");
+    return process.moduleLoadList.slice(before);
+  });
+  expect(loaded).toEqual([]);
 });
 
 test.each(CALLS.slice(0, 5))("worker.terminate() ends a loop of %s", async (call) => {

@@ -48,6 +48,15 @@ function resolve(folder) {
   return path;
 }
 
+/** @type {(bytes: Uint8Array) => boolean} whether the runtime allowed it */
+function fillRandom(bytes) {
+  try {
+    return Boolean(crypto.getRandomValues(/** @type {Uint8Array<ArrayBuffer>} */ (bytes)));
+  } catch {
+    return false;
+  }
+}
+
 /**
  * @param {Memory} memory
  * @param {(handle: number) => any} valueOf
@@ -56,6 +65,8 @@ function resolve(folder) {
  */
 function systemImports(memory, valueOf, notePanic) {
   let text = "";
+  // Node loads its crypto on first use. If a timeout stopped a call during that, it would stay half loaded for good.
+  fillRandom(new Uint8Array());
 
   /** @type {((at: number, length: number, descriptor: number) => number | void)[]} in the order of `Operation` */
   const operations = [
@@ -73,13 +84,7 @@ function systemImports(memory, valueOf, notePanic) {
       const array = valueOf(handle);
       memory.bytes.set(new Uint8Array(bufferOf(array), offsetOf(array) + start, length), at >>> 0);
     },
-    fill_random(at, length) {
-      try {
-        return Boolean(crypto.getRandomValues(/** @type {Uint8Array<ArrayBuffer>} */ (memory.slice(at >>> 0, length))));
-      } catch {
-        return false;
-      }
-    },
+    fill_random: (at, length) => fillRandom(memory.slice(at >>> 0, length)),
     note_panic: (at, length) => notePanic(memory.utf8(at >>> 0, length)),
     file(operation, descriptor, at, length) {
       try {
