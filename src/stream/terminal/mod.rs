@@ -94,6 +94,7 @@ impl Terminal {
         self.display.screen.earn(text.len());
     }
 
+    #[cold]
     fn insert(&mut self, text: &str) {
         for character in text.split_inclusive(|_| true) {
             self.display.screen.make_room(character);
@@ -102,7 +103,9 @@ impl Terminal {
         }
     }
 
-    /// Applies any function but text and a line feed.
+    /// Applies any function but text and a line feed. Inlined, it would make `pass` so large that an engine takes 10 MB
+    /// to optimise that in WebAssembly.
+    #[inline(never)]
     fn apply(&mut self, function: Function, spelling: Spelling) {
         let (repeatable, screen) = (self.repeatable.take(), &mut self.display.screen);
         // The parser skips a carriage return before a line feed, unless a chunk ends there. So none earns anything.
