@@ -108,7 +108,24 @@ pub fn cases() -> Vec<Case> {
             if at == 70 { "must be destroyed" } else { "will be updated" }
         )
     });
+    let cause = |at| if at == 90 { "the door is stuck" } else { "there is no gas" };
+    let names = lines(150, |at| format!("  ✗ {}", words(at)));
+    let reports = lines(150, |at| format!("FAIL {}\nError: {}\n    at heat (kiln.js:{at}:1)\n", words(at), cause(at)));
+    let verdicts_last =
+        lines(150, |at| format!("=== RUN {0}\n    kiln.go:{at}: {1}\n--- FAIL: {0}", name(at), cause(at)));
     vec![
+        case(
+            "each message crosses, however many tests fail with it",
+            2048,
+            &[&names, &reports, "150 failed\n"],
+            &["there is no gas", "kiln.js:0:1", "the door is stuck", "kiln.js:90:1", &words(90)],
+        ),
+        case(
+            "a message that stands before the verdict of its test does too",
+            2048,
+            &[&verdicts_last, "FAIL\n"],
+            &["there is no gas", &format!("=== RUN {}\n    kiln.go:90: the door is stuck", name(90))],
+        ),
         case(
             "a failure behind a job, a step and a time",
             2048,

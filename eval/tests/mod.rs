@@ -9,8 +9,8 @@ use chain_handoff::explain::{Weights, crossing, explain};
 use chain_handoff::{CaptureOptions, Keep};
 
 /// Whole and recall at each budget. Raise them when a change does better.
-const FLOORS: [(f64, f64); 3] = [(90.0, 94.9), (100.0, 100.0), (100.0, 100.0)];
-const COMPACT_FLOORS: [(f64, f64); 3] = [(93.3, 97.0), (100.0, 100.0), (100.0, 100.0)];
+const FLOORS: [(f64, f64); 3] = [(93.3, 98.2), (100.0, 100.0), (100.0, 100.0)];
+const COMPACT_FLOORS: [(f64, f64); 3] = [(96.7, 99.5), (100.0, 100.0), (100.0, 100.0)];
 
 fn logs() -> Vec<Labelled> {
     corpus::load(&own_set("corpus")).expect("the corpus")

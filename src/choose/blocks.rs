@@ -25,6 +25,7 @@ pub struct Tree {
     pub troubles: u32,
     pub odd_blocks: u32,
     pub failed_blocks: u32,
+    pub failed_tests: u32,
     sources: Vec<Followed>,
     /// The index of the source of the last line.
     current: usize,
@@ -34,6 +35,8 @@ pub struct Tree {
     outcome: Outcome,
     /// How many different failures this command has reported.
     failures: u16,
+    /// How many lines have said something new of a failed test.
+    messages: u8,
 }
 
 /// A source that is being followed.
@@ -67,13 +70,16 @@ impl Tree {
             self.failures =
                 self.failures.saturating_add((block.kind.is_failure() && block.alike == 0 && !is_part_of_test).into());
             self.failed_blocks = self.failed_blocks.saturating_add(block.kind.is_failure().into());
+            self.failed_tests =
+                self.failed_tests.saturating_add((block.kind == Kind::FailedTest && block.copies == 0).into());
             self.troubles = self.troubles.saturating_add((block.kind == Kind::Trouble).into());
             self.odd_blocks = self.odd_blocks.saturating_add((block.kind == Kind::Odd).into());
             if block.kind.is_failure() && !block.is_in_test {
                 source.untested.get_or_insert(line.start);
             }
         }
-        place.block.failures_above = source.failures_above;
+        (place.block.failures_above, place.messages_above) = (source.failures_above, self.messages);
+        self.messages = self.messages.saturating_add(place.is_message().into());
         self.judge(line, &mut place, above);
         if let Some(opener) =
             line.parent.filter(|_| place.part == Part::Closer).and_then(|start| index_of(above, start))

@@ -111,7 +111,8 @@ impl Branch {
         }
 
         let seen = tally.add(shape);
-        let is_odd = seen == 1 && self.were_alike.count_ones() >= ODD_AFTER;
+        place.is_new = seen == 1;
+        let is_odd = place.is_new && self.were_alike.count_ones() >= ODD_AFTER;
         self.were_alike = self.were_alike << 1 | u8::from(seen > ROUTINE || kind == Kind::Pass);
         place.is_routine = kind == Kind::Pass || (seen > ROUTINE && matches!(kind, Kind::Text | Kind::Step));
 
@@ -211,6 +212,8 @@ impl Branch {
             }
             Kind::Error if is_in_test && self.follows_failure && open.block.kind == kind => Role::Inside(Kind::Logged),
             Kind::Exception if is_in_test && has(Signal::Location) => Role::Inside(frame),
+            // The next test has begun, and this is its message.
+            Kind::Finding if open.block.kind == Kind::FailedTest && self.step.is_some() => Role::Head(kind),
             Kind::Finding if is_failure && (is_inside || is_in_test) => Role::Inside(frame),
             Kind::Trouble if is_inside && open.block.kind != Kind::Odd => {
                 Role::Inside(if has(Signal::Value) { Kind::Value } else { kind })

@@ -31,6 +31,10 @@ pub struct Place {
     pub is_copy: bool,
     /// Of a further line of a logged message: how many above it have the same wording.
     pub copies: u16,
+    /// Whether it is the first line of its shape.
+    pub is_new: bool,
+    /// How many lines above it are [messages](Self::is_message).
+    pub messages_above: u8,
     /// Whether it passed, or is one of many that look alike.
     pub is_routine: bool,
     pub indent: u8,
@@ -44,7 +48,21 @@ pub struct Place {
     pub outcome: Outcome,
 }
 
+/// The message of a failure is within so many bytes of its start.
+const MESSAGE_BYTES: u32 = 300;
+
 impl Place {
+    /// Whether it says what went wrong in a test, or where, in a way that no test before it has.
+    pub fn is_message(&self) -> bool {
+        let is_new = match self.kind {
+            Kind::FailedTest | Kind::LibraryFrame | Kind::Code => false,
+            // A frame has too few words to have a shape of its own.
+            Kind::Frame if self.block.kind != Kind::FailedTest => self.block.alike == 0,
+            _ => self.is_new,
+        };
+        self.block.is_in_test && is_new && self.loose <= 1 && self.bytes_ahead < MESSAGE_BYTES
+    }
+
     /// Whether it is surely part of the report of a failure that the run did not survive.
     pub fn is_in_failure(&self) -> bool {
         self.block.kind.is_failure() && self.loose == 0 && !self.is_survived && !self.is_ignored

@@ -27,7 +27,8 @@ const LAST_BYTES: u64 = 240;
 /// A line of more bytes than this is taken for data, unless it reports a failure.
 const DATA_BYTES: u64 = 4096;
 
-/// Up to so many odd lines, or lines with a word of trouble, each keep their value. More share it.
+/// Up to so many odd lines, or lines with a word of trouble, each keep their value. More share it. And more failed tests
+/// than this are many.
 const FEW: f32 = 12.0;
 
 /// If a run that succeeded logged so many errors, each has half the value of a word of trouble.
@@ -59,12 +60,18 @@ pub fn fade_to(floor: f32, distance: f32, half: f32) -> f32 {
     floor + (1.0 - floor) * fade(distance, half)
 }
 
+/// 1 for a `count` that is few. More share that between them.
+fn rarity(count: u32) -> f32 {
+    FEW / (count as f32).max(FEW)
+}
+
 /// What a block lends to the lines above it, which led to it.
 #[derive(Clone, Copy, Default)]
 struct LeadIn {
     value: f32,
-    /// The row of the last line that it reached.
+    /// The row of the last line that it reached, and whether that names a failed test.
     row: u32,
+    is_test: bool,
 }
 
 /// A bad exit, which is what gives the lines above it their value.
@@ -94,7 +101,7 @@ pub fn rank(nodes: &mut [Node], tree: &Tree, weights: &Weights) {
             continue;
         }
         let to_exit = exit.start.saturating_sub(line.end()) as f32;
-        let of_block = valuer.of_block(&place.block, place.is_survived, to_exit);
+        let of_block = valuer.of_block(place, to_exit);
         let before_exit = weights.before_exit * exit.novelty * fade(to_exit, weights.before_exit_half);
         let lent = valuer.lend(&mut lead_ins[usize::from(place.source)], place, of_block);
         // A logged error that has been said before did not lead to what follows it, wherever it stands.
@@ -143,10 +150,9 @@ struct Valuer<'a> {
 }
 
 impl Valuer<'_> {
-    /// The value of the first line of a `block`, at so many bytes from the next bad exit or the end.
-    fn of_block(&self, block: &Block, is_survived: bool, to_exit: f32) -> f32 {
-        let Self { tree, weights, .. } = self;
-        let rarity = |count: u32| FEW / (count as f32).max(FEW);
+    /// What its block is worth to the line at `place`, so many bytes from the next bad exit or the end.
+    fn of_block(&self, place: &Place, to_exit: f32) -> f32 {
+        let (Self { tree, weights, .. }, block) = (self, &place.block);
         let of_kind = match block.kind {
             Kind::Text => return 0.0,
             _ if block.is_in_test => weights.failed_test,
@@ -162,7 +168,7 @@ impl Valuer<'_> {
             Kind::Odd => weights.odd * rarity(tree.odd_blocks),
             _ => 1.0,
         };
-        let value = of_kind * self.novelty(block);
+        let value = of_kind * self.novelty(block).max(if place.is_message() { self.as_message(place) } else { 0.0 });
         if !block.kind.is_failure() {
             return if tree.has_failed() { value } else { value * weights.without_failure };
         }
@@ -173,7 +179,7 @@ impl Valuer<'_> {
             return when_many.max(when_few) * weights.without_failure * self.novelty(block);
         }
         let order = fade_to(weights.later_floor, block.failures_above.into(), weights.later_half);
-        let survival = if is_survived && !block.is_in_test { weights.survived } else { 1.0 };
+        let survival = if place.is_survived && !block.is_in_test { weights.survived } else { 1.0 };
         value * survival * (order + weights.near_exit * fade(to_exit, weights.end_half))
     }
 
@@ -182,6 +188,13 @@ impl Valuer<'_> {
         let weights = self.weights;
         fade_to(weights.alike_floor, block.alike.into(), weights.alike_half)
             * fade_to(weights.copy_floor, block.copies.into(), weights.copy_half)
+    }
+
+    /// What a new message at `place` is worth, in failed tests. Where many fail, their names must not crowd it out.
+    fn as_message(&self, place: &Place) -> f32 {
+        let weights = self.weights;
+        let lateness = fade(place.messages_above.into(), weights.later_message_half);
+        weights.message * (1.0 - rarity(self.tree.failed_tests)) * lateness
     }
 
     /// How much a line keeps if it is a logged error within a block, and one with its wording came before.
@@ -228,14 +241,20 @@ impl Valuer<'_> {
         let lent = match lead_in.row.wrapping_sub(place.row) {
             _ if place.kind == Kind::Pass => 0.0,
             0 => lead_in.value,
+            // Some runners print the message of a test before its verdict.
+            1 if lead_in.is_test && place.is_new && place.kind == Kind::Finding => {
+                lead_in.value.max(self.weights.failed_test * self.as_message(place))
+            }
             1 if lead_in.value > NEGLIGIBLE => lead_in.value * self.weights.lead_in_fade,
             _ => 0.0,
         };
         let has_lead_in = place.is_head && !matches!(place.kind, Kind::Heading | Kind::File | Kind::Warning);
-        let own = if has_lead_in { of_block.min(self.weights.lead_in_most) * self.weights.lead_in } else { 0.0 };
+        let most = self.weights.lead_in_most * self.weights.lead_in;
+        let own = if has_lead_in { most.min(of_block * self.weights.lead_in) } else { 0.0 };
         *lead_in = LeadIn {
-            value: if matches!(place.kind, Kind::Command | Kind::Pass) { 0.0 } else { lent.max(own) },
+            value: if matches!(place.kind, Kind::Command | Kind::Pass) { 0.0 } else { lent.min(most).max(own) },
             row: place.row,
+            is_test: place.kind == Kind::FailedTest,
         };
         lent
     }

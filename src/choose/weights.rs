@@ -54,6 +54,10 @@ weights! {
     copy_floor = 0.087,
     /// After this many such copies, it has lost half of the rest.
     copy_half = 3.6,
+    /// Where very many tests fail, a message that none of them had before counts this many times over.
+    message = 3.5,
+    /// After this many lines of such messages, it is worth half of that.
+    later_message_half = 16.0,
     /// A command's first failure is often the cause of the others, so a late one keeps only this much.
     later_floor = 0.95,
     /// After this many different failures, it has lost half of the rest.
