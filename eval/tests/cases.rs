@@ -113,7 +113,21 @@ pub fn cases() -> Vec<Case> {
     let reports = lines(150, |at| format!("FAIL {}\nError: {}\n    at heat (kiln.js:{at}:1)\n", words(at), cause(at)));
     let verdicts_last =
         lines(150, |at| format!("=== RUN {0}\n    kiln.go:{at}: {1}\n--- FAIL: {0}", name(at), cause(at)));
+    let record = |from| lines(300, |at| format!("      {}: true,", name(from + at)));
+    let threads = "\t/kiln/wait.go:3 +0x1d\n\t/kiln/pool.go:9 +0x2\n".repeat(300);
     vec![
+        case(
+            "the values that differ, deep in a long comparison",
+            1024,
+            &[&passing, FAILED_TEST, &record(0), "    - heat: 1200,\n    + heat: 900,\n", &record(300), "1 failed\n"],
+            &["- heat: 1200", "+ heat: 900"],
+        ),
+        case(
+            "the last failure gives its message before many copies of one trace",
+            1024,
+            &[&before, "panic: out of time\n\tstill running:\n\t\tTestFires\n\n", &threads, "exit status 2\n"],
+            &["TestFires"],
+        ),
         case(
             "each message crosses, however many tests fail with it",
             2048,

@@ -55,8 +55,8 @@ struct OpenBlock {
     test: Option<(u64, u16)>,
     /// Lines that are indented further than this are part of it.
     indent: u8,
-    /// The bytes so far of its other lines, of its own frames and of the frames of libraries.
-    bytes: [u32; 3],
+    /// The bytes so far of its other lines, of its own frames, of the frames of libraries and of its values.
+    bytes: [u32; 4],
     loose: u8,
 }
 
@@ -263,7 +263,7 @@ impl Branch {
         let test = if kind == Kind::FailedTest { Some((line.start, copies)) } else { outer_test };
         // A failure inside a block, such as the message under a test's name, does not narrow the block.
         let indent = outer.map_or(place.indent, |outer| outer.indent.min(place.indent));
-        self.open = Some(OpenBlock { block, head: line.start, test, indent, bytes: [0; 3], loose: 0 });
+        self.open = Some(OpenBlock { block, head: line.start, test, indent, bytes: [0; 4], loose: 0 });
         (place.block, place.is_head) = (block, true);
     }
 
@@ -279,6 +279,7 @@ impl Branch {
         let bytes = &mut open.bytes[match place.kind {
             Kind::Frame => 1,
             Kind::LibraryFrame => 2,
+            Kind::Value => 3,
             _ => 0,
         }];
         (place.block, place.loose, place.bytes_ahead) = (open.block, open.loose, *bytes);

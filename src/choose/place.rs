@@ -23,7 +23,7 @@ pub struct Place {
     /// The block that it starts or is in. A line that is in none has a block of the kind `Text`.
     pub block: Block,
     pub is_head: bool,
-    /// The bytes of its block above it. Frames are counted apart from other lines, and those of libraries apart again.
+    /// The bytes of its block above it. Values, own frames, the frames of libraries and other lines are each counted apart.
     pub bytes_ahead: u32,
     /// How many lines in a row, up to this one, do not look like part of its block.
     pub loose: u8,

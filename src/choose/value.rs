@@ -105,7 +105,7 @@ pub fn rank(nodes: &mut [Node], tree: &Tree, weights: &Weights) {
         let before_exit = weights.before_exit * exit.novelty * fade(to_exit, weights.before_exit_half);
         let lent = valuer.lend(&mut lead_ins[usize::from(place.source)], place, of_block);
         // A logged error that has been said before did not lead to what follows it, wherever it stands.
-        let nearby = valuer.near_an_end(line).max(before_exit.max(lent) * valuer.as_echo(place));
+        let nearby = valuer.near_an_end(line, place).max(before_exit.max(lent) * valuer.as_echo(place));
         let routine = if place.is_routine { weights.routine } else { 1.0 };
         let value = (of_block * valuer.part_of_block(place)).max(nearby * routine) * valuer.of_outcome(place.outcome);
 
@@ -222,15 +222,15 @@ impl Valuer<'_> {
     }
 
     /// The value that `line` has by being near the end of the run, or near its start if nothing failed.
-    fn near_an_end(&self, line: &Line) -> f32 {
+    fn near_an_end(&self, line: &Line, place: &Place) -> f32 {
         let weights = self.weights;
         let Some(mut distance) = self.run_end.checked_sub(line.end()) else { return 0.0 };
         if !self.tree.has_failed() {
             // As with `"ends"`, a quarter of the room goes to the start.
             distance = distance.min(3 * line.start);
         }
-        if self.last_failure.contains(&line.start) {
-            // However long it is, all of it is as near as its end. That is where the plain tail does well.
+        if self.last_failure.contains(&line.start) && !place.is_copy {
+            // However long it is, all but its copies is as near as its end. That is where the plain tail does well.
             return weights.last_failure * fade((self.run_end - self.last_failure.end) as f32, weights.end_half);
         }
         weights.end * fade(distance as f32, weights.end_half)
