@@ -1,4 +1,4 @@
-//! Finds a margin: anything that every line starts with, numbers aside. A line that has nothing more shows where it ends.
+//! Finds a margin: anything that every line starts with, numbers aside. A line with nothing more shows where it ends.
 
 use super::scan;
 
@@ -28,11 +28,13 @@ impl Margin {
 
     /// `text` as a margin, if no more than so many `exceptions` among `lines` lack it.
     fn check(text: &str, lines: &[&str], exceptions: usize) -> Option<Self> {
+        if !(1..=MAX_BYTES).contains(&text.len()) {
+            return None;
+        }
         let is_tight = |line: &&str| after(text, line).is_some_and(|rest| after_blank(rest).is_none());
         let margin = Self { text: text.into(), has_blank: !(text.ends_with(':') && lines.iter().any(is_tight)) };
         let bodies = lines.iter().map(|line| margin.body_of(line));
-        let is_margin = (1..=MAX_BYTES).contains(&text.len())
-            && bodies.clone().filter(Option::is_none).nth(exceptions).is_none()
+        let is_margin = bodies.clone().filter(Option::is_none).nth(exceptions).is_none()
             // Lines that are all alike have no bodies for it to be the margin of.
             && bodies.flatten().filter(|body| body.len() >= MIN_BODY).count() > (lines.len() - exceptions) / 2
             // A source excerpt has bars too, but none is so long.

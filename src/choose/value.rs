@@ -27,8 +27,8 @@ const LAST_BYTES: u64 = 240;
 /// A line of more bytes than this is taken for data, unless it reports a failure.
 const DATA_BYTES: u64 = 4096;
 
-/// Up to so many odd lines, or lines with a word of trouble, each keep their value. More share it. And more failed tests
-/// than this are many.
+/// Up to so many odd lines, or lines with a word of trouble, each keep their value. More share it. Failed tests are
+/// many from this number too.
 const FEW: f32 = 12.0;
 
 /// If a run that succeeded logged so many errors, each has half the value of a word of trouble.
