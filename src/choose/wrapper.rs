@@ -248,7 +248,7 @@ mod tests {
     #[test]
     fn a_counter_may_be_padded_and_a_bar_may_be_missing_from_a_runners_own_lines() {
         let counted = |at: usize| format!("{at:>4}\t{}", BODIES[at % 4]);
-        let barred = |at: usize| format!("[job] {}{}", if at % 8 == 0 { "" } else { "  | " }, BODIES[at % 4]);
+        let barred = |at: usize| format!("[job] {}{}", if at.is_multiple_of(8) { "" } else { "  | " }, BODIES[at % 4]);
         for lines in [counted, barred].map(|line| Vec::from_iter((0..40).map(line))) {
             let unwrapped = Unwrapper::default().unwrap(lines.iter().map(String::as_str));
             assert_eq!(Vec::from_iter(unwrapped.iter().map(|line| &line.body[..])), BODIES.repeat(10));
