@@ -109,7 +109,7 @@ mod tests {
     #[test]
     fn other_numbers_are_no_stamp() {
         let numbers = ["12:1:error", "2026 was cold", "#0 main()", "1.5 seconds", "[1.5", "[1.5]: a link", "[812] a"];
-        for text in numbers.into_iter().chain(["[12:5] a", "[INFO] a", "May 2 be", "03:04:05am", "7 00:04:05 "]) {
+        for text in numbers.into_iter().chain(["[12:5] a", "[INFO] text", "May 2 be", "03:04:05am", "7 00:04:05 "]) {
             assert_eq!(super::len(text), None, "{text}");
         }
     }

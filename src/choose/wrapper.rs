@@ -174,9 +174,13 @@ impl Unwrapper {
 
     /// Learns the margin of `lines`, and returns whether they have one.
     fn learn_margin(&mut self, lines: &[Peeled], follows_stamp: bool, follows_layer: bool) -> bool {
+        if lines.len() < MIN_RUN {
+            return false;
+        }
         let rests = Vec::from_iter(lines.iter().map(|line| line.rest));
-        let margin = (lines.len() >= MIN_RUN).then(|| Margin::of(&rests, follows_stamp, follows_layer)).flatten();
-        margin.map(|margin| self.margin = Some(margin)).is_some()
+        let Some(margin) = Margin::of(&rests, follows_stamp, follows_layer) else { return false };
+        self.margin = Some(margin);
+        true
     }
 }
 
