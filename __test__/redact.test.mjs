@@ -1,13 +1,15 @@
 // `redact`. Every secret here is made up. The table of shapes has its own examples, in src/stream/redact/shapes.rs.
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { PassThrough } from "node:stream";
+import { setImmediate as turn } from "node:timers/promises";
 import { inspect } from "node:util";
 import { Capture, compose, cut } from "chain-handoff";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { captureOf } from "./support/capture.mjs";
 import { expectError } from "./support/errors.mjs";
-import { plain } from "./support/lines.mjs";
+import { lines, plain } from "./support/lines.mjs";
 import { scratchDir } from "./support/scratch.mjs";
 
 const VALUE = 'Wq8/"Zk3" & Jx=6?é+Vv';
@@ -30,6 +32,9 @@ describe("a value of the caller's", () => {
     ["in a URL", encodeURIComponent(VALUE)],
     ["in a path", encodeURI(VALUE)],
     ["in a form", new URLSearchParams({ a: VALUE }).toString().slice(2)],
+    ["in XML", VALUE.replace("&", "&amp;").replaceAll('"', "&quot;").replace("é", "&#233;")],
+    ["for a shell", VALUE.replaceAll(/[" &?]/g, "\\$&")],
+    ["with its letters escaped", VALUE.replace("W", "\\u0057").replace("q", "%71")],
     ["in base64", base64(VALUE)],
     ["in base64 for a URL", base64(VALUE, "base64url")],
   ])("goes %s", (_, spelling) => {
@@ -94,9 +99,9 @@ test("no piece of a planted secret is in anything that comes out", () => {
   );
   const planted = fc
     .tuple(secret, fc.nat(40), fc.oneof(fc.nat(3), fc.nat(1500)))
-    .map(([[before, text, after], at, lines]) => {
+    .map(([[before, text, after], at, count]) => {
       const coloured = `${text.slice(0, at)}\x1b[1m${text.slice(at)}\x1b[0m`;
-      return `${plain(lines)}${before}${coloured}${after}\n`;
+      return `${plain(count)}${before}${coloured}${after}\n`;
     });
   const choices = fc.record({
     keep: fc.constantFrom("tail", "head", "ends", "relevant", "json"),
@@ -167,6 +172,62 @@ test("JSON stays JSON", () => {
     },
     [],
   ]);
+});
+
+test("a number in JSON becomes a string, and one inside a string does not", () => {
+  const json = JSON.stringify({ a: [-4711081599.5, "[4711081599]"], password: 20261227, b: '{"c":4711081599}' });
+  expect(JSON.parse(redacted(json, ["4711081599"], { keep: "json" }))).toEqual({
+    a: ["[redacted]", "[[redacted]]"],
+    password: "[redacted]",
+    b: '{"c":"[redacted]"}',
+  });
+});
+
+test("compact does not decode an envelope that hides a secret", () => {
+  const log = lines(400, (at) => `{"log":"${at === 200 ? `error: \\u0067hp_${RANDOM}` : `line ${at}`}\\n"}`);
+  const text = redacted(log, true, { keep: "relevant", compact: true, maxInputBytes: 600 });
+  expect([text.includes("\nline 399\n"), text.includes("error: "), text.includes("ghp_")]).toEqual([true, true, false]);
+});
+
+describe("another stream does not split a secret", () => {
+  /** The text of two streams, if the second writes a line after each of the first one's `chunks`. */
+  async function merged(chunks) {
+    const [first, second] = [new PassThrough(), new PassThrough()];
+    const reading = Capture.from([first, second], { redact: [VALUE], maxInputBytes: 1e6 });
+    for (const chunk of [...chunks, undefined]) {
+      await turn(chunk === undefined ? first.end() : first.write(chunk));
+      await turn(second.write(plain(30)));
+    }
+    second.end();
+    const { text, redacted: count } = cut(await reading);
+    return [text.replaceAll(plain(30), ""), count];
+  }
+
+  test("of several lines", async () => {
+    const key = ["-----BEGIN PRIVATE KEY-----\n", `${RANDOM}\n`, `${RANDOM}\n`, "-----END PRIVATE KEY-----\n"];
+    expect(await merged(key)).toEqual(["[redacted]\n", 1]);
+    expect(
+      await merged(
+        base64(VALUE)
+          .match(/.{1,12}/g)
+          .map((line) => `${line}\n`),
+      ),
+    ).toEqual(["[redacted]\n", 1]);
+  });
+
+  test("in which its own stream stops", async () => {
+    expect(await merged([`key ${VALUE.slice(0, 12)}`])).toEqual(["key [redacted]\n", 1]);
+  });
+
+  test.each([5, 16_384 - 15])(
+    "in a line that is too long to hold, %i bytes before the end of a chunk",
+    async (rest) => {
+      const line = `${" ".repeat(60_000)}token: ${RANDOM}${" ".repeat(30_000)}\n`;
+      const at = 60_010 + rest;
+      const [text, count] = await merged([" ".repeat(6000) + line.slice(0, at), line.slice(at)]);
+      expect([text.trim(), count]).toEqual(["token: [redacted]", 1]);
+    },
+  );
 });
 
 describe("a Capture", () => {

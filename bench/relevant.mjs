@@ -20,6 +20,36 @@ const relevant = (log, options) => captureAll(inChunks(log), { clean: true, keep
 /** @type {(text: string) => number} */
 const countTokens = (text) => text.length / 4;
 
+/** @type {(count: number, item: (at: number) => string) => string[]} */
+const many = (count, item) => Array.from({ length: count }, (_, at) => item(at));
+
+/** @type {(bytes: number) => string} */
+const random = (bytes) => randomBytes(bytes).toString("base64");
+
+/** Times values and terms that start as the text does, against as many of the same size that do not. */
+function benchCommonStarts() {
+  const url = "https://hooks.shop.example/services/";
+  const urls = many(3000, (at) => `GET ${url}${at}/${random(9)} 200\n`).join("");
+  const dashes = "-".repeat(200_000);
+  const key = () => `-----BEGIN PRIVATE KEY-----\n${many(25, () => random(48)).join("\n")}\n-----END PRIVATE KEY-----`;
+  /** @type {[name: string, text: string, option: string, values: string[]][]} */
+  const cases = [
+    ["100 URLs in redact, on a log of URLs", urls, "redact", many(100, () => url + random(18))],
+    ["20 private keys in redact, on dashes", dashes, "redact", many(20, key)],
+    ["256 URLs in match, on a log of URLs", urls, "match", many(256, () => url + random(18))],
+    ["256 terms of 1,000 dashes and a number, on dashes", dashes, "match", many(256, (at) => dashes.slice(-1000) + at)],
+  ];
+  printTable("With a start in common with the text, against none", [
+    ["With", "ms", "Cost"],
+    ...cases.map(([name, text, option, values]) => {
+      const others = values.map((value) => value.replaceAll(/.+/g, ({ length }) => random(length).slice(0, length)));
+      const log = Buffer.from(text);
+      const [common, other] = race([values, others].map((given) => () => relevant(log, { [option]: given })));
+      return [name, (common / 1000).toFixed(1), times(common / other)];
+    }),
+  ]);
+}
+
 /** @param {import("./main.mjs").Given} given */
 export default function benchRelevant({ logFolder }) {
   const logs = logFolder
@@ -41,15 +71,17 @@ export default function benchRelevant({ logFolder }) {
 
   const match = Array.from({ length: 256 }, (_, at) => `order-${(7919 * at).toString(36)}`);
   const redact = Array.from({ length: 100 }, () => randomBytes(30).toString("base64"));
-  const [plain, matching, redacting] = race(
-    [{}, { match }, { redact }].map((options) => () => logs.forEach((log) => relevant(log, options))),
+  const [plain, matching, shapes, redacting] = race(
+    [{}, { match }, { redact: true }, { redact }].map((options) => () => logs.forEach((log) => relevant(log, options))),
     7,
   );
   printTable("The same, log by log", [
     ["With", "Cost"],
     ["256 terms in match", times(matching / plain)],
+    ["redact: true", times(shapes / plain)],
     ["100 values in redact", times(redacting / plain)],
   ]);
+  benchCommonStarts();
 
   const [once, tenfold] = race(
     [buildLog(1e5), buildLog(1e6)].map((log) => () => relevant(log)),

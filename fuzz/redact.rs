@@ -7,9 +7,11 @@ const VALUE: &str = "kiln/\"glaze\" é";
 
 /// Put between the fuzzer's own text, so that it need not find them byte by byte.
 #[rustfmt::skip]
-const PIECES: [&str; 16] = [
+const PIECES: [&str; 32] = [
     VALUE, "://", "@", "Authorization: ", "Digest ", "Bearer ", "-----BEGIN PRIVATE KEY-----", "-----END ", "ghp_", "sk-",
     ".eyJ", "TOKEN=", "?password=", "Zq7xZq7xZq7xZq7xZq7xZq7xZq7xZq7x", "\n", "",
+    "password", "api_key", "Cookie: a=", "--token ", " -u a:", ": ", " = ", "\"", "'", "\\", "(", ",", "%3D", "&quot;", "hunter22",
+    "20261227",
 ];
 
 fn redacted(text: &str, chunk_bytes: usize) -> String {
@@ -24,14 +26,15 @@ fn redacted(text: &str, chunk_bytes: usize) -> String {
 
 libfuzzer_sys::fuzz_target!(|case: (u8, u8, Vec<(u8, &str)>)| {
     let (length, copies, pieces) = case;
-    let once = String::from_iter(pieces.iter().flat_map(|&(piece, text)| [PIECES[usize::from(piece % 16)], text]));
+    let once = String::from_iter(pieces.iter().flat_map(|&(piece, text)| [PIECES[usize::from(piece % 32)], text]));
     let text = once.repeat(if copies < 250 { 1 } else { 120_000 / (1 + once.len()) });
     let whole = redacted(&text, usize::MAX);
     assert!(!whole.contains(VALUE) && whole == redacted(&text, 1 + usize::from(length).pow(2)));
 
-    // A key may be written as many strings, so its block is followed across their quotes.
-    let once = once.replace("PRIVATE KEY", "");
-    let json = serde_json::json!({ "a": once, "b": [once, 1] }).to_string() + "\n";
+    let json =
+        serde_json::json!({ "a": once, "b": [once, 1], format!("{once} "): [once], format!("  {once}"): 20261227 })
+            .to_string()
+            + "\n";
     let kept: serde_json::Value = serde_json::from_str(&redacted(&json, usize::MAX)).expect("JSON");
     assert_eq!(kept["b"][1], 1);
 });

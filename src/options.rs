@@ -7,6 +7,7 @@ use crate::secrets::{Redact, Redacted, Secrets};
 use crate::spill::SpillDir;
 use crate::stream::Stage;
 use crate::stream::defuse::{Defuser, Stripper, can_defuse};
+use crate::stream::redact::Redactor;
 use crate::stream::terminal::Terminal;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -203,21 +204,26 @@ impl Settings {
         }
     }
 
-    /// The stages that a stream goes through, in order.
-    pub fn stages(&self) -> Vec<Box<dyn Stage>> {
+    /// The stages that a stream goes through, in order. `redactor` is from [`Settings::redactor`].
+    pub fn stages(&self, redactor: Option<Redactor>) -> Vec<Box<dyn Stage>> {
         let mut stages: Vec<Box<dyn Stage>> = Vec::new();
         if self.clean {
             stages.push(Box::new(Terminal::new(self.columns)));
         }
-        if self.redact.is_some() {
+        if let Some(redactor) = redactor {
             // Defusing would join a secret that invisible characters split, and split one that has a token in it.
             stages.extend(self.defuse.is_some().then(|| Box::new(Stripper::default()) as Box<dyn Stage>));
-            stages.push(Box::new(self.secrets.redactor()));
+            stages.push(Box::new(redactor));
         }
         if let Some(own) = &self.defuse {
             stages.push(Box::new(Defuser::new(own)));
         }
         stages
+    }
+
+    /// With `redact`, the stage for that. Making one takes time, and a copy of it does not.
+    pub fn redactor(&self) -> Option<Redactor> {
+        self.redact.map(|_| self.secrets.redactor(self.keep == Keep::Json))
     }
 
     /// These settings, for text that has been through their stages already.

@@ -57,8 +57,8 @@ impl Secrets {
         if self.0.is_empty() { Redacted::Shapes } else { Redacted::Values }
     }
 
-    pub(crate) fn redactor(&self) -> Redactor {
-        Redactor::new(&self.0)
+    pub(crate) fn redactor(&self, expects_json: bool) -> Redactor {
+        Redactor::new(&self.0, expects_json)
     }
 
     /// Whether any of `texts` has one of them.
@@ -67,6 +67,6 @@ impl Secrets {
         !self.0.is_empty()
             && texts
                 .into_iter()
-                .any(|text| redactor.get_or_insert_with(|| self.redactor()).finds_value_in(text.as_ref()))
+                .any(|text| redactor.get_or_insert_with(|| self.redactor(false)).finds_value_in(text.as_ref()))
     }
 }

@@ -8,6 +8,7 @@ use crate::excerpt::{Ends, Excerpt};
 use crate::options::{Keep, Settings};
 use crate::spill::{Recorder, Spill};
 use crate::stream::doubt::{Doubt, SAMPLE};
+use crate::stream::redact::Redactor;
 use crate::stream::{Findings, Passage, Pipeline};
 use crate::text::Side;
 use crate::text::convert::{without_torn_end, without_torn_start};
@@ -17,6 +18,8 @@ use crate::text::window::{ByteEnds, Window};
 pub struct Keeper {
     pub settings: Settings,
     pub ending: Option<Ending>,
+    /// With `redact`, an unused copy of that stage.
+    pub redactor: Option<Redactor>,
     /// Without one, the bytes are kept as they are, and only those at the ends are ever looked at.
     pipeline: Option<Pipeline>,
     /// It gets the stream as it came, or with `redact` the finished text.
@@ -33,12 +36,14 @@ impl Keeper {
         // A short stream stays in memory unless cleaning hides what it was, so that `compose` can still give it a file.
         let keeps_short = !settings.clean || settings.redact.is_some();
         let recorder = Recorder::new(spill, settings.max_input_bytes, keeps_short, settings.salvage);
-        let pipeline = settings.needs_every_byte().then(|| Pipeline::new(settings.stages()));
-        let chooser = settings.keep.chooses().then(|| Chooser::new(&settings, Weights::DEFAULT));
+        let redactor = settings.redactor();
+        let pipeline = settings.needs_every_byte().then(|| Pipeline::new(settings.stages(redactor.clone())));
+        let chooser = settings.keep.chooses().then(|| Chooser::new(&settings, Weights::DEFAULT, redactor.clone()));
         let window = Window::new(settings.max_input_bytes + MARGIN);
         Self {
             drops_mark: settings.keep == Keep::Json,
             settings,
+            redactor,
             pipeline,
             recorder,
             window,

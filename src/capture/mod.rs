@@ -41,7 +41,7 @@ impl Capture {
 
     fn with(settings: Settings, spill: Option<Spill>) -> Self {
         let keeper = Keeper::new(settings, spill);
-        let (encoder, merger, decoder) = Default::default();
+        let (encoder, merger, decoder) = (Encoder::default(), Merger::new(keeper.redactor.clone()), Decoder::default());
         Self { encoder, merger, written_bytes: 0, had_bytes: false, decoder, keeper }
     }
 
@@ -126,6 +126,6 @@ impl Capture {
         keeper.count_decoded_nuls(decoder.nuls + merger.nuls);
         let (excerpt, window) = keeper.finish(written_bytes + merger.total_bytes, had_bytes)?;
         let is_incomplete = is_incomplete || excerpt.ending.as_ref().is_some_and(Ending::is_early);
-        Ok((Excerpt { is_incomplete, ..excerpt }, window))
+        Ok((Excerpt { is_incomplete, redacted: excerpt.redacted + merger.redacted, ..excerpt }, window))
     }
 }

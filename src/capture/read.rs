@@ -199,7 +199,8 @@ pub fn write_file(source: Source, settings: &Settings, sink: Sink) -> Result<Opt
     if settings.redact.is_none() {
         return encoder.write(source, sink).and_then(|()| encoder.finish(sink)).map(|()| None);
     }
-    let (mut pipeline, is_bytes) = (Pipeline::new(settings.stages()), matches!(source, Source::Bytes(_)));
+    let (mut pipeline, is_bytes) =
+        (Pipeline::new(settings.stages(settings.redactor())), matches!(source, Source::Bytes(_)));
     let finished = &mut |passage: Passage| sink(passage.text.as_bytes());
     let decoded = &mut |bytes: &[u8]| pipeline.write(bytes, finished);
     let encoded =

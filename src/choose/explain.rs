@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 pub use super::weights::Weights;
 
 fn ranked(text: &str, settings: &Settings, weights: &Weights) -> Result<Vec<Line>> {
-    let mut chooser = Chooser::new(settings, *weights);
+    let mut chooser = Chooser::new(settings, *weights, None);
     chooser.write(text, &[])?;
     Ok(chooser.finish(false)?.0)
 }
@@ -53,7 +53,7 @@ pub fn explain(text: &str, options: &CaptureOptions) -> Result<String> {
     let omitted = Vec::from_iter(shown.lines().filter_map(omitted_by));
 
     // With the highest limit no line is dropped, so each has a value.
-    let mut chooser = Chooser::new(&Settings { max_input_bytes: MAX_LIMIT, ..settings }, weights);
+    let mut chooser = Chooser::new(&Settings { max_input_bytes: MAX_LIMIT, ..settings }, weights, None);
     chooser.write(text, &[])?;
     chooser.rank_all()?;
     let nodes = &chooser.pool.nodes;

@@ -1,6 +1,6 @@
 //! Finds the caller's terms inside a line that is too long to show or to hold, and keeps each with what is around it.
 
-use super::terms::Terms;
+use crate::text::literals::Literals;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
@@ -43,7 +43,7 @@ impl Find {
 
 /// Takes one line after another, each in any number of pieces.
 pub struct Finder {
-    terms: Rc<Terms>,
+    terms: Rc<Literals>,
     /// The end of the line so far, and its offset in the line.
     window: String,
     window_start: u64,
@@ -56,7 +56,7 @@ pub struct Finder {
 }
 
 impl Finder {
-    pub fn new(terms: Rc<Terms>) -> Self {
+    pub fn new(terms: Rc<Literals>) -> Self {
         let (window, firsts, further) = Default::default();
         Self { terms, window, window_start: 0, searched: 0, firsts, further, covered: 0 }
     }
@@ -97,10 +97,15 @@ impl Finder {
 
     /// Looks for the terms that start in the window before `end`.
     fn search(&mut self, end: usize) {
-        let text = &self.window[..];
-        for at in std::mem::replace(&mut self.searched, end)..end {
-            let Some(term) = self.terms.starting(&text.as_bytes()[at..]) else { continue };
-            let (offset, term_end) = (self.window_start + at as u64, at + term.len());
+        let (text, from) = (&self.window[..], std::mem::replace(&mut self.searched, end));
+        // The size of the longest term that starts at each offset.
+        let mut sizes = vec![0; text.len() - from];
+        for found in self.terms.find_all(&text.as_bytes()[from..]) {
+            sizes[found.start] = found.len().max(sizes[found.start]);
+        }
+        for (at, size) in (from..end).zip(sizes).filter(|&(_, size)| size > 0) {
+            let (offset, term_end) = (self.window_start + at as u64, at + size);
+            let term = &text[at..term_end];
             let list = if self.firsts.len() < MAX_FIRSTS && self.firsts.iter().all(|find| find.term != term) {
                 &mut self.firsts
             } else if self.further.len() < MAX_FURTHER && offset >= self.covered {
@@ -124,7 +129,7 @@ mod tests {
     fn each_term_comes_before_a_further_place_of_any_however_the_line_is_split() {
         let line = format!("{}glaze{}", format!("kiln{}", "é".repeat(3001)).repeat(20), "界".repeat(9000));
         let finds = |size: usize| {
-            let mut finder = Finder::new(Terms::new(&["kiln".into(), "glaze".into()]).into());
+            let mut finder = Finder::new(Literals::new(["kiln", "glaze"]).into());
             Vec::from_iter(line.chars()).chunks(size).for_each(|piece| finder.write(&String::from_iter(piece)));
             finder.finish()
         };

@@ -46,7 +46,6 @@ mod signals;
 mod split;
 mod stamp;
 mod tally;
-mod terms;
 mod value;
 mod weights;
 mod wrapper;
@@ -55,6 +54,8 @@ use crate::error::Result;
 use crate::options::{Keep, Settings};
 use crate::stream::defuse::Defuser;
 use crate::stream::doubt::NotJson;
+use crate::stream::redact::Redactor;
+use crate::text::literals::Literals;
 use blocks::Tree;
 use branch::Wish;
 use clip::{Clipper, Clipping};
@@ -68,7 +69,6 @@ use shared::SharedText;
 use split::{Batch, Row, Splitter};
 use std::borrow::Cow;
 use std::rc::Rc;
-use terms::Terms;
 use wrapper::{Unwrapped, Unwrapper};
 
 pub use form::{Selection, Tag};
@@ -82,11 +82,12 @@ pub use weights::Weights;
 /// Takes well-formed text with no NUL. Its result does not depend on how that is split.
 pub struct Chooser {
     weights: Weights,
-    matched: Rc<Terms>,
-    ignored: Terms,
+    matched: Rc<Literals>,
+    ignored: Literals,
     is_compact: bool,
-    /// With `defuse`, it checks the text that taking off a wrapper makes.
+    /// With `defuse` and `redact`, these check the text that taking off a wrapper makes.
     defuser: Option<Defuser>,
+    redactor: Option<Redactor>,
     splitter: Splitter,
     unwrapper: Unwrapper,
     tree: Tree,
@@ -101,13 +102,14 @@ pub struct Chooser {
 
 impl Chooser {
     /// A chooser for shares up to the limit in `settings`.
-    pub fn new(settings: &Settings, weights: Weights) -> Self {
-        let (limit, matched) = (settings.max_input_bytes, Rc::new(Terms::new(&settings.terms)));
+    pub fn new(settings: &Settings, weights: Weights, redactor: Option<Redactor>) -> Self {
+        let (limit, matched) = (settings.max_input_bytes, Rc::new(Literals::new(settings.terms.clone())));
         Self {
             weights,
-            ignored: Terms::new(&settings.ignore),
+            ignored: Literals::new(settings.ignore.clone()),
             is_compact: settings.compact,
             defuser: settings.defuse.as_deref().filter(|_| settings.compact).map(Defuser::new),
+            redactor,
             unwrapper: Unwrapper::default(),
             splitter: Splitter::new(Clipper::new(limit), Finder::new(Rc::clone(&matched))),
             matched,
@@ -227,7 +229,7 @@ impl Chooser {
         }
         let decoded = if let Cow::Owned(body) = &unwrapped.body { body } else { "" };
         let has =
-            |terms: &Terms| !terms.is_empty() && (terms.are_in(&batch[row.start..row.end]) || terms.are_in(decoded));
+            |terms: &Literals| !terms.is_empty() && (terms.are_in(&batch[row.start..row.end]) || terms.are_in(decoded));
         let wish = if !finds.is_empty() || has(&self.matched) {
             line.finds = self.finds_in(&line, finds);
             Wish::Match
@@ -282,7 +284,9 @@ impl Chooser {
             Cow::Owned(made) => {
                 let has_control =
                     made.contains(|character: char| character.is_control() && !matches!(character, '\t' | '\r'));
-                !has_control && self.defuser.as_ref().is_none_or(|defuser| !defuser.would_change(made))
+                !has_control
+                    && self.defuser.as_ref().is_none_or(|defuser| !defuser.would_change(made))
+                    && self.redactor.as_ref().is_none_or(|redactor| !redactor.would_change(made))
             }
         };
         let is_torn_envelope = row.missing_bytes > 0 && matches!(body, Cow::Owned(_));

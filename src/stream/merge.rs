@@ -1,5 +1,8 @@
 //! Joins several streams into one, a whole line at a time.
+//!
+//! Secrets are searched for in the joined stream. So with `redact`, one stream's text is never put inside another's secret.
 
+use super::redact::Redactor;
 use crate::error::Result;
 use crate::text::Source;
 use crate::text::convert::without_torn_end;
@@ -7,7 +10,7 @@ use crate::text::decode::Decoder;
 use crate::text::source::{Encoder, Sink};
 use anstyle_parse::state::{State, state_change};
 
-/// The most bytes of an unfinished line that one stream holds back.
+/// The most bytes of an unfinished line, or of an unfinished secret, that one stream holds back.
 const MAX_HELD: usize = 64 * 1024;
 
 const ESCAPE: u8 = 0x1B;
@@ -22,6 +25,9 @@ pub struct Merger {
     pub total_bytes: u64,
     /// The [`Decoder::nuls`] of those that have ended.
     pub nuls: u64,
+    redactor: Option<Redactor>,
+    /// The secrets that were replaced here, because their stream stopped in one.
+    pub redacted: u64,
 }
 
 /// One of the streams, with the line that it has not finished.
@@ -33,20 +39,27 @@ struct Feed {
 }
 
 impl Merger {
+    pub fn new(redactor: Option<Redactor>) -> Self {
+        Self { redactor, ..Default::default() }
+    }
+
     /// Takes a chunk of the stream numbered `index`.
     pub fn write(&mut self, index: usize, chunk: Source, sink: Sink) -> Result<()> {
         self.feeds.resize_with(self.feeds.len().max(index + 1), Feed::default);
         let Feed { encoder, decoder, held } = &mut self.feeds[index];
         let mut pass = |bytes: &[u8]| pass_on(&mut self.unfinished, index, bytes, sink);
         let mut hold = |bytes: &[u8]| {
-            let lines = memchr::memrchr(b'\n', bytes).map_or(0, |last| last + 1);
-            if lines > 0 {
-                pass(&std::mem::take(held))?;
-                pass(&bytes[..lines])?;
+            held.extend(bytes);
+            if let Some(last) = memchr::memrchr(b'\n', bytes) {
+                let lines = finished_lines(&held[..=held.len() - bytes.len() + last], self.redactor.as_ref());
+                pass(&held[..lines])?;
+                held.drain(..lines);
             }
-            held.extend(&bytes[lines..]);
             if held.len() > MAX_HELD {
-                let whole = whole_part(held);
+                // A secret near the end may not show as one yet.
+                let cut = self.redactor.as_ref().map(|redactor| redactor.safe_cut(held, held.len() - MAX_HELD / 4));
+                let whole =
+                    whole_part(&held[..cut.filter(|cut| held.len() - cut < MAX_HELD / 2).unwrap_or(held.len())]);
                 pass(&held[..whole])?;
                 held.drain(..whole);
             }
@@ -76,6 +89,10 @@ impl Merger {
             self.total_bytes += bytes.len() as u64;
             hold(bytes)
         })?;
+        // Once other text follows it, nothing shows that the stream stopped here.
+        if let Some((text, count)) = self.redactor.as_ref().and_then(|redactor| redactor.redact_torn(&held)) {
+            (held, self.redacted) = (text.into_bytes(), self.redacted + count);
+        }
         pass_on(&mut self.unfinished, index, &held, sink)
     }
 
@@ -93,6 +110,14 @@ fn pass_on(unfinished: &mut Option<usize>, index: usize, bytes: &[u8], sink: Sin
     }
     *unfinished = (last != b'\n').then_some(index);
     sink(bytes)
+}
+
+/// The size of those `lines` that come before any secret that the next line may continue.
+fn finished_lines(lines: &[u8], redactor: Option<&Redactor>) -> usize {
+    match redactor.and_then(|redactor| redactor.unfinished_in(lines)) {
+        Some(secret) => memchr::memrchr(b'\n', &lines[..secret]).map_or(0, |last| last + 1),
+        None => lines.len(),
+    }
 }
 
 /// How much of an overlong line can go without splitting a character or an escape sequence.

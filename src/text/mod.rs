@@ -5,6 +5,7 @@ pub mod boundary;
 pub mod convert;
 pub mod count;
 pub mod decode;
+pub mod literals;
 pub mod mend;
 pub mod runs;
 pub mod sieve;

@@ -1,16 +1,6 @@
-//! Looks things up by keys of four bytes. A sieve, which may say yes wrongly but seldom does, tells quickly where a
-//! search need not look.
+//! Looks things up by keys of four bytes, at about the same cost for thousands of them as for one.
 
 const BITS: usize = 1 << 18;
-
-#[derive(Clone)]
-pub struct Sieve(Box<[u64; BITS / 64]>);
-
-impl Default for Sieve {
-    fn default() -> Self {
-        Self(vec![0; BITS / 64].try_into().expect("it has that length"))
-    }
-}
 
 /// The first four of `bytes`, with zeros for any that it lacks.
 #[inline(always)]
@@ -19,58 +9,56 @@ pub fn key_of(bytes: &[u8]) -> u32 {
     u32::from_le_bytes(bytes.first_chunk().copied().unwrap_or_else(padded))
 }
 
-/// The word for `key`, and the bit in that.
+/// A hash of `key` with so many `bits`.
 #[inline(always)]
-fn slot(key: u32) -> (usize, u64) {
-    let hash = key.wrapping_mul(0x9E37_79B1) >> (u32::BITS - BITS.ilog2());
-    (hash as usize / 64, 1 << (hash % 64))
+pub fn hash(key: u32, bits: u32) -> usize {
+    (key.wrapping_mul(0x9E37_79B1) >> (u32::BITS - bits)) as usize
 }
 
-impl Sieve {
-    fn add(&mut self, key: u32) {
-        let (word, bit) = slot(key);
-        self.0[word] |= bit;
-    }
-
-    #[inline(always)]
-    pub fn may_have(&self, key: u32) -> bool {
-        let (word, bit) = slot(key);
-        self.0[word] & bit != 0
-    }
+/// Things that are looked for, by their keys. A bit for the hash of each key rules out most places in a text at once.
+pub struct Sieve<T> {
+    /// Sorted by key.
+    entries: Vec<(u32, T)>,
+    hashes: Box<[u32; BITS / 32]>,
+    /// These bits are set in a key before it is looked up, so that they make no difference.
+    ignored_bits: u32,
 }
 
-/// Things that are looked for, by the keys that they can start with.
-#[derive(Default)]
-pub struct Index<T> {
-    things: Vec<T>,
-    /// Each key with the index of its thing, sorted.
-    keyed: Vec<(usize, usize)>,
-    pub sieve: Sieve,
-}
-
-impl<T> Index<T> {
-    /// It adds its keys to `sieve`, which may have others already.
-    pub fn new(things: Vec<T>, keys_of: impl Fn(&T) -> Vec<u32>, mut sieve: Sieve) -> Self {
-        let mut keyed = Vec::with_capacity(things.len());
-        for (index, thing) in things.iter().enumerate() {
-            keyed.extend(keys_of(thing).into_iter().map(|key| (key as usize, index)));
+impl<T: Copy + Ord> Sieve<T> {
+    pub fn new(mut entries: Vec<(u32, T)>, ignored_bits: u32) -> Self {
+        let mut hashes: Box<[u32; BITS / 32]> = vec![0; BITS / 32].try_into().expect("it has that length");
+        for (key, _) in &mut entries {
+            *key |= ignored_bits;
+            let hash = hash(*key, BITS.ilog2());
+            hashes[hash / 32] |= 1 << (hash % 32);
         }
-        keyed.sort_unstable();
-        keyed.dedup();
-        keyed.iter().for_each(|&(key, _)| sieve.add(key as u32));
-        Self { things, keyed, sieve }
+        entries.sort_unstable();
+        entries.dedup();
+        Self { entries, hashes, ignored_bits }
     }
 
-    /// Those that have this `key`, in their own order.
-    #[inline(always)]
-    pub fn get(&self, key: u32) -> impl Iterator<Item = &T> {
-        let keyed = if self.sieve.may_have(key) { with_key(&self.keyed, key as usize) } else { &[] };
-        keyed.iter().map(|&(_, index)| &self.things[index])
+    /// Each thing whose key is in `text`, with the offset of that key, in the order of the text.
+    pub fn hits<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = (usize, T)> + 'a {
+        let places = std::iter::successors(self.next_place(text, 0), |at| self.next_place(text, at + 1));
+        places.flat_map(|at| {
+            let key = key_of(&text[at..]) | self.ignored_bits;
+            let from_first = &self.entries[self.entries.partition_point(|&(other, _)| other < key)..];
+            from_first.iter().take_while(move |&&(other, _)| other == key).map(move |&(_, thing)| (at, thing))
+        })
     }
-}
 
-#[inline(never)]
-fn with_key(keyed: &[(usize, usize)], key: usize) -> &[(usize, usize)] {
-    let from_first = &keyed[keyed.partition_point(|&(other, _)| other < key)..];
-    &from_first[..from_first.iter().take_while(|&&(other, _)| other == key).count()]
+    #[inline(never)]
+    fn next_place(&self, text: &[u8], mut from: usize) -> Option<usize> {
+        let bit_at = |bytes: &[u8]| {
+            let hash = hash(key_of(bytes) | self.ignored_bits, BITS.ilog2());
+            self.hashes[hash / 32] >> (hash % 32)
+        };
+        // Eight places are tried with one branch.
+        while let Some(block) = text[from..].first_chunk::<11>()
+            && (0..8).fold(0, |bits, at| bits | bit_at(&block[at..])) & 1 == 0
+        {
+            from += 8;
+        }
+        (from..text.len()).find(|&at| bit_at(&text[at..]) & 1 == 1)
+    }
 }

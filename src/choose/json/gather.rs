@@ -9,11 +9,11 @@ use super::super::line::{Clip, Finds, Line, Member};
 use super::super::place::{Node, index_of};
 use super::super::pool::Pool;
 use super::super::shared::SharedText;
-use super::super::terms::Terms;
 use super::notice::{Noticer, Path};
 use super::parse::Visitor;
 use super::value::{self, FAILURE, SHORT, Standing, as_match, is_match};
 use crate::error::{Result, no_memory};
+use crate::text::literals::Literals;
 use std::rc::Rc;
 
 /// Staged values go to the pool once their text has this size.
@@ -84,8 +84,8 @@ impl Container {
 
 pub struct Gatherer {
     limit: usize,
-    matched: Rc<Terms>,
-    ignored: Terms,
+    matched: Rc<Literals>,
+    ignored: Literals,
     matches: u32,
     noticer: Noticer,
     clipper: Clipper,
@@ -104,7 +104,7 @@ pub struct Gatherer {
 }
 
 impl Gatherer {
-    pub fn new(limit: usize, matched: Terms, ignored: Terms) -> Self {
+    pub fn new(limit: usize, matched: Literals, ignored: Literals) -> Self {
         let (matched, (open, path, mark, buffer, staged, long_strings)) = (Rc::new(matched), Default::default());
         let (noticer, clipper, finder) = (Noticer::new(limit), Clipper::new(limit), Finder::new(Rc::clone(&matched)));
         let (pool, matches, position, flushes) = (Pool::new(limit), 0, 0, 0);

@@ -17,10 +17,10 @@ mod value;
 
 use super::line::Line;
 use super::split::Batch;
-use super::terms::Terms;
 use crate::error::Result;
 use crate::options::Settings;
 use crate::stream::doubt::NotJson;
+use crate::text::literals::Literals;
 use gather::Gatherer;
 use parse::Parser;
 use std::collections::VecDeque;
@@ -89,7 +89,7 @@ impl JsonReader {
 }
 
 /// Each of `terms` as it is, with no space after a key, and as a JSON string may have it.
-fn spelt_in_json(terms: &[String]) -> Terms {
+fn spelt_in_json(terms: &[String]) -> Literals {
     let mut spellings = Vec::new();
     for term in terms {
         let quoted = serde_json::to_string(term).expect("a string has a JSON form");
@@ -101,5 +101,5 @@ fn spelt_in_json(terms: &[String]) -> Terms {
         spellings.extend([term.clone(), term.replace("\": ", "\":"), escaped.into(), in_ascii.collect()]);
     }
     spellings.dedup();
-    Terms::new(&spellings)
+    Literals::new(spellings)
 }

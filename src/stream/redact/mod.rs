@@ -1,73 +1,87 @@
 //! Replaces secrets with `[redacted]`: those that `shapes.rs` knows, and the caller's own values.
 //!
-//! A sieve finds the few places at which one could start. Each is judged by a fixed stretch of text around it, which is
-//! held back until it has come, so the result does not depend on how the stream is split.
+//! The text is searched in steps of a fixed size, each with a fixed stretch of text on both sides. So the result does
+//! not depend on how the stream is split.
 
-mod rules;
+mod cursor;
+mod escapes;
+mod headers;
+mod logins;
+mod look;
+mod marker;
+mod named;
+mod names;
+mod private_key;
 mod shapes;
+mod tokens;
 mod values;
-mod words;
 
 use super::{Findings, Next, Passage, Stage};
 use crate::error::Result;
 use crate::limits::MAX_SECRET_BYTES;
-use crate::text::sieve::{Index, Sieve, key_of};
-use rules::{Cue, Run};
-use shapes::{SHAPES, Shape};
+use cursor::{BEHIND, Cursor, SAMPLE};
+use marker::Writer;
+use shapes::Shape;
 use std::ops::Range;
 use std::rc::Rc;
-use std::sync::LazyLock;
-use values::{Found, Needle};
+use values::Values;
 
-const MARKER: &str = "[redacted]";
+const STEP: usize = 64 * 1024;
 
-/// How far a secret is looked for after its start: a value can be six times as long once it is escaped.
-const AHEAD: usize = 6 * MAX_SECRET_BYTES;
+/// How much text after a step is looked at.
+const AHEAD: usize = values::MAX_GROWTH * MAX_SECRET_BYTES;
 
-/// How much of the text before a cue is looked at.
-const BEHIND: usize = 64;
-
-/// A cue that is further than this from the end of a secret that it is in is passed over, so the time stays linear.
-const OVERLAP: usize = 256;
-
-/// A stream that ends in so many bytes of a value's start was cut off in it.
+/// A stream that ends after so many bytes of a value was cut off in it. A preview holds back even fewer.
 const MIN_TORN_BYTES: usize = 8;
+const MIN_DOUBTFUL_BYTES: usize = 4;
 
-/// The key of the first bytes of `text`, whatever their case.
-#[inline(always)]
-fn folded_key(text: &[u8]) -> u32 {
-    key_of(text) | 0x2020_2020
+/// The secrets in a text.
+#[derive(Clone, Default)]
+struct Found {
+    /// In no order. They may overlap.
+    secrets: Vec<Range<usize>>,
+    /// How far a rule has read. Cues well before this are passed over, so that the time stays linear.
+    read_to: usize,
 }
 
-static CUES: LazyLock<Index<(&Shape, &str)>> = LazyLock::new(|| {
-    let cues = SHAPES.iter().flat_map(|shape| shape.cues.iter().map(move |&cue| (shape, cue)));
-    // A cue of three bytes can be followed by any fourth.
-    let fourths = |cue: &str| 0..=if cue.len() < 4 { u8::MAX } else { 0 };
-    let keys_of = |&(_, cue): &(&Shape, &str)| {
-        fourths(cue).map(|fourth| folded_key(&[cue.as_bytes(), &[fourth]].concat())).collect()
-    };
-    Index::new(cues.collect(), keys_of, Sieve::default())
-});
+impl Found {
+    /// Notes the `secret` that starts at `cursor`. Its result lets a rule end with it.
+    fn add(&mut self, cursor: Cursor, secret: &[u8]) -> Option<()> {
+        (!secret.is_empty()).then(|| self.secrets.push(cursor.at..cursor.at + secret.len()))
+    }
+
+    /// Tries the rule of each cue in a `part` of `text`. Returns the shape of the secret that reaches furthest.
+    fn add_shapes(&mut self, text: &[u8], part: Range<usize>) -> Option<&'static Shape> {
+        let mut furthest = None;
+        for (cue, spelling, shape) in shapes::cues_in(text, part) {
+            let count = self.secrets.len();
+            if cue.at + SAMPLE >= self.read_to {
+                (shape.find)(cue, spelling, self);
+            }
+            if let Some(secret) = self.secrets[count..].last().filter(|secret| secret.end >= self.read_to) {
+                (self.read_to, furthest) = (secret.end, Some(shape));
+            }
+        }
+        furthest
+    }
+}
 
 #[derive(Clone)]
 pub struct Redactor {
-    /// The sieve of these has the cues too.
-    values: Rc<Index<Needle>>,
+    values: Rc<Values>,
+    writer: Writer,
     /// The text that has not been passed on, after some that has. The offsets below are in it.
     held: String,
-    /// All before this has been searched, and all before the next has been passed on or replaced.
+    /// All before this has been searched, and all before `done` has been passed on or replaced.
     searched: usize,
     done: usize,
-    /// The start and the end of each secret that has been found and not yet replaced.
-    found: Vec<(usize, usize)>,
-    /// The last secret that a shape found.
-    last_shape: Range<usize>,
-    /// Where each secret that may go on has been followed to.
-    unfinished: Vec<(usize, Run)>,
+    /// The secrets that have not been replaced yet.
+    found: Found,
+    /// The shape of a secret that reached as far as a step could see.
+    unfinished: Option<&'static Shape>,
     count: u64,
-    /// Whether this is a preview, whose last words the next chunk could show to be a secret. They start here.
+    /// A preview leaves out its last word if the next chunk could show that to be a secret.
     is_preview: bool,
-    in_doubt: usize,
 }
 
 impl Stage for Redactor {
@@ -86,147 +100,125 @@ impl Stage for Redactor {
 }
 
 impl Redactor {
-    pub fn new(values: &[String]) -> Self {
-        let needles = values.iter().flat_map(|value| values::needles(value)).collect();
-        let keys_of = |needle: &Needle| needle.starts().iter().map(|start| folded_key(start)).collect();
-        let values = Index::new(needles, keys_of, CUES.sieve.clone()).into();
-        let (held, found, unfinished, last_shape) = Default::default();
-        let in_doubt = usize::MAX;
-        Self {
-            values,
-            held,
-            searched: 0,
-            done: 0,
-            found,
-            last_shape,
-            unfinished,
-            count: 0,
-            is_preview: false,
-            in_doubt,
-        }
+    /// With `expects_json`, a secret that is a number of JSON becomes a string.
+    pub fn new(values: &[String], expects_json: bool) -> Self {
+        let (held, found, mut writer) = <(String, Found, Writer)>::default();
+        writer.expects_json = expects_json;
+        let values = Values::new(values).into();
+        Self { values, writer, held, searched: 0, done: 0, found, unfinished: None, count: 0, is_preview: false }
     }
 
     /// Whether `text` has all of one of the caller's values.
     pub fn finds_value_in(&self, text: &str) -> bool {
-        let mut ends = Vec::new();
-        let mut rests = (0..text.len()).map(|at| &text.as_bytes()[at..]);
-        rests.any(|rest| {
-            self.values
-                .get(folded_key(rest))
-                .any(|needle| matches!(needle.find(rest, &mut ends), Some(Found::Whole(_))))
-        })
+        !self.values.find_all(text.as_bytes()).is_empty()
+    }
+
+    /// The secrets in a `text` that is not part of the stream.
+    fn secrets_in(&self, text: &[u8]) -> Vec<Range<usize>> {
+        let mut found = Found { secrets: self.values.find_all(text), read_to: 0 };
+        found.add_shapes(text, 0..text.len());
+        found.secrets
+    }
+
+    /// Whether `text` has any secret.
+    pub fn would_change(&self, text: &str) -> bool {
+        !self.secrets_in(text.as_bytes()).is_empty()
+    }
+
+    /// Where a secret of several lines starts, if it may go on after `text`.
+    pub fn unfinished_in(&self, text: &[u8]) -> Option<usize> {
+        self.values.unfinished_in(text, MIN_TORN_BYTES).into_iter().chain(private_key::unfinished_in(text)).min()
+    }
+
+    /// The last offset up to `at` at which `text` can be parted without parting a secret from its name.
+    pub fn safe_cut(&self, text: &[u8], at: usize) -> usize {
+        let mut secrets = self.secrets_in(text);
+        secrets.sort_unstable_by_key(|secret| secret.start);
+        let before = |at: usize, secret: &Range<usize>| {
+            if at < secret.end { at.min(secret.start.saturating_sub(BEHIND)) } else { at }
+        };
+        secrets.iter().rev().fold(at, before)
+    }
+
+    /// If the last `text` of some stream ends inside a value: that text redacted, and the number of its secrets.
+    pub fn redact_torn(&self, text: &[u8]) -> Option<(String, u64)> {
+        self.values.unfinished_in(text, MIN_TORN_BYTES)?;
+        let mut fresh = Self { values: Rc::clone(&self.values), ..Self::new(&[], false) };
+        Some((fresh.write(&String::from_utf8_lossy(text), true), fresh.count))
     }
 
     /// Takes the next `text`, and returns the text that can no longer change.
     fn write(&mut self, text: &str, is_last: bool) -> String {
         self.held.push_str(text);
-        if !is_last && self.held.len() < self.searched + 2 * AHEAD {
-            return String::new();
+        let mut finished = String::new();
+        while self.held.len() > self.searched + STEP + AHEAD {
+            let [end, visible] = [STEP, STEP + AHEAD].map(|len| self.held.floor_char_boundary(self.searched + len));
+            self.search(end, visible);
+            self.replace(end, visible, &mut finished);
+            self.forget(self.held.floor_char_boundary(end - BEHIND));
         }
-        let end = if is_last { self.held.len() } else { self.held.floor_char_boundary(self.held.len() - AHEAD) };
-        self.search(end);
-        let finished = self.replace(end.min(self.in_doubt));
-        self.forget(self.held.floor_char_boundary(end.saturating_sub(BEHIND)));
+        if is_last {
+            let end = self.search_to_end();
+            self.replace(end, self.held.len(), &mut finished);
+        }
         finished
     }
 
-    /// Finds the secrets whose cues or values start before `end`.
+    /// Finds the secrets whose cues or values start before `end`, in the text up to `visible`.
     #[inline(never)]
-    fn search(&mut self, end: usize) {
-        let (values, mut ends) = (Rc::clone(&self.values), Vec::new());
-        while let Some(at) = self.next_place(&values.sieve, end) {
-            self.searched = at + 1;
-            self.follow_unfinished(at);
-            self.try_values(&values, at, &mut ends);
-            if !(self.last_shape.start <= at && at + OVERLAP < self.last_shape.end) {
-                self.try_shapes(at);
-            }
+    fn search(&mut self, end: usize, visible: usize) {
+        let (text, from) = (&self.held.as_bytes()[..visible], std::mem::replace(&mut self.searched, end));
+        if let Some(shape) = self.unfinished {
+            shape.follow(Cursor { text, at: self.found.read_to }, &mut self.found);
         }
-        self.follow_unfinished(end);
-        self.searched = end;
+        let furthest = self.found.add_shapes(text, from..end).or(self.unfinished);
+        self.unfinished = furthest.filter(|_| self.found.read_to + private_key::MAX_GAP >= visible);
+
+        let values = self.values.find_all(&text[from..visible.min(end + self.values.reach())]).into_iter();
+        let values = values.map(|value| from + value.start..from + value.end);
+        self.found.secrets.extend(values.filter(|value| value.start < end));
     }
 
-    #[inline(never)]
-    fn next_place(&self, sieve: &Sieve, end: usize) -> Option<usize> {
-        let text = self.held.as_bytes().get(self.searched..self.held.len().min(end + 3))?;
-        Some(self.searched + text.windows(4).position(|start| sieve.may_have(folded_key(start)))?)
-    }
-
-    /// As much of the text from `at` as may be looked at.
-    fn ahead(&self, at: usize) -> &[u8] {
-        &self.held.as_bytes()[at..self.held.floor_char_boundary(at + AHEAD)]
-    }
-
-    fn try_values(&mut self, values: &Index<Needle>, at: usize, ends: &mut Vec<usize>) {
-        let left = self.held.len() - at;
-        for needle in values.get(folded_key(self.ahead(at))) {
-            match needle.find(self.ahead(at), ends) {
-                Some(Found::Whole(len)) => self.found.push((at, at + len)),
-                Some(Found::Start) if left < AHEAD && self.is_preview => self.in_doubt = self.in_doubt.min(at),
-                Some(Found::Start) if (MIN_TORN_BYTES..AHEAD).contains(&left) => self.found.push((at, at + left)),
-                _ => {}
-            }
+    /// Searches all that is left. Returns how much of it may be shown.
+    fn search_to_end(&mut self) -> usize {
+        let len = self.held.len();
+        self.search(len, len);
+        let text = self.held.as_bytes();
+        if !self.is_preview {
+            self.found.secrets.extend(self.values.unfinished_in(text, MIN_TORN_BYTES).map(|start| start..len));
+            return len;
         }
+        let [last_line, last_word] =
+            [&['\n'][..], &['\n', ' ']].map(|ends| self.held.rfind(ends).map_or(0, |end| end + 1));
+        let last_cue = shapes::cues_in(text, last_line..len).last().map(|(cue, spelling, _)| cue.at + spelling.len());
+        let in_shape = last_cue.or(private_key::unfinished_in(text)).map(|start| start.max(last_word));
+        let in_value = self.values.unfinished_in(text, MIN_DOUBTFUL_BYTES);
+        self.held.floor_char_boundary(in_shape.into_iter().chain(in_value).min().unwrap_or(len))
     }
 
-    fn try_shapes(&mut self, at: usize) {
-        for &(shape, spelling) in CUES.get(folded_key(self.ahead(at))) {
-            let (before, text) = (&self.held.as_bytes()[at.saturating_sub(BEHIND)..at], self.ahead(at));
-            if !text.get(..spelling.len()).is_some_and(|start| start.eq_ignore_ascii_case(spelling.as_bytes())) {
-                continue;
-            }
-            match (shape.find)(Cue { before, text, spelling }) {
-                Some(secret) => self.note(at + secret.start..at + secret.end, shape.goes_on),
-                None if self.is_preview && self.held.len() - at < AHEAD && !text.contains(&b'\n') => {
-                    let last_word = self.held.rfind(' ').map_or(0, |blank| blank + 1);
-                    self.in_doubt = self.in_doubt.min(last_word.max(at + spelling.len()));
-                }
-                None => {}
-            }
-        }
-    }
-
-    /// Notes a `secret` that a shape found. A long one may have been cut short, and then `goes_on` follows it.
-    fn note(&mut self, secret: Range<usize>, goes_on: Run) {
-        if secret.len() > AHEAD / 2 {
-            self.unfinished.retain(|&(at, other)| other != goes_on || at > secret.end);
-            self.unfinished.push((secret.end, goes_on));
-        }
-        self.found.push((secret.start, secret.end));
-        self.last_shape = secret;
-    }
-
-    fn follow_unfinished(&mut self, end: usize) {
-        while let Some(index) = self.unfinished.iter().position(|&(at, _)| at < end) {
-            let (at, goes_on) = self.unfinished.remove(index);
-            // It overlaps the part before it, so that they count as one.
-            self.note(at - 1..at + goes_on.measure(self.ahead(at)), goes_on);
-        }
-    }
-
-    /// Returns the text up to `end`, with a marker for each secret that starts in it. Secrets that overlap are one.
-    fn replace(&mut self, end: usize) -> String {
-        let mut finished = String::with_capacity(end.saturating_sub(self.done));
-        self.found.sort_unstable();
-        for (start, secret_end) in self.found.drain(..self.found.partition_point(|&(start, _)| start < end)) {
-            if start >= self.done {
-                finished.extend([&self.held[self.done..start], MARKER]);
+    /// Adds the text up to `end` to `finished`, with a marker for each secret that starts in it. Overlaps count once.
+    fn replace(&mut self, end: usize, visible: usize, finished: &mut String) {
+        let (text, secrets) = (&self.held[..visible], &mut self.found.secrets);
+        secrets.sort_unstable_by_key(|secret| (secret.start, usize::MAX - secret.end));
+        for secret in secrets.drain(..secrets.partition_point(|secret| secret.start < end)) {
+            let secret = text.floor_char_boundary(secret.start)..text.ceil_char_boundary(secret.end);
+            self.done = if secret.start < self.done {
+                self.done.max(secret.end)
+            } else {
                 self.count += 1;
-            }
-            self.done = self.done.max(secret_end);
+                self.writer.replace(text, self.done, secret, finished)
+            };
         }
-        finished.push_str(self.held.get(self.done..end).unwrap_or_default());
+        self.writer.copy(text.get(self.done..end).unwrap_or_default(), finished);
         self.done = self.done.max(end);
-        finished
     }
 
     /// Lets go of the first `len` bytes.
     fn forget(&mut self, len: usize) {
         self.held.drain(..len);
-        let found = self.found.iter_mut().flat_map(|(start, end)| [start, end]);
-        let others = [&mut self.searched, &mut self.done, &mut self.last_shape.start, &mut self.last_shape.end];
-        let offsets = found.chain(self.unfinished.iter_mut().map(|(at, _)| at)).chain(others);
-        offsets.for_each(|offset| *offset = offset.saturating_sub(len));
+        let secrets = self.found.secrets.iter_mut().flat_map(|secret| [&mut secret.start, &mut secret.end]);
+        let others = [&mut self.searched, &mut self.done, &mut self.found.read_to];
+        secrets.chain(others).for_each(|offset| *offset = offset.saturating_sub(len));
     }
 }
 
@@ -239,7 +231,7 @@ mod tests {
         let (values, characters) =
             (Vec::from_iter(values.iter().map(|&value| value.into())), Vec::from_iter(text.chars()));
         let [whole, rest @ ..] = [usize::MAX, 1, 40_000].map(|size| {
-            let mut redactor = Redactor::new(&values);
+            let mut redactor = Redactor::new(&values, false);
             let finished = String::from_iter(
                 characters.chunks(size).map(|chunk| redactor.write(&String::from_iter(chunk), false)),
             );
@@ -260,6 +252,15 @@ mod tests {
     }
 
     #[test]
+    fn a_secret_is_found_at_each_distance_from_the_end_of_a_step() {
+        for distance in 0..60 {
+            let filler = " ".repeat(STEP - distance);
+            let text = format!("{filler}db_password: hunter2\n%6biln-glaze{}", " ".repeat(2 * AHEAD));
+            assert_eq!(redacted(&text, &["kiln-glaze"]).trim(), "db_password: [redacted]\n[redacted]");
+        }
+    }
+
+    #[test]
     fn values_that_overlap_are_one_marker_and_those_that_touch_are_two() {
         assert_eq!(
             redacted("a kiln-glaze-cone.kiln-glazekiln-glaze", &["kiln-glaze", "glaze-cone"]),
@@ -269,7 +270,16 @@ mod tests {
 
     #[test]
     fn each_character_may_be_spelt_in_its_own_way() {
-        let text = r#"%25a\\b%c3%A9+\u0026\/ \u0025a%5Cbé%20&/"#;
-        assert_eq!(redacted(text, &[r"%a\bé &/"]), "[redacted] [redacted]");
+        let text = r#"%25a\\b%c3%A9+\u0026\/ \u0025a%5Cbé%20&/ &#37;\x61\\b\303\251\ &amp;&#x2F;"#;
+        assert_eq!(redacted(text, &[r"%a\bé &/"]), "[redacted] [redacted] [redacted]");
+    }
+
+    #[test]
+    fn a_value_goes_although_its_start_could_be_part_of_an_escape() {
+        assert_eq!(redacted(r"C:\nightly-key 9%41-kiln", &["nightly-key", "41-kiln"]), r"C:\[redacted] 9%[redacted]");
+        assert_eq!(
+            redacted(r#"["\nightly-key","glazes\\"]"#, &["nightly-key", r"glazes\"]),
+            r#"["[redacted]","[redacted]"]"#
+        );
     }
 }

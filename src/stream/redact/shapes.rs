@@ -1,70 +1,149 @@
 //! The table of secrets that their shape gives away. Each row's examples are its test.
 
-use super::rules::{self, Finder, Run};
+use super::cursor::Cursor;
+use super::{Found, headers, logins, named, names, private_key, tokens};
+use crate::text::sieve::{Sieve, key_of};
+use std::ops::Range;
+use std::sync::LazyLock;
 
 pub struct Shape {
-    /// What is looked for, in any case. The secret starts there or later.
-    pub cues: &'static [&'static str],
-    pub find: Finder,
-    /// How far a secret runs on, if it is too long to be found at once.
-    pub goes_on: Run,
+    /// What is looked for, in any case. A secret starts there or later.
+    cues: &'static [&'static str],
+    /// Adds the secrets at one cue, which it is given as the table spells it. Its result only lets it use `?`.
+    pub find: fn(Cursor, &'static str, &mut Found) -> Option<()>,
+    /// Whether a secret goes on over several lines, as against being one word.
+    has_lines: bool,
     /// Each secret here is between `«` and `»`. In its place, `…` stands for 36 letters and digits.
     #[cfg_attr(not(test), expect(dead_code, reason = "it is the row's test"))]
-    pub examples: &'static [&'static str],
+    examples: &'static [&'static str],
     /// These must stay as they are.
     #[cfg_attr(not(test), expect(dead_code, reason = "it is the row's test"))]
-    pub others: &'static [&'static str],
+    others: &'static [&'static str],
+}
+
+impl Shape {
+    /// Adds the rest of a secret that had been followed up to `cursor`.
+    pub fn follow(&self, cursor: Cursor, found: &mut Found) {
+        // It overlaps the part before it, so that they count as one.
+        let start = cursor.at - 1;
+        if self.has_lines {
+            found.read_to = private_key::lines(start, cursor, true, found).0;
+        } else {
+            found.read_to = cursor.at + cursor.word(b"").len();
+            found.secrets.push(start..found.read_to);
+        }
+    }
+}
+
+/// Each cue that starts in a `part` of `text`, in order, with its spelling in the table and its shape.
+pub fn cues_in(text: &[u8], part: Range<usize>) -> impl Iterator<Item = (Cursor<'_>, &'static str, &'static Shape)> {
+    static CUES: LazyLock<Sieve<(&str, usize)>> = LazyLock::new(|| {
+        let mut entries = Vec::new();
+        for (cue, row) in
+            SHAPES.iter().enumerate().flat_map(|(row, shape)| shape.cues.iter().map(move |&cue| (cue, row)))
+        {
+            // A key has four bytes, so a shorter cue has one for each byte that can follow. No letter follows a word.
+            let is_word = cue.bytes().all(|byte| byte.is_ascii_lowercase());
+            let fourths =
+                (0..=if cue.len() < 4 { u8::MAX } else { 0 }).filter(|byte| !(is_word && byte.is_ascii_alphabetic()));
+            entries.extend(fourths.map(|fourth| (key_of(&[cue.as_bytes(), &[fourth]].concat()), (cue, row))));
+        }
+        Sieve::new(entries, u32::from_le_bytes([b'a' - b'A'; 4]))
+    });
+    let hits = CUES.hits(&text[part.start..text.len().min(part.end + 3)]);
+    hits.filter_map(move |(offset, (cue, row))| {
+        let at = part.start + offset;
+        let is_there = at < part.end && text[at..].get(..cue.len())?.eq_ignore_ascii_case(cue.as_bytes());
+        is_there.then_some((Cursor { text, at }, cue, &SHAPES[row]))
+    })
 }
 
 #[rustfmt::skip]
-pub const SHAPES: &[Shape] = &[
+const SHAPES: &[Shape] = &[
     Shape {
-        cues: &["://"],
-        find: rules::url_password, goes_on: Run::Word,
-        examples: &["postgres://app:«p/a@ss1»@db:5432/app", "'redis://:«…»@cache'"],
-        others: &["http://localhost:4873/@shop/kiln", "ssh://git@host:22/a", "https://app:${PASSWORD}@db", "https://a.example, b:c@d"],
+        cues: names::WORDS, find: named::named_value, has_lines: false,
+        examples: &[
+            // The environment, flags and queries
+            "DEPLOY_TOKEN=«a&b;c» make", "export DB_PASSWORD_PROD='«two words»'", "PGPASSWORD=«ab\"…»", "STRIPE_KEY=«…»", "FORGE_PAT=«…»",
+            "--api-key=«abcd»", "deploy --token «…» --fast", "login --password «swordfish» --user bot", r#"["--token","«…»"]"#, "ENV API_KEY «…»",
+            "/login?password=«open»&next=1", "/blob?sv=1&sig=«…%3D»&sp=r", "//registry/:_authToken=«…»", "${DB_PASSWORD:-«hunter2»}",
+            // Files of settings
+            "  password: «swordfish»", "  - POSTGRES_PASSWORD: «p@ss(w0rd» # old", "db.password=«myplainwords»", "password = «swordfish»", "aws_secret_access_key = «wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY»", "secret_key = \"«two words»\"",
+            "- name: DB_PASSWORD\n  value: «swordfish»", "api_key: >-\n  «…»", "<password>«swordfish»</password>", r#"<add key="ApiKey" value="«…»"/>"#, "machine shop login bot password «…»",
+            "     7\tpassword = «swordfish»", "app.ini:7:password = «swordfish»", "web-1  | password: «swordfish»",
+            // JSON, and inside it
+            r#"{"apiKey":"«…»","password":"«a\"b c»"}"#, r#"{"body":"{\"secret\": \"«a\\\"b c»\"}"}"#, r#"["TOKEN\u003d«…»"]"#, "{&quot;token&quot;:&quot;«…»&quot;}",
+            r#"["TOKEN='«abcd»","it's"]"#, "['PASSWORD=«it's-me»']", r#"["SECRET=«…»","PASSWD=\"«a b c»\"\n"]"#, r#"{"name":"X-Api-Key","value":"«…»"}"#,
+            // What programs print
+            "Server=db;Password=«Correct&Horse,1»;Encrypt=true", "host=db password=«swordfish» port=5", "{User:bot Password:«swordfish»}", "User(name=bot, password=«hunter2»)",
+            r#"Login { token: Some("«…»") }"#, "[password] => «hunter2»", r#"{:api_key=>"«abc123»"}"#, "API key: «…»", "**Token:** «…»", "| token | «…» |", "api_key: «Qx7!mZ#r2^LkW9»", "invalid token «…»",
+            // Literals in code
+            r#"const TOKEN: &str = "«…»";"#, "const secret =\n  '«…»';", r#"env["API_KEY"] = "«…»""#, r#"connect(password="«swordfish»")"#,
+            // Headers
+            "> Authorization: Bearer «a.b-c7»", r#"{"authorization":"Basic «YTpi»"}"#, "Proxy-Authorization: «…»", "Authorization: Sigil «…»", "map[Authorization:[Bearer «…»]]", "(b'x-api-key', b'«…»')",
+            r#"-H 'Authorization: Digest «user="a", response="b"»' x"#, "Cookie: lang=en; a=«…»; b=«…»", "Set-Cookie: sid=«…»; Path=/; Expires=Wed, 21 Oct",
+        ],
+        others: &[
+            // Code
+            "const token = lexer.next();", "login(password=password, token=self.token)", r#"API_KEY=os.getenv("API_KEY")"#, "const PASSWORD=process.env.DB_PASS;", "token = base64Token",
+            "token=>token.kind", "token==other", "let token=state?.token", "var TOKEN=e,n=t.a1||t.b2", "    password = candidate", "{\n  password: candidate\n}", "  password: SecretStr", "  password: string",
+            r#"type = isShown ? "password" : "plain";"#, r#"log("password: " + password + "!")"#, "u='?token='+a1b2c3+'&x'", r#"{ token: "keyword.operator.x86" }"#, r#"const API_KEY = "x-api-key";"#, r#"["TOKEN=","other"]"#,
+            r#"password = getpass("Again: ")"#, "authorization: string;", "Authorization: `Bearer ${token}`", r#""Authorization": "Bearer " + token"#, "  Token = 16777216,", "#define CKA_TOKEN 0x00000001UL", "PrivateKey: rsa2048PrivateKey,", "t===\"a\"?token=rawText:u", r#"{"password":"contrase\u00F1a nueva"}"#,
+            // Placeholders and prose
+            "TOKEN=$CI_TOKEN", "SECRET=[secure]", "token: ${{ secrets.DEPLOY_TOKEN }}", "API_KEY=your-key-here", "Authorization: Bearer YOUR_TOKEN", "Authorization: failed for user 7",
+            r#"{"password":"Enter your password"}"#, r#"{"password":"Passwort"}"#, "invalid token: expected a name", "  --token TOKEN   the token to use", "use --password instead of it", "--- PASS: TestSha1a2b3c4d",
+            // Settings about a secret, and other keys
+            "MAX_TOKENS=4096", "TOKEN_EXPIRY=3600000", "TOKEN_FILE=/run/token", "USE_TOKEN=false", "BY_PASS_RATE=0.95", "SECRET_SCANNING=enabled", "CREDENTIALS=/etc/shop/key.json", "PWD=/home/bot",
+            "PublicKeyToken=b77a5c56", "nextPageToken: …", "CACHE_KEY=…", "key: …", "secret_id = …", r#""auth-token": "^5.0.2""#,
+        ],
     },
     Shape {
-        cues: &["authorization"],
-        find: rules::authorization, goes_on: Run::Word,
-        examples: &["> Authorization: Bearer «a.b-c»", r#"{"authorization":"Basic «YTpi»"}"#, "Proxy-Authorization: «…»", r#"-H 'Authorization: Digest «user="a", response="b"»' x"#],
-        others: &["authorization: string;", "Authorization: `Bearer ${token}`", r#""Authorization": "Bearer " + token"#, "Authorization: failed for user 7"],
+        cues: &["bearer "], find: headers::after_scheme, has_lines: false,
+        examples: &["sent Bearer «…»,"],
+        others: &["the bearer of bad news"],
     },
     Shape {
-        cues: &["-----begin "],
-        find: rules::private_key, goes_on: Run::Key,
-        examples: &["«-----BEGIN RSA PRIVATE KEY-----\nweb | …\nweb | Ab==\nweb | -----END RSA PRIVATE KEY-----»\ndone", r"«-----BEGIN PRIVATE KEY-----\n…\n-----END PRIVATE KEY-----»\n", "«-----BEGIN OPENSSH PRIVATE KEY-----\n…\nAb==»\nkilled\n"],
-        others: &["-----BEGIN CERTIFICATE-----\n…\n-----END CERTIFICATE-----", r#"pem.between("-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----")"#],
+        cues: &["://", r":\/", r":\\/", "%3A%2F"], find: logins::in_url, has_lines: false,
+        examples: &[
+            "postgres://app:«p/a@ss1»@db:5432/app", "'redis://:«…»@cache'", "https://«…»@git.example", "https://«…»:x-oauth-basic@git.example", r"postgres:\/\/app:«abc»@db",
+            "postgres://app:«12345#…»@db", "smtp://bot@shop.example:«swordfish»@mail", "?to=https%3A%2F%2Fapp%3A«swordfish»%40db",
+        ],
+        others: &[
+            "http://localhost:4873/@shop/kiln", "http://localhost:80/u?to=a@b.example", "ssh://git@host:22/a", "https://app:${PASSWORD}@db", "https://a.example, b:c@d",
+            "docker://nginx:1.25@sha256:abcd", "mysql://user:password@host",
+        ],
     },
     Shape {
-        cues: &["ghp_", "gho_", "ghu_", "ghs_", "ghr_", "npm_", "hf_", "sk_live_", "sk_test_", "rk_live_", "whsec_"],
-        find: rules::plain_token, goes_on: Run::Token,
-        examples: &["https://«ghp_…»@example.com", r"\n«npm_…»", "\x1B[1m«sk_live_…»"],
-        others: &["npm_package_devDependencies_typescript_eslint", "ghp_xxx", "hf_hub_download", "graphp_…"],
+        cues: &[" -u", "-user", " -p"], find: logins::after_flag, has_lines: false,
+        examples: &["curl -u bot:«hunter2» shop.example", "curl --proxy-user 'bot:«…»'", "mysql -p«…» shop"],
+        others: &["docker run -u 1000:1000 --user www-data:www-data -p 8080:80", "git log -p 3f9a1b2c4d5e", "mkdir -p /tmp/…"],
     },
     Shape {
-        cues: &["github_pat_", "glpat-", "xoxb-", "xoxp-", "xoxa-", "xapp-", "pypi-", "sk-", "AIza"],
-        find: rules::dashed_token, goes_on: Run::Token,
-        examples: &["key «sk-ant-api03-…_a-b».", "«xoxb-12-34-…»", "«AIza…»"],
-        others: &["task-…", "sk-learn-compatible-estimator-checks", "pypi-publish-action-release", "aiza…"],
+        cues: &[private_key::BEGIN], find: private_key::block, has_lines: true,
+        examples: &[
+            "«-----BEGIN RSA PRIVATE KEY-----\nweb | …\nweb | Ab==\nweb | -----END RSA PRIVATE KEY-----»\ndone", r"«-----BEGIN PRIVATE KEY-----\n…\/…\n-----END PRIVATE KEY-----»\n",
+            "«-----BEGIN OPENSSH PRIVATE KEY-----\n…\nAb==»\nkilled\n", "«-----BEGIN RSA PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\n\n…\n-----END RSA PRIVATE KEY-----»",
+            "[\"-----BEGIN PRIVATE KEY-----\",\n \"«…»\",\n \"«Ab==»\",\n \"-----END PRIVATE KEY-----\"]", r#"["-----BEGIN PRIVATE KEY-----","«…»","«Ab==»","-----END PRIVATE KEY-----"]"#,
+        ],
+        others: &[
+            "-----BEGIN CERTIFICATE-----\n…\n-----END CERTIFICATE-----", r#"pem.between("-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----")"#,
+            "no -----BEGIN PRIVATE KEY-----\n  at load (/home/runner/work/shop/shop/src/auth/keys.js:3:1)", "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
+        ],
     },
     Shape {
-        cues: &["AKIA", "ASIA"],
-        find: rules::access_key, goes_on: Run::Token,
+        cues: tokens::PREFIXES, find: tokens::prefixed, has_lines: false,
+        examples: &["«ghp_…».json", r"\n«npm_…»", "\x1B[1m«sk_live_…»", "key «sk-ant-api03-…_a-b».", "«xoxb-12-34-…»", "«ghs_15368_eyJ….eyJ….…»", "«glpat-….01.1a2b3c4d5»"],
+        others: &["npm_package_devDependencies_typescript_eslint", "ghp_xxxxxxxxxxxxxxxxxxxxxxxx", "hf_hub_download", "graphp_…", "task-…", "sk-learn-compatible-estimator-checks", "aiza…"],
+    },
+    Shape {
+        cues: &["AKIA", "ASIA"], find: tokens::access_key, has_lines: false,
         examples: &["id «AKIA0123456789ABCDEF»,"],
         others: &["ASIA_PACIFIC_REGION_NAMES", "asia0123456789abcdef"],
     },
     Shape {
-        cues: &["eyJ"],
-        find: rules::web_token, goes_on: Run::Word,
-        examples: &["jwt «eyJ….eyJ….a-_…» sent"],
+        cues: &["eyJ"], find: tokens::web_token, has_lines: false,
+        examples: &["jwt «eyJ….eyJ….a-_…» sent", "kiln_7_«eyJ….eyJ….…».", "«eyJ…..….….…»"],
         others: &["base64,eyJ…"],
-    },
-    Shape {
-        cues: &["token", "secret", "password", "passwd", "passphrase", "_pass", "_pwd", "credentials", "apikey", "api_key", "api-key", "access_key", "private_key", "secret_key", "signing_key", "encryption_key", "master_key", "_auth"],
-        find: rules::named_value, goes_on: Run::Word,
-        examples: &["DEPLOY_TOKEN=«a&b;c» make", "export DB_PASSWORD_PROD='«two words»'", "--api-key=«abcd»", r#"["TOKEN='«abcd»","it's"]"#, "['PASSWORD=«it's-me»']", "/login?password=«open»&next=1", r#"["SECRET=«…»","PASSWD=\"«a b c»\"\n"]"#, "//registry/:_authToken=«…»"],
-        others: &["MAX_TOKENS=4096", "const token = lexer.next();", "login(password=password, token=self.token)", "TOKEN_FILE=/run/token", "TOKEN=$CI_TOKEN", "SECRET=[secure]", "USE_TOKEN=false", "token=>token.kind", "token==other", r#"["TOKEN=","other"]"#, "BY_PASS_RATE=0.95", "PublicKeyToken=b77a5c56", "let token=state?.token"],
     },
 ];
 
@@ -75,20 +154,21 @@ mod tests {
 
     #[test]
     fn each_example_loses_its_secrets_alone_and_each_other_text_stays() {
-        let filled = |text: &str| text.replace('…', &"Zq7x".repeat(9));
+        let mut wrong = Vec::new();
         for shape in SHAPES {
             assert!(!shape.examples.is_empty() && !shape.others.is_empty(), "{:?} has no test", shape.cues);
-            for example in shape.examples.iter().chain(shape.others).map(|example| filled(example)) {
+            for example in shape.examples.iter().chain(shape.others).map(|text| text.replace('…', &"Zq7x".repeat(9)))
+            {
                 let parts = example.split(['«', '»']).zip([false, true].into_iter().cycle());
                 let expected =
                     String::from_iter(parts.map(|(part, is_secret)| if is_secret { "[redacted]" } else { part }));
-                for line_end in ["", "\n", "\r\n"] {
-                    assert_eq!(
-                        redacted(&(example.replace(['«', '»'], "") + line_end), &[]),
-                        expected.clone() + line_end
-                    );
-                }
+                let text = example.replace(['«', '»'], "");
+                let forms: [fn(&str) -> String; 3] =
+                    [str::to_string, |text| format!("{text}\n"), |text| format!("{text}\n").replace('\n', "\r\n")];
+                let results = forms.map(|form| (redacted(&form(&text), &[]), form(&expected)));
+                wrong.extend(results.into_iter().find(|(result, expected)| result != expected));
             }
         }
+        assert!(wrong.is_empty(), "{wrong:#?}");
     }
 }

@@ -1,0 +1,83 @@
+//! Credentials that have no name: those in a URL, and those after a flag of one letter.
+
+use super::Found;
+use super::cursor::{Cursor, contains, is_among};
+use super::look::{Look, is_placeholder, is_random};
+use crate::text::runs::run;
+use memchr::{memchr, memmem, memrchr};
+
+/// The most bytes of a user and a password. Some registries give tokens of a few thousand.
+const MAX_LOGIN_BYTES: usize = 4096;
+
+/// The password in `scheme://user:password@host`, and the user if that is a token.
+pub fn in_url(cue: Cursor, _: &'static str, found: &mut Found) -> Option<()> {
+    let mut start = cue;
+    b"://".iter().all(|&sign| start.take_sign(sign)).then_some(())?;
+    // A URL that is a parameter of another has all of its signs escaped.
+    let [colon, at_sign] = if cue.peek() == Some(b'%') { ["%3A", "%40"] } else { [":", "@"] };
+    let rest = &start.rest()[..start.rest().len().min(MAX_LOGIN_BYTES)];
+    let separator = &cue.text[cue.at..start.at];
+    let is_end = |at: &usize| {
+        rest[*at] <= b' ' || rest[*at] == b'"' || (rest[*at] == separator[0] && rest[*at..].starts_with(separator))
+    };
+    let rest = &rest[..(0..rest.len()).find(is_end).unwrap_or(rest.len())];
+    let first_at = memmem::find(rest, at_sign.as_bytes())?;
+    let user = &rest[..memmem::find(&rest[..first_at], colon.as_bytes()).unwrap_or(first_at)];
+    // A user can be an address of e-mail.
+    let user = match memchr(b':', rest).filter(|&at| at > first_at && memchr(b'@', &rest[at..]).is_some()) {
+        Some(at) if user.len() == first_at && !rest[..at].contains(&b'/') => &rest[..at],
+        _ => user,
+    };
+    if user.iter().any(|byte| b"/'[,?#".contains(byte)) {
+        return None;
+    }
+
+    let password = rest[user.len()..].strip_prefix(colon.as_bytes()).map(|rest| {
+        // The host is after the last `@` that comes before its path.
+        let first = memmem::find(rest, at_sign.as_bytes()).unwrap_or(0);
+        let before_path = &rest[..first + run(&rest[first..], |byte| !b"/?,'".contains(&byte))];
+        (&rest[..memrchr(b'@', before_path).unwrap_or(first)], &rest[first..])
+    });
+    let is_token = user.len() >= 16 && !user.contains(&b'@') && Look::of(user) == Look::Random;
+    match password {
+        Some((password, _)) if is_token && !is_random(password) => found.add(start, user),
+        Some((password, host)) => {
+            let is_secret = is_password(password) && !host.starts_with(b"@sha256:");
+            found.add(start.after(user.len() + colon.len()), is_secret.then_some(password)?)
+        }
+        None => found.add(start, is_token.then_some(user)?),
+    }
+}
+
+/// Whether what stands between the `:` and an `@` is a password, as against a placeholder, or a port and a path.
+fn is_password(text: &[u8]) -> bool {
+    let port = run(text, |byte| byte.is_ascii_digit());
+    let is_path = match &text[port..] {
+        [b'/' | b'?' | b'#' | b',' | b'\\', rest @ ..] => {
+            !is_random(rest) || (port > 0 && rest.iter().any(|byte| b"/=:".contains(byte)))
+        }
+        _ => false,
+    };
+    let is_code = contains(text, "'+") || contains(text, "+'");
+    !(is_path || is_code || is_placeholder(text) || is_among(text, &["password", "pass", "passwd", "pwd", "token"]))
+}
+
+/// The password in `-u user:password`, and a generated one after `-p`.
+pub fn after_flag(cue: Cursor, flag: &'static str, found: &mut Found) -> Option<()> {
+    let mut value = cue;
+    value.take(flag).then_some(())?;
+    let is_parted = value.take("=") || value.skip_blanks() > 0;
+    value.take_quote();
+    let is_secret = if flag == " -p" {
+        // The flag also stands for a port, a path and a patch, which have dots, slashes or only one case.
+        let word = value.sampled().word(b"");
+        let has_both_cases = word.iter().any(u8::is_ascii_uppercase) && word.iter().any(u8::is_ascii_lowercase);
+        has_both_cases && Look::of(word) == Look::Random && !word.iter().any(|byte| b"./:=_".contains(byte))
+    } else {
+        value = value.after(value.sampled().word(b":/=").len());
+        let password = (is_parted && value.take(":")).then(|| value.sampled().word(b""))?;
+        // A user and a group look the same, but are words or numbers.
+        Look::of(password) >= Look::Numbered && !password.iter().all(u8::is_ascii_digit)
+    };
+    found.add(value, is_secret.then(|| value.word(b""))?)
+}
