@@ -255,17 +255,22 @@ class Capture {
   /** @type {(...args: Parameters<typeof import("chain-handoff").Capture.from>) => Promise<Capture>} */
   static async from(source, options) {
     const { checkSignal, read, streamsOf } = require("./lib/streams.js");
-    const { isChild, watch } = require("./lib/child.js");
+    const { beingRead, isChild, watch } = require("./lib/child.js");
+    if (beingRead.has(source))
+      fail("Error", "ERR_HANDOFF_STATE", "Another Capture is reading this child. Use that one.");
     const child = isChild(source) ? watch(source) : undefined;
-    const streams = child?.streams ?? streamsOf(source, fail);
+    const given = child ? [] : streamsOf(source, fail);
     const signal = checkSignal(isRecord(options) ? options.signal : undefined, fail);
     const own = isRecord(options) ? withInherited(options, CAPTURE_NAMES) : options;
     delete own?.signal;
     const capture = new Capture(own);
+    const streams = child?.open() ?? given;
+    if (child) beingRead.add(source);
     const stop = await read(streams, child?.ended, signal, (index, isDone, chunk) => {
       if (streams.length > 1) capture.#totalBytes = result(addon.captureMerge(capture.#state, index, isDone, chunk));
       else if (!isDone) capture.write(chunk);
     });
+    beingRead.delete(source);
     if (stop && (stop.isMisuse || !own?.salvage)) {
       capture.discard();
       throw stop.error;

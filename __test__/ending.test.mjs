@@ -1,5 +1,5 @@
 // How a child ended: `Capture.from(child)`, and `end({ exitCode })`.
-import { spawn } from "node:child_process";
+import { exec, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { Capture, compose, cut } from "chain-handoff";
@@ -49,6 +49,26 @@ describe.each([
     expect([capture.exitCode, capture.signalCode, capture.error]).toEqual([undefined, "SIGKILL", undefined]);
   });
 
+  test("that answers its stop by exiting with 0 is incomplete", async () => {
+    const child = node(`process.on("SIGTERM", () => process.exit(0)); console.log("lit"); setInterval(Date, 99)`);
+    const reading = Capture.from(child);
+    child.stdout.once("data", () => child.kill());
+    expect(shown(await reading)).toBe(`lit\n\n~ exited with code 0\n${EARLY}`);
+  });
+
+  test("cannot be read by two at once, and is incomplete for a later one", async () => {
+    const child = node(`console.log("lit")`);
+    await expect(Capture.from(child, { keep: "all" })).rejects.toMatchObject({ code: "ERR_INVALID_ARG_VALUE" });
+    const first = Capture.from(child);
+    await expect(Capture.from(child)).rejects.toMatchObject({ code: "ERR_HANDOFF_STATE" });
+    expect(
+      [cut(await first), cut(await Capture.from(child))].map(({ totalBytes, incomplete }) => [totalBytes, incomplete]),
+    ).toEqual([
+      [4, undefined],
+      [0, true],
+    ]);
+  });
+
   test("is waited for after its streams have ended, or if none is piped", async () => {
     const late = "fs.closeSync(1); fs.closeSync(2); setTimeout(() => process.reallyExit(7), 200)";
     const captures = await Promise.all([{}, { stdio: "ignore" }].map((options) => Capture.from(node(late, options))));
@@ -66,6 +86,25 @@ describe.each([
     const capture = await Capture.from(start("no-such-kiln", []), { salvage: true });
     expect([capture.error.code, capture.exitCode, readdirSync(spillDir)]).toEqual(["ENOENT", undefined, []]);
     expect(shown(capture)).toBe(`~ (the previous step produced no output)\n~ could not start: ENOENT\n${EARLY}`);
+  });
+});
+
+describe.each([
+  ["exec", exec],
+  ["execa", (command, options) => execa(command, { ...options, shell: "/bin/sh" })],
+])("at a limit of %s, what had arrived is kept and is incomplete", (_, start) => {
+  test("maxBuffer", async () => {
+    const capture = await Capture.from(start("exec seq 900000", { shell: "/bin/sh", maxBuffer: 100_000 }));
+    expect([capture.head(6), capture.totalBytes >= 100_000, cut(capture).incomplete]).toEqual([
+      "1\n2\n3\n",
+      true,
+      true,
+    ]);
+  });
+
+  test("timeout", async () => {
+    const capture = await Capture.from(start("echo lit; exec sleep 60", { shell: "/bin/sh", timeout: 1500 }));
+    expect(shown(capture)).toBe(`lit\n\n~ was killed by SIGTERM\n${EARLY}`);
   });
 });
 

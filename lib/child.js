@@ -3,36 +3,50 @@
 
 /**
  * @typedef {object} Watched
- * @property {unknown[]} streams
+ * @property {() => unknown[]} open starts to read its streams
  * @property {Promise<void>} ended rejects if the child could not start, or its runner failed
  * @property {() => { exitCode?: number, signalCode?: string, incomplete: boolean }} ending what is known so far
  * @property {boolean} hasStarted
  */
 
+/** @type {WeakSet<object>} the children that a Capture is reading now */
+const beingRead = new WeakSet();
+
 /** @type {(value: any) => boolean} whether it is a `ChildProcess`, or a promise of a child's result as execa makes */
 const isChild = (value) =>
   typeof value?.kill === "function" && (typeof value.then === "function" || ("exitCode" in value && "once" in value));
+
+/** @type {(child: import("node:child_process").ChildProcess) => Error} for one whose "error" event has been and gone */
+function startError({ exitCode: errno, spawnfile }) {
+  const builtin = globalThis.process.getBuiltinModule;
+  // Node leaves the error's number here. Bun and Deno leave nothing.
+  const likelyCode = () => (builtin("node:fs").existsSync(spawnfile) ? "EACCES" : "ENOENT");
+  const code = errno === null ? likelyCode() : builtin("node:util").getSystemErrorName(errno);
+  return Object.assign(new Error(`spawn ${spawnfile} ${code}`), { code }, errno !== null && { errno });
+}
 
 /** @type {(child: import("node:child_process").ChildProcess) => Promise<void>} */
 const endOf = (child) =>
   new Promise((resolve, reject) => {
     // A child that is running emits "error" when its signal fires, and then exits. Unheard, that would end the host.
     child.on("error", (error) => child.pid === undefined && reject(error)).once("exit", () => resolve());
-    if (child.pid === undefined && child.exitCode !== null) {
-      // Its error has been and gone, and has left its number here.
-      const code = globalThis.process.getBuiltinModule("node:util").getSystemErrorName(child.exitCode);
-      reject(Object.assign(new Error(`spawn ${child.spawnfile} ${code}`), { code, errno: child.exitCode }));
-    } else if (child.exitCode !== null || child.signalCode !== null) resolve();
+    // An error that is still to come does so before any timer.
+    if (child.pid === undefined) setTimeout(() => reject(startError(child)));
+    else if (child.exitCode !== null || child.signalCode !== null) resolve();
   });
 
 /**
- * execa reads the streams too, and two iterators over one stream would each get only some of its chunks.
+ * A copy of a child's stream, which ends where that does. `exec` and execa destroy a stream at their limits, and its
+ * own iterator would then fail and drop what it holds. execa also iterates over it, and would take some of the chunks.
  * @type {(stream: import("node:stream").Readable) => unknown}
  */
 function copyOf(stream) {
-  const { PassThrough, pipeline } = globalThis.process.getBuiltinModule("node:stream");
-  // A failure reaches the reader of the copy.
-  return pipeline(stream, new PassThrough(), () => {});
+  const { PassThrough, finished } = globalThis.process.getBuiltinModule("node:stream");
+  const copy = stream.pipe(new PassThrough(), { end: false }).once("close", () => stream.destroy());
+  finished(stream, { writable: false }, (error) =>
+    error && error.code !== "ERR_STREAM_PREMATURE_CLOSE" ? copy.destroy(error) : copy.end(),
+  );
+  return copy;
 }
 
 /** @type {(child: any) => Watched} */
@@ -49,18 +63,20 @@ function watch(child) {
     incomplete ||= Boolean(result.timedOut || result.isCanceled || result.isMaxBuffer);
   }
 
-  const isPromise = typeof child.then === "function";
-  const open = hasStarted ? streams.filter((stream) => !stream.readableEnded) : [];
-  const copies = isPromise ? open.map(copyOf) : open;
-  const ended = isPromise ? child.then(settle, settle) : endOf(child);
+  const ended = typeof child.then === "function" ? child.then(settle, settle) : endOf(child);
   // The reading may be refused, or may stop, before anything waits for this.
   ended.catch(() => {});
+  const unread = hasStarted ? streams.filter((stream) => !stream.readableEnded) : [];
   return {
-    streams: copies,
+    open: () => unread.map(copyOf),
     ended,
-    ending: () => ({ ...(hasStarted && { exitCode: codes.exitCode, signalCode: codes.signalCode }), incomplete }),
+    ending: () => ({
+      ...(hasStarted && { exitCode: codes.exitCode, signalCode: codes.signalCode }),
+      // A child that is told to stop may tidy up and exit with 0.
+      incomplete: incomplete || Boolean(child.killed) || unread.some((stream) => !stream.readableEnded),
+    }),
     hasStarted,
   };
 }
 
-module.exports = { isChild, watch };
+module.exports = { beingRead, isChild, watch };

@@ -116,6 +116,10 @@ const CHECKS = {
     assert.equal(keptOf(task), `${"界 and a long stretch of plain text\n".repeat(6)}done`);
     assert.equal(fs.readFileSync(inputs[0].path, "utf8"), log);
 
+    const missing = spawn("no-such-kiln");
+    const [{ code }] = await once(missing, "error");
+    await assert.rejects(Capture.from(missing), { code });
+
     const capture = new Capture();
     for (const byte of Buffer.from("😀")) capture.write(Uint8Array.of(byte));
     assert.throws(() => compose("", capture), { code: "ERR_HANDOFF_STATE" });
