@@ -21,7 +21,7 @@ const PI = join(
 // pi needs Node 22.19 or later.
 const NODE = Number.parseInt(process.versions.node) >= 24 ? process.execPath : nodeTool(NODE_24);
 
-/** `files` are written in the folder that pi starts in, and `settings` are added to its own. */
+/** `files` are written in the folder that pi starts in, and `settings` are added to its own. `$AGENT` is its folder. */
 function startPi({ port }, args, { env: more, files = {}, settings } = {}) {
   const home = scratchDir();
   const [agent, temporary] = [join(home, "agent"), join(home, "tmp")];
@@ -47,11 +47,15 @@ function startPi({ port }, args, { env: more, files = {}, settings } = {}) {
   }
 
   const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temporary, PI_CODING_AGENT_DIR: agent, PI_OFFLINE: "1" };
-  const pi = spawn(NODE, [PI, "--no-session", "--model", "mock/m", ...args], {
-    cwd,
-    env: { ...env, ...more },
-    stdio: ["pipe", "pipe", "inherit"],
-  });
+  const pi = spawn(
+    NODE,
+    [PI, "--no-session", "--model", "mock/m", ...args.map((arg) => arg.replace("$AGENT", agent))],
+    {
+      cwd,
+      env: { ...env, ...more },
+      stdio: ["pipe", "pipe", "inherit"],
+    },
+  );
   onTestFinished(() => pi.kill());
   return { pi, spillDirs: () => readdirSync(temporary).filter((name) => name.startsWith("pi-chain-")) };
 }
@@ -110,7 +114,7 @@ test("the model receives each task byte for byte, through a NUL, a 2 MiB answer 
   const before = { plan: [], build: ["plan"], review: ["plan"], judge: ["build", "review"] };
   const spillDir = scratchDir();
   function outputOf(name) {
-    const capture = new Capture({ keep: "relevant", spillDir });
+    const capture = new Capture({ keep: "relevant", redact: true, spillDir });
     // pi prints a line break after its answer.
     capture.write(`${answers[name]}\n`);
     capture.end({ exitCode: 0 });
@@ -202,27 +206,58 @@ test.each([
 
 describe("the extension for bash", () => {
   /** What the model gets for `command`. With no `chain` tool, the first pi runs it itself. */
-  async function resultOf(command) {
-    const model = await startModel([], () => ({ command }));
-    const { pi } = startPi(model, ["--tools", "bash", "--print", "Run it."]);
+  async function resultOf(command, { timeout, flags = [], ...setup } = {}) {
+    const model = await startModel([], () => ({ command, timeout }));
+    const { pi } = startPi(model, [...flags, "--tools", "bash", "--print", "Run it."], setup);
     pi.stdin.end();
     return (await textOf(pi.stdout)).trimEnd();
   }
 
-  test.each([1500, 90_000])(
-    "keeps an error among %i lines, which pi's tail may lose, and the exit code",
-    async (count) => {
-      const half = `seq -f 'step %g' ${count / 2}`;
-      const result = await resultOf(`${half}; echo 'oven.c:41: error: door undeclared'; ${half}; exit 3`);
-      expect(result).toMatch(/\n\[lines \d+-\d+ omitted\]\n[^]*oven.c:41: error: door undeclared\n/);
-      expect(result).toMatch(/\[the whole output is in .*pi-bash-.*\]\n\[exited with code 3\]$/);
-      expect(Buffer.byteLength(result)).toBeLessThanOrEqual(8192);
-    },
-  );
+  test("keeps an error that pi's tail would lose, and the exit code", async () => {
+    const half = "seq -f 'step %g' 45000";
+    const result = await resultOf(`${half}; echo 'oven.c:41: error: door undeclared'; ${half}; exit 3`);
+    expect(result).toMatch(/\n\[lines \d+-\d+ omitted\]\n[^]*oven.c:41: error: door undeclared\n/);
+    expect(result).toMatch(/\[the whole output is in .*pi-bash-.*\]\n\[exited with code 3\]$/);
+    expect(Buffer.byteLength(result)).toBeLessThanOrEqual(52 * 1024);
+  });
+
+  test("gives all of the longest file that pi would show whole", async () => {
+    const text = `${plain(2000).slice(0, 50 * 1024 - 1)}\n`;
+    expect(await resultOf("cat notes", { files: { notes: text } })).toBe(`${text}[exited with code 0]`);
+  });
+
+  test("redacts a result, and what had arrived at a timeout", async () => {
+    expect(await resultOf("echo DB_PASSWORD=hunter$((1 + 1)); sleep 60", { timeout: 2 })).toMatch(
+      /^DB_PASSWORD=\[redacted\]\n.*stopped early.*\nCommand timed out after 2 seconds$/,
+    );
+  });
+
+  const CENSOR = `export default (pi) =>
+    pi.on("tool_result", ({ content }) => ({ content: [{ type: "text", text: content[0].text.replaceAll("cone", "****") }] }))`;
+
+  test.each(["before", "after"])("does not undo the redaction of an extension that is loaded %s it", async (order) => {
+    const extensions = ["censor.ts", "$AGENT/extensions/chain/bash.ts"];
+    const flags = [
+      "-ne",
+      ...(order === "before" ? extensions : extensions.toReversed()).flatMap((path) => ["-e", path]),
+    ];
+    const result = await resultOf("seq 90000; echo error: co''ne", { flags, files: { "censor.ts": CENSOR } });
+    expect([result.includes("cone"), /error: \*{4}\n.*\n\[exited with code 0\]$/.test(result)]).toEqual([false, true]);
+  });
+
+  test("keeps the settings of pi's shell", async () => {
+    const settings = { shellCommandPrefix: "HEAT=high", shellPath: "/bin/sh" };
+    expect(await resultOf("echo $HEAT $0", { settings })).toBe("high /bin/sh\n[exited with code 0]");
+  });
 
   test("adds only the exit code to a short result", async () => {
     expect(await resultOf("printf hi")).toBe("hi\n[exited with code 0]");
   });
+});
+
+test("a step's secrets reach neither the next step nor the caller", async () => {
+  const { tasks, result } = await runChain(inTurn("look", "tell"), () => "password: hunter2");
+  expect([tasks[1], result].map((text) => fencesOf(text)[0].above)).toEqual(Array(2).fill("password: [redacted]\n"));
 });
 
 test("the result stays within pi's 50 KB", async () => {

@@ -1,29 +1,63 @@
-// A pi extension that gives the model the lines that matter of a long bash result, where pi gives only its tail.
-import { createReadStream, mkdtempSync, rmSync } from "node:fs";
+// A pi extension that gives the model what matters of a long bash result, with no secrets, where pi gives its tail.
+// It takes the place of the tool. So every other extension sees its result, in whatever order they are loaded.
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type ExtensionAPI, isBashToolResult } from "@earendil-works/pi-coding-agent";
+import * as agent from "@earendil-works/pi-coding-agent";
 import { Capture, cut } from "chain-handoff";
 
-export default function bashExtension(pi: ExtensionAPI): void {
+// As much of the output as pi would show, and room for the lines that say what is left out.
+const maxInputBytes = agent.DEFAULT_MAX_BYTES + 2048;
+
+export default function bashExtension(pi: agent.ExtensionAPI): void {
   let folder: string | undefined;
   pi.on("session_shutdown", () => {
     if (folder) rmSync(folder, { recursive: true, force: true });
     folder = undefined;
   });
 
-  pi.on("tool_result", async (event) => {
-    // A command that timed out has no such content. That, and an output that pi could not save, stay as pi reports them.
-    if (!isBashToolResult(event) || !event.structuredContent || event.details?.fullOutputError) return undefined;
-    const { structuredContent, details } = event;
-    const { output, exit_code: exitCode } = structuredContent as { output: string; exit_code: number };
+  pi.registerTool({
+    ...agent.createBashToolDefinition(process.cwd()),
+    description:
+      "Execute a bash command, with an optional timeout in seconds. A long output is cut, and saved to a file.",
 
-    const spillDir = (folder ??= mkdtempSync(join(tmpdir(), "pi-bash-")));
-    const capture = new Capture({ keep: "relevant", clean: true, compact: true, maxInputBytes: 8192, spillDir });
-    for await (const chunk of details?.fullOutputPath ? createReadStream(details.fullOutputPath) : [output]) {
-      capture.write(chunk);
-    }
-    capture.end({ exitCode });
-    return { content: [{ type: "text", text: cut(capture).text }], structuredContent };
+    async execute(id, input, signal, onUpdate, ctx) {
+      const spillDir = (folder ??= mkdtempSync(join(tmpdir(), "pi-bash-")));
+      const capture = new Capture({
+        keep: "relevant",
+        clean: true,
+        redact: true,
+        salvage: true,
+        maxInputBytes,
+        spillDir,
+      });
+      const { shellCommandPrefix: commandPrefix } = pi.getSettings();
+      const shellPath = agent.SettingsManager.inMemory(pi.getSettings()).getShellPath();
+      // pi runs the command as it always does, but only the Capture gets the output.
+      const exec: agent.BashOperations["exec"] = (command, cwd, options) =>
+        agent
+          .createLocalBashOperations({ shellPath })
+          .exec(command, cwd, { ...options, onData: (data) => capture.write(data) });
+      const bash = agent.createBashToolDefinition(ctx.cwd, { commandPrefix, operations: { exec } });
+      const show = () => onUpdate?.({ content: [{ type: "text", text: capture.tail(4096) }], details: undefined });
+      const progress = setInterval(show, 200);
+      try {
+        const result = await bash.execute(id, input, signal, undefined, ctx);
+        const status = result.structuredContent as { exit_code: number };
+        capture.end({ exitCode: status.exit_code });
+        const { text, truncated, path } = cut(capture);
+        const output = {
+          output: truncated ? text : capture.head(),
+          truncated,
+          ...(path && { full_output_path: path }),
+        };
+        return { ...result, content: [{ type: "text", text }], structuredContent: { ...status, ...output } };
+      } catch (cause) {
+        capture.end({ incomplete: true });
+        throw new Error(`${cut(capture).text}\n${(cause as Error).message}`, { cause });
+      } finally {
+        clearInterval(progress);
+      }
+    },
   });
 }
