@@ -1,8 +1,11 @@
 //! Sets the linker arguments that a Node addon needs, and compiles the tables of patterns into automata.
 
 #[allow(dead_code, reason = "the examples are for the tests")]
-#[path = "src/choose/signals.rs"]
+#[path = "src/choose/words/signals.rs"]
 mod signals;
+#[allow(dead_code, reason = "the examples are for the tests")]
+#[path = "src/choose/wrapper/stamps.rs"]
+mod stamps;
 #[allow(dead_code, reason = "the examples are for the tests")]
 #[path = "src/stream/defuse/tokens.rs"]
 mod tokens;
@@ -15,23 +18,30 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 /// What `<`, `>` and `$` stand for in a signal. A line is searched with a line break on each side.
-const SHORTHANDS: [(char, &str); 3] =
-    [('<', r"[^A-Za-z0-9_/\\.\-]"), ('>', r"(?:[^A-Za-z0-9_/\\.:\-]|[.:][^A-Za-z0-9_:])"), ('$', r"[\r\n]")];
+const SHORTHANDS: [(&str, &str); 3] =
+    [("<", r"[^A-Za-z0-9_/\\.\-]"), (">", r"(?:[^A-Za-z0-9_/\\.:\-]|[.:][^A-Za-z0-9_:])"), ("$", r"[\r\n]")];
 
 fn main() {
     napi_build::setup();
     println!("cargo::rerun-if-changed=build.rs");
     let signals_at = |at| {
-        let expand = |pattern: &str| {
-            SHORTHANDS.iter().fold(pattern.to_string(), |text, (sign, meaning)| text.replace(*sign, meaning))
-        };
         let rows = RULES.iter().filter(|rule| rule.at == at);
-        rows.map(|rule| (rule.signal as u32, expand(rule.pattern))).collect::<Vec<_>>()
+        rows.map(|rule| (rule.signal as u32, expand(rule.pattern, &SHORTHANDS))).collect::<Vec<_>>()
     };
     let anywhere = compile("ANYWHERE", &signals_at(At::Anywhere), Anchored::No);
-    write("signals.rs", &(anywhere + &compile("AT_START", &signals_at(At::Start), Anchored::Yes)));
+    let anchored = [("AT_START", At::Start), ("AT_KEY", At::Key), ("AT_STRING", At::String)];
+    write(
+        "signals.rs",
+        &(anywhere + &anchored.map(|(name, at)| compile(name, &signals_at(at), Anchored::Yes)).concat()),
+    );
+    let stamp = |&(pattern, needs_blank, _)| (u32::from(needs_blank), expand(pattern, &stamps::SHORTHANDS));
+    write("stamps.rs", &compile("STAMPS", &Vec::from_iter(stamps::STAMPS.iter().map(stamp)), Anchored::Yes));
     let tokens: Vec<_> = tokens::TOKENS.iter().map(|token| (0, token.pattern.to_string())).collect();
     write("tokens.rs", &compile("TOKENS", &tokens, Anchored::Yes));
+}
+
+fn expand(pattern: &str, shorthands: &[(&str, &str)]) -> String {
+    shorthands.iter().fold(pattern.to_string(), |text, (sign, meaning)| text.replace(sign, meaning))
 }
 
 fn write(name: &str, code: &str) {

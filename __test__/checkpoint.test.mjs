@@ -61,9 +61,18 @@ const samplesOf = (version) =>
   JSON.parse(readFileSync(new URL(`samples/capture-v${version}.json`, import.meta.url), "utf8"));
 const SAMPLES = samplesOf(1);
 
+// A test in src/excerpt/saved.rs checks that every field of them is read. Which of the stored lines cross may improve.
 describe.each([1, 2, 3])("version %i still opens whole", (version) => {
   test.each(Object.entries(samplesOf(version)))("%s", (_, { saved, composed }) => {
-    expect([saved[KEY].version, JSON.parse(comparable(saved))]).toEqual([version, composed]);
+    const [{ output }, now] = [saved[KEY], JSON.parse(comparable(saved))];
+    const stored = output.spans.flatMap(({ line }) => line ?? []);
+    const isChoice = stored.length > 0 && composed.inputs[0].truncated;
+    const facts = (result) => (isChoice ? [{ ...result.inputs[0], keptBytes: 0 }, result.warnings] : result);
+    expect([saved[KEY].version, facts(now)]).toEqual([version, facts(composed)]);
+
+    const whole = stored.filter(({ clip, text }) => !clip && text.length < 100);
+    const best = whole.toSorted((a, b) => b.rank - a.rank).slice(0, 2);
+    expect(best.filter(({ text }) => !now.task.includes(text))).toEqual([]);
   });
 });
 

@@ -25,6 +25,12 @@ fn compact() -> CaptureOptions {
     CaptureOptions { compact: Some(true), ..keeping(Keep::Relevant) }
 }
 
+/// The options with which `text` is explained. `"json"` reads any other text as `"relevant"` does.
+fn options_for(text: &str, budget: usize) -> CaptureOptions {
+    let keep = if text.starts_with(['{', '[']) { Keep::Json } else { Keep::Relevant };
+    CaptureOptions { max_input_bytes: Some(budget), ..keeping(keep) }
+}
+
 /// `path` as it was meant in the folder where npm was run.
 fn given(path: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("INIT_CWD").unwrap_or_default()).join(path)
@@ -47,10 +53,9 @@ fn print_scores(folder: &Path) -> Result<()> {
 
 fn print_explanation(file: &str, budget: usize) -> Result<()> {
     let text = corpus::cleaned(std::fs::read(given(file)).map_err(|error| format!("{file}: {error}"))?)?;
-    let options = CaptureOptions { max_input_bytes: Some(budget), ..keeping(Keep::Relevant) };
-    let table = explain::explain(&text, &options).map_err(|error| error.message)?;
+    let table = explain::explain(&text, &options_for(&text, budget)).map_err(|error| error.message)?;
     // A reader such as `head` may stop early, and that is no failure.
-    _ = write!(std::io::stdout(), "The lines with * cross in {budget} bytes.\n{table}");
+    _ = write!(std::io::stdout(), "The rows with * cross in {budget} bytes. {table}");
     Ok(())
 }
 

@@ -1,4 +1,4 @@
-// Builds the addon for this platform into native/.
+// Builds the addon for this platform into native/. With --quick it builds much sooner, and runs a little slower.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { buildAddon } from "./cargo.mjs";
@@ -9,4 +9,7 @@ if (spawnSync("cargo", ["--version"]).error) fail("Building chain-handoff needs 
 
 const RUSTFLAGS = `${process.env.RUSTFLAGS ?? ""} ${DYNAMIC_MUSL}`;
 const env = HOST.endsWith("musl") ? { ...process.env, RUSTFLAGS } : process.env;
-buildAddon(join(ROOT, "native", `${HOST}.node`), { env });
+buildAddon(join(ROOT, "native", `${HOST}.node`), {
+  env,
+  profile: process.argv.includes("--quick") ? "quick" : "release",
+});

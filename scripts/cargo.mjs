@@ -9,10 +9,10 @@ const FOR_SIZE = ["-Cllvm-args=-inline-threshold=120", "-Cllvm-args=-unroll-runt
 /**
  * Builds the addon and puts it at `destination`.
  * @param {string} destination
- * @param {{ program?: string, args?: string[], env?: NodeJS.ProcessEnv }} [how] for cross builds
+ * @param {{ program?: string, profile?: string, args?: string[], env?: NodeJS.ProcessEnv }} [how]
  */
-export function buildAddon(destination, { program = "cargo", args = [], env = process.env } = {}) {
-  const build = ["rustc", "--lib", "--crate-type=cdylib", "--release", "--locked"];
+export function buildAddon(destination, { program = "cargo", profile = "release", args = [], env = process.env } = {}) {
+  const build = ["rustc", "--lib", "--crate-type=cdylib", `--profile=${profile}`, "--locked"];
   const library = read(program, [...build, "--message-format=json-render-diagnostics", ...args, "--", ...FOR_SIZE], {
     env,
   })

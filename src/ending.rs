@@ -1,7 +1,6 @@
 //! How the process ended that wrote an output.
 
 use crate::error::{Code, Error, Result};
-use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
@@ -11,9 +10,8 @@ pub const EXIT_CODES: RangeInclusive<i64> = i32::MIN as i64..=u32::MAX as i64;
 /// The longest name of a signal or an error.
 const MAX_CODE_BYTES: usize = 40;
 
-/// How a process ended. The names are part of the saved form.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+/// How a process ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
     /// It exited by itself.
     ExitCode(i64),

@@ -9,12 +9,10 @@ use crate::stream::Stage;
 use crate::stream::defuse::{Defuser, Stripper, can_defuse};
 use crate::stream::redact::Redactor;
 use crate::stream::terminal::Terminal;
-use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// Which part of a long output crosses.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Keep {
     /// Its end.
     #[default]
@@ -72,27 +70,19 @@ pub struct CaptureOptions {
     pub salvage: Option<bool>,
 }
 
-/// [`CaptureOptions`] with nothing left open. They are part of the saved form.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+/// [`CaptureOptions`] with nothing left open.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     pub max_input_bytes: usize,
     pub keep: Keep,
-    #[serde(rename = "match")]
     pub terms: Vec<String>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ignore: Vec<String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub compact: bool,
     pub clean: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub columns: Option<usize>,
     /// If it is on, the caller's own tokens, sorted.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub defuse: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub redact: Option<Redacted>,
-    #[serde(skip)]
     pub secrets: Secrets,
     pub salvage: bool,
 }
@@ -253,14 +243,18 @@ impl Settings {
         differences.into_iter().find_map(|(differs, option)| (differs && asked.keep.chooses()).then_some(option))
     }
 
-    /// The size of the tag that starts a line of ours among chosen lines.
-    pub fn tag_bytes(&self) -> usize {
-        if self.compact { SHORT_TAG_BYTES } else { TAG_BYTES }
+    /// The size of the tag that starts a notice among chosen lines, or in JSON.
+    pub fn tag_bytes(&self, is_json: bool) -> usize {
+        if self.compact || is_json { SHORT_TAG_BYTES } else { TAG_BYTES }
     }
 
     /// Whether all of an output must be gone through, as against reading only its ends.
     pub fn needs_every_byte(&self) -> bool {
-        self.clean || self.defuse.is_some() || self.redact.is_some() || self.keep.chooses()
+        self.has_stages() || self.keep.chooses()
+    }
+
+    pub fn has_stages(&self) -> bool {
+        self.clean || self.defuse.is_some() || self.redact.is_some()
     }
 }
 

@@ -3,7 +3,6 @@
 use crate::error::{Code, Error, Result};
 use crate::limits::{MAX_SECRET_BYTES, MAX_SECRETS, MAX_SECRETS_BYTES, MIN_SECRET_BYTES};
 use crate::stream::redact::Redactor;
-use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// Whether to replace secrets with `[redacted]`.
@@ -20,8 +19,7 @@ pub enum Redact {
 pub struct Secrets(Vec<String>);
 
 /// All that is saved of the option.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Redacted {
     Shapes,
     /// Shapes, and some values too.

@@ -4,6 +4,8 @@ pub struct Case {
     pub name: &'static str,
     pub text: String,
     pub budget: usize,
+    /// Whether its process exited with 0.
+    pub has_succeeded: bool,
     /// All of these must cross, and none of those.
     pub wanted: Vec<String>,
     pub unwanted: Vec<String>,
@@ -26,6 +28,7 @@ fn case(name: &'static str, budget: usize, parts: &[&str], wanted: &[&str]) -> C
         name,
         text: parts.concat(),
         budget,
+        has_succeeded: false,
         wanted: wanted.iter().map(|&part| part.into()).collect(),
         unwanted: Vec::new(),
     }
@@ -193,7 +196,56 @@ pub fn cases() -> Vec<Case> {
             &["no gas", "kiln.js:17"],
         ),
         case("the odd block out crosses", 2048, &[&plans], &["must be destroyed"]),
-        case("of routine lines alone, both ends cross", 4096, &[&ticks], &["tick 20 of", "tick 590 of"]),
+        case("of routine lines alone, both ends cross", 4096, &[&ticks], &["tick 20 of", "tick 590 of"])
+            .but_not("tick 80 of"),
+        case(
+            "an odd line stays if it comes twice",
+            1024,
+            &[&ticks, "the cat is in\n", &ticks, "the cat is in\n", &ticks],
+            &["the cat is"],
+        ),
+        case(
+            "lines that are all different are not odd",
+            1024,
+            &[
+                &ticks,
+                "the cat is in\n",
+                &ticks,
+                &lines(300, |at| format!("{}tick {at} of the kiln", plain(3, 3 * at))),
+            ],
+            &["the cat is"],
+        ),
+        case(
+            "the message of one of many failed tests may stand on its third line",
+            2048,
+            &[
+                &names,
+                &lines(150, |at| format!("FAIL {}\n  it was fired\n  but {}", words(at), cause(at))),
+                "150 failed\n",
+            ],
+            &["the door is stuck"],
+        ),
+        case(
+            "a log names each file of a diff that it prints",
+            1024,
+            &[
+                &before,
+                "diff -u old/kiln.c new/kiln.c\n@@ -1 +1 @@\n",
+                &lines(9, |at| format!("+{at}")),
+                &after,
+                &errors(50, 0),
+            ],
+            &["new/kiln.c"],
+        ),
+        Case {
+            has_succeeded: true,
+            ..case(
+                "one error that a run survived comes before its ends",
+                1024,
+                &[&before, "error: no gas\n", &after],
+                &["no gas"],
+            )
+        },
         case(
             "a logged error comes before plain lines",
             1024,
@@ -339,5 +391,39 @@ pub fn cases() -> Vec<Case> {
             ],
             &["bisque is too hot", "gloss is too hot", "bisque exited"],
         ),
+    ]
+}
+
+/// Outputs with no labels, in which the weights of the formats other than a log have something to decide.
+pub fn outputs() -> Vec<String> {
+    let record = |at: usize| {
+        let state = if at % 40 == 39 { format!("Failed to fire {}", words(at / 120)) } else { "fired".into() };
+        let (shelf, note) = (if at % 50 == 30 { at / 100 } else { 99 }, "a long note, ".repeat((at + 3) % 7 * 8));
+        format!(r#"{{"id":{at},"state":"{state}","shelf":{shelf},"note":"{note}","cones":[{at},6,9]}}"#)
+    };
+    let members = |count, value: &dyn Fn(usize) -> String| {
+        Vec::from_iter((0..count).map(|at| format!(r#""{}":{}"#, name(at), value(at)))).join(",")
+    };
+    let section = |at| format!("{} {}\n\n{}\n", "#".repeat(1 + at % 3), words(at), plain(30, 30 * at));
+    vec![
+        format!(r#"{{"pots":[{}],"total":900}}"#, Vec::from_iter((0..900).map(record)).join(",")),
+        format!("{{{}}}", members(300, &record)),
+        format!("Done:\n```\n{}{FAILED_TEST}{}```\n", passes(300), passes(300)),
+        format!("{{{}}}", members(60, &|_| format!("{:?}", "pot ".repeat(75)))),
+        format!(
+            r#"[{0}{{{1},"run":{{"error":"cold","at":[{0}0]}}}},{0}0]"#,
+            "1,".repeat(900),
+            members(60, &|at| at.to_string())
+        ),
+        lines(40, section),
+        lines(900, |at| if at == 450 { "it failed.".into() } else { format!("{}.", words(at)) }),
+        lines(99, |at| format!("{}kiln | fired\nkiln |   twice\nkiln | and cooled", plain(9, 9 * at))),
+        lines(300, |at| format!("{}: is on the shelf", name(at))),
+        lines(900, |at| format!("shelf {at} {}", ["", "full", "empty"][at % 3])),
+        format!("{}{}lost lid{}\n{}", plain(99, 0), "pot ".repeat(900), " pot".repeat(900), plain(99, 0)),
+        lines(300, |at| format!("{} {}", words(at), if at % 20 == 0 { "failed: it is." } else { "is dry." })),
+        lines(300, |at| format!("{} is dry and has been put back up", words(at))),
+        lines(300, |at| format!("{0} is dry. Stack it with care.\n{at}", words(at))) + "exit code 1\n" + &plain(9, 0),
+        lines(90, |at| format!("{} {}", words(at), "is on the shelf; ".repeat(at * 4))),
     ]
 }

@@ -3,10 +3,10 @@
 mod cases;
 
 use crate::corpus::{self, BUDGETS, Labelled, Score};
-use crate::{compact, keeping, own_set};
-use cases::{Case, cases};
-use chain_handoff::explain::{Weights, crossing, explain};
-use chain_handoff::{CaptureOptions, Keep};
+use crate::{compact, keeping, options_for, own_set};
+use cases::{Case, cases, outputs};
+use chain_handoff::Keep;
+use chain_handoff::explain::{Tunable, Weights, crossing, explain};
 
 /// Whole and recall at each budget. Raise them when a change does better.
 const FLOORS: [(f64, f64); 3] = [(93.3, 98.2), (100.0, 100.0), (100.0, 100.0)];
@@ -17,12 +17,16 @@ fn logs() -> Vec<Labelled> {
 }
 
 fn crossed(text: &str, weights: &Weights, budgets: &[usize]) -> Vec<String> {
-    let options = CaptureOptions { max_input_bytes: budgets.last().copied(), ..keeping(Keep::Relevant) };
-    crossing(text, &options, weights, budgets).expect("sound options")
+    crossing(text, &options_for(text, budgets[budgets.len() - 1]), weights, false, budgets).expect("sound options")
 }
 
 fn failing(cases: &[Case], weights: &Weights) -> Vec<&'static str> {
-    let fails = |case: &&Case| !case.holds(&crossed(&case.text, weights, &[case.budget])[0]);
+    let fails = |case: &&Case| {
+        let options = options_for(&case.text, case.budget);
+        !case.holds(
+            &crossing(&case.text, &options, weights, case.has_succeeded, &[case.budget]).expect("sound options")[0],
+        )
+    };
     cases.iter().filter(fails).map(|case| case.name).collect()
 }
 
@@ -50,7 +54,7 @@ fn every_case_holds() {
 }
 
 #[test]
-fn every_weight_changes_a_score_or_fails_a_case_when_it_is_zero() {
+fn every_weight_matters() {
     let (logs, cases) = (logs(), cases());
     // The larger budgets hold every label with room to spare, so they would show nothing.
     let recalls = |weights: &Weights| {
@@ -59,26 +63,47 @@ fn every_weight_changes_a_score_or_fails_a_case_when_it_is_zero() {
         };
         logs.iter().map(of_log).fold([0.0; 3], |sums, recalls| [0, 1, 2].map(|at| sums[at] + recalls[at]))
     };
-    let (usual, mut idle) = (recalls(&Weights::DEFAULT), Vec::new());
-    let mut all = Weights::DEFAULT;
-    for index in 0..all.each().len() {
-        let mut weights = Weights::DEFAULT;
-        let (name, weight) = weights.each().swap_remove(index);
-        *weight = 0.0;
-        if failing(&cases, &weights).is_empty() && recalls(&weights) == usual {
-            idle.push(name);
-        }
-    }
-    assert_eq!(idle, [""; 0], "delete these weights, or add a case that needs them");
+    let documents =
+        corpus::load(&own_set("documents")).expect("the documents").into_iter().map(|document| document.log);
+    let others = Vec::from_iter(documents.chain(outputs()).chain(cases.iter().map(|case| case.text.clone())));
+    let choice = |text: &str, weights: &Weights| {
+        let mut options = options_for(text, 32_768);
+        (options.terms, options.compact) = (Some(vec!["lost lid".into()]), Some(options.keep == Some(Keep::Relevant)));
+        crossing(text, &options, weights, false, &[512, 2048, 8192, 32_768]).expect("sound options")
+    };
+    let choices = |weights: Weights| others.iter().map(move |text| choice(text, &weights));
+    let (usual_recalls, usual_choices) = (recalls(&Weights::DEFAULT), Vec::from_iter(choices(Weights::DEFAULT)));
+
+    // A weight of logs must change a score or fail a case. Other outputs have few labels, so there any change counts.
+    let matters = |name: &str, weights: &Weights| {
+        (!name.starts_with(".log") && !choices(*weights).eq(usual_choices.iter().cloned()))
+            || !failing(&cases, weights).is_empty()
+            || recalls(weights) != usual_recalls
+    };
+    let idle = Weights::DEFAULT.lowered().into_iter().filter(|(name, weights)| !matters(name, weights));
+    assert_eq!(
+        Vec::from_iter(idle.map(|(name, _)| name)),
+        [""; 0],
+        "delete these weights, or add a case that needs them"
+    );
 }
 
 #[test]
-fn an_explanation_has_each_line_with_its_place_and_its_fate() {
-    let text =
-        format!("{}$ make\noven.c:4: error: no door\n", String::from_iter((0..99).map(|at| format!("step {at}\n"))));
-    let table = explain(&text, &CaptureOptions { max_input_bytes: Some(256), ..keeping(Keep::Relevant) })
-        .expect("sound options");
-    let rows = Vec::from_iter(table.lines().map(|row| Vec::from_iter(row.split_whitespace()).join(" ")));
-    assert!(rows[9].starts_with("9 0.") && rows[9].ends_with(" Text step 8"), "{}", rows[9]);
-    assert_eq!(rows[101], "* 101 9999.000 Error Error #1 100 Error,Trouble,Location oven.c:4: error: no door");
+fn an_explanation_has_the_format_and_each_candidate_with_its_fate() {
+    let rows_of = |text: &str| {
+        let table = explain(text, &options_for(text, 256)).expect("sound options");
+        Vec::from_iter(table.lines().map(|row| Vec::from_iter(row.split_whitespace()).join(" ")))
+    };
+    let steps = String::from_iter((0..99).map(|at| format!("step {at}\n")));
+    let rows = rows_of(&format!("{steps}$ make\noven.c:4: error: no door\n"));
+    assert!(rows[10].starts_with("9 0.") && rows[10].ends_with(" Text in Text #1 step 8"), "{}", rows[10]);
+    assert_eq!(rows[102], "* 101 9999.000 100 Error in Error #1 Error,Location,Trouble oven.c:4: error: no door");
+    for (text, format, note) in [
+        (format!("## Plan\n{steps}"), "Markdown", "Heading(2)"),
+        (format!("diff -u a b\n@@ -0 +1 @@\n{}", steps.replace("step", "+step")), "Diff", "File"),
+        (format!("{:?}", Vec::from_iter(steps.lines())), "Json", "size"),
+    ] {
+        let rows = rows_of(&text);
+        assert!(rows[0].contains(format) && rows[2].starts_with("* 1 ") && rows[2].contains(note), "{:?}", &rows[..3]);
+    }
 }

@@ -1,7 +1,7 @@
 //! Takes a decoded stream, and keeps what a task or a reader could want of it.
 
 use super::ends::{self, MARGIN};
-use crate::choose::{Chooser, Weights};
+use crate::choose::{Chooser, Weights, json_fault};
 use crate::ending::Ending;
 use crate::error::Result;
 use crate::excerpt::{Ends, Excerpt};
@@ -14,6 +14,8 @@ use crate::text::Side;
 use crate::text::convert::{without_torn_end, without_torn_start};
 use crate::text::count::utf8_len;
 use crate::text::window::{ByteEnds, Window};
+use std::borrow::Cow;
+use std::cell::OnceCell;
 
 pub struct Keeper {
     pub settings: Settings,
@@ -25,7 +27,10 @@ pub struct Keeper {
     /// It gets the stream as it came, or with `redact` the finished text.
     recorder: Recorder,
     window: Window,
+    /// With a `keep` that chooses, this is started once the text is over the limit.
     chooser: Option<Chooser>,
+    /// Until then, the raw numbers of the lines so far, if a stage has given any.
+    raw_lines: Vec<u64>,
     /// The bytes that the NULs which have been counted will add, as `␀`.
     added_bytes: u64,
     drops_mark: bool,
@@ -38,7 +43,6 @@ impl Keeper {
         let recorder = Recorder::new(spill, settings.max_input_bytes, keeps_short, settings.salvage);
         let redactor = settings.redactor();
         let pipeline = settings.needs_every_byte().then(|| Pipeline::new(settings.stages(redactor.clone())));
-        let chooser = settings.keep.chooses().then(|| Chooser::new(&settings, Weights::DEFAULT, redactor.clone()));
         let window = Window::new(settings.max_input_bytes + MARGIN);
         Self {
             drops_mark: settings.keep == Keep::Json,
@@ -47,7 +51,8 @@ impl Keeper {
             pipeline,
             recorder,
             window,
-            chooser,
+            chooser: None,
+            raw_lines: Vec::new(),
             added_bytes: 0,
             ending: None,
         }
@@ -74,11 +79,18 @@ impl Keeper {
             if !text.is_empty() && std::mem::take(&mut self.drops_mark) {
                 text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
             }
-            let mended = memchr::memchr(0, text.as_bytes()).map(|_| text.replace('\0', "␀"));
-            let mended = mended.as_deref().unwrap_or(text);
+            let mended = without_nuls(text);
             self.added_bytes += (mended.len() - text.len()) as u64;
-            if let Some(chooser) = &mut self.chooser {
-                chooser.write(mended, raw_lines)?;
+            let (settings, is_over) =
+                (&self.settings, self.window.size() + text.len() as u64 > self.settings.max_input_bytes as u64);
+            if settings.keep.chooses() && is_over && self.chooser.is_none() {
+                let chooser = self.chooser.insert(Chooser::new(settings, Weights::DEFAULT, self.redactor.clone()));
+                chooser.write(&whole_text(&self.window)?, &std::mem::take(&mut self.raw_lines))?;
+            }
+            match &mut self.chooser {
+                Some(chooser) => chooser.write(&mended, raw_lines)?,
+                None if settings.keep.chooses() => self.raw_lines.extend(raw_lines),
+                None => {}
             }
             self.window.push(text.as_bytes())
         };
@@ -110,7 +122,7 @@ impl Keeper {
     pub fn finish(mut self, total_bytes: u64, had_bytes: bool) -> Result<(Excerpt, Window)> {
         self.pass(None)?;
         let Findings { mut doubts, defused, redacted } = self.findings(had_bytes)?;
-        let Self { settings, recorder, window, chooser, added_bytes, ending, .. } = self;
+        let Self { settings, recorder, window, chooser, mut raw_lines, added_bytes, ending, .. } = self;
         let (limit, is_within_limit) = (settings.max_input_bytes, window.size() <= settings.max_input_bytes as u64);
         let ends = match settings.keep {
             keep if keep.chooses() && !is_within_limit => Ends::NONE,
@@ -119,12 +131,19 @@ impl Keeper {
             keep => ends::read(&window, limit, keep)?.0,
         };
         let has_succeeded = ending.as_ref().is_some_and(Ending::is_success);
-        let (lines, not_json) = chooser.map(|chooser| chooser.finish(has_succeeded)).transpose()?.unwrap_or_default();
+        let (ranked, not_json) = match chooser.map(|chooser| chooser.finish(has_succeeded)).transpose()? {
+            Some((_, ranked, not_json)) => (ranked.into(), not_json),
+            None if settings.keep == Keep::Json => (OnceCell::new(), json_fault(&whole_text(&window)?)?),
+            None => (OnceCell::new(), None),
+        };
+        if raw_lines.iter().copied().eq(1..=raw_lines.len() as u64) {
+            raw_lines.clear();
+        }
         doubts.extend(not_json.map(Doubt::NotJson));
         let text_bytes = ends.whole().map_or(window.size() + added_bytes, |whole| utf8_len(whole) as u64);
         let (file, raw) = recorder.finish()?;
-        let empty = Excerpt { file, raw, redacted, ..Excerpt::new(settings, total_bytes) };
-        Ok((Excerpt { ends, lines, text_bytes, is_within_limit, doubts, defused, ending, ..empty }, window))
+        let empty = Excerpt { file, raw, redacted, raw_lines, ..Excerpt::new(settings, total_bytes) };
+        Ok((Excerpt { ends, ranked, text_bytes, is_within_limit, doubts, defused, ending, ..empty }, window))
     }
 
     fn findings(&self, had_bytes: bool) -> Result<Findings> {
@@ -136,6 +155,16 @@ impl Keeper {
         let doubts = Doubt::of_encoding(&sample, is_utf8).filter(|_| had_bytes).into_iter().collect();
         Ok(Findings { doubts, ..Default::default() })
     }
+}
+
+fn without_nuls(text: &str) -> Cow<'_, str> {
+    memchr::memchr(0, text.as_bytes()).map_or(text.into(), |_| text.replace('\0', "␀").into())
+}
+
+/// The text of a `window` that has had no more than it can hold.
+fn whole_text(window: &Window) -> Result<String> {
+    let bytes = window.bytes_at(Side::Head, window.size() as usize)?;
+    Ok(without_nuls(simdutf8::basic::from_utf8(&bytes).expect("a pipeline wrote it")).into_owned())
 }
 
 /// The bytes at one end of `window` that a cut to `max_bytes` looks at.

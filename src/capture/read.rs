@@ -117,12 +117,16 @@ fn read_whole(source: Source, settings: Settings, reach: usize) -> Result<Box<Ex
     let (limit, keep) = (settings.max_input_bytes, settings.keep);
     // Which lines are held depends on the limit, and must be the same as in a capture.
     let reach = if keep.chooses() { limit } else { reach.min(limit) };
-    if settings.needs_every_byte() || encoding != Encoding::Utf8 {
+    // An output that fits is ranked only if a task has less room, so it can be read as for the tail.
+    let is_plain = !settings.has_stages() && keep != Keep::Json && source.items() <= limit as u64;
+    let is_read_by_ends = !settings.needs_every_byte() || (is_plain && source.total_bytes()? <= limit as u64);
+    if !is_read_by_ends || encoding != Encoding::Utf8 {
         let mut capture = Capture::with(Settings { max_input_bytes: reach, ..settings.clone() }, None);
         capture.write(source)?;
         return Ok(Box::new(Excerpt { settings, raw: None, ..capture.end(false)? }));
     }
 
+    let keep = if keep.chooses() { Keep::Tail } else { keep };
     let (ends, added_bytes, doubt) = match source {
         Source::Bytes(bytes) => {
             let bytes = Unmarked { bytes, mark_len };
@@ -186,10 +190,10 @@ fn rank_anew(excerpt: Excerpt, settings: Settings) -> Result<Option<Box<Excerpt>
     let mut capture = Capture::with(for_source, None);
     capture.keeper.ending.clone_from(&excerpt.ending);
     capture.write(source)?;
-    let Excerpt { ends, lines, text_bytes, doubts: found, .. } = capture.end(false)?;
+    let Excerpt { ends, ranked, raw_lines, text_bytes, doubts: found, .. } = capture.end(false)?;
     let others = excerpt.doubts.iter().copied().filter(|doubt| !doubt.is_about_json());
     let doubts = others.chain(found.into_iter().filter(Doubt::is_about_json)).collect();
-    Ok(Some(Box::new(Excerpt { settings, ends, lines, text_bytes, doubts, ..excerpt })))
+    Ok(Some(Box::new(Excerpt { settings, ends, ranked, raw_lines, text_bytes, doubts, ..excerpt })))
 }
 
 /// Passes to `sink` what the file of a whole output holds: its bytes, or with `redact` its finished text, as a capture's

@@ -1,86 +1,74 @@
-//! Shows the work of each stage, for `npm run eval`. The addon never calls it, so it is not in the binary.
+//! Shows what was chosen and why, for `npm run eval`. The addon never calls it, so it is not in the binary.
 
-use super::signals::RULES;
-use super::value::value_of;
-use super::{Chooser, Line, Ranking, Tag, scan, wrapper};
+use super::budget::Selection;
+use super::budget::rank::score_of;
+use super::formats::{Format, Trace};
+use super::{Chooser, Ranked, Tag};
 use crate::error::Result;
-use crate::limits::MAX_LIMIT;
 use crate::options::{CaptureOptions, Settings};
 use std::fmt::Write;
-use std::ops::RangeInclusive;
 
-pub use super::weights::Weights;
+pub use super::formats::Weights;
+pub use super::weights::Tunable;
 
-fn ranked(text: &str, settings: &Settings, weights: &Weights) -> Result<Vec<Line>> {
-    let mut chooser = Chooser::new(settings, *weights, None);
+/// Reads `text` as a capture would. Returns its format, its candidates, and its selection for each of `shares`.
+fn choose(
+    text: &str,
+    settings: &Settings,
+    mut chooser: Chooser,
+    has_succeeded: bool,
+    shares: &[usize],
+) -> Result<(Format, Ranked, Vec<Selection>)> {
+    let weights = chooser.context.weights.budget;
     chooser.write(text, &[])?;
-    Ok(chooser.finish(false)?.0)
+    let (format, ranked, _) = chooser.finish(has_succeeded)?;
+    // No text has a NUL, so that tells a notice apart.
+    let tag = Tag { before: &"\0".repeat(settings.tag_bytes(format == Format::Json)), after: "" };
+    let order = ranked.order(weights);
+    let selections = shares.iter().map(|&share| ranked.select(&order, text.len() as u64, tag, share)).collect();
+    Ok((format, ranked, selections))
 }
 
-/// The text that crosses of a clean `text` in each of `shares`, if it is chosen by these `weights`.
-pub fn crossing(text: &str, options: &CaptureOptions, weights: &Weights, shares: &[usize]) -> Result<Vec<String>> {
+/// What crosses of a clean `text` in each of `shares`, if it is chosen by these `weights`. It has no line of ours.
+pub fn crossing(
+    text: &str,
+    options: &CaptureOptions,
+    weights: &Weights,
+    has_succeeded: bool,
+    shares: &[usize],
+) -> Result<Vec<String>> {
     let settings = Settings::default().with(options)?;
-    Ok(crossed(text, &ranked(text, &settings, weights)?, &settings, weights, shares))
-}
-
-fn crossed(text: &str, lines: &[Line], settings: &Settings, weights: &Weights, shares: &[usize]) -> Vec<String> {
-    let ranking = Ranking::new(lines, weights);
-    let cross = |&share: &usize| {
-        let shown = shown(text, lines, &ranking, settings, share);
-        shown.split_inclusive('\n').filter(|row| !row.starts_with('\0')).collect()
+    let (_, _, selections) = choose(text, &settings, Chooser::new(&settings, *weights, None), has_succeeded, shares)?;
+    let own_lines =
+        |shown: &str| shown.lines().filter(|line| !line.starts_with('\0')).flat_map(|line| [line, "\n"]).collect();
+    let crossed = |(selection, &share): (&Selection, _)| {
+        if text.len() <= share { text.into() } else { own_lines(&selection.text) }
     };
-    shares.iter().map(cross).collect()
+    Ok(selections.iter().zip(shares).map(crossed).collect())
 }
 
-/// What stands for `text` in `share`. The tag of our lines is made of NUL, which no text has.
-fn shown(text: &str, lines: &[Line], ranking: &Ranking, settings: &Settings, share: usize) -> String {
-    let tag = Tag { before: &"\0".repeat(settings.tag_bytes()), after: "" };
-    if text.len() <= share { text.into() } else { ranking.select(lines, text.len() as u64, tag, share).text + "\n" }
-}
-
-/// The numbers in a line of ours that stands for whole lines.
-fn omitted_by(row: &str) -> Option<RangeInclusive<u64>> {
-    let (_, numbers) = row.strip_prefix('\0')?.strip_suffix(" omitted")?.split_once(' ')?;
-    let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
-    Some(first.parse().ok()?..=last.parse().ok()?)
-}
-
-/// A table of the lines of a clean `text`: whether each crosses, its value, its place in the tree and its signals.
+/// The format of a clean `text`, and a table of its candidates: whether each crosses, the score that it had when it was
+/// dropped or the text ended, the row of its parent, and what its reader had noted. It needs debug assertions.
 pub fn explain(text: &str, options: &CaptureOptions) -> Result<String> {
-    let (settings, weights) = (Settings::default().with(options)?, Weights::DEFAULT);
-    let kept = ranked(text, &settings, &weights)?;
-    let shown = shown(text, &kept, &Ranking::new(&kept, &weights), &settings, settings.max_input_bytes);
-    let omitted = Vec::from_iter(shown.lines().filter_map(omitted_by));
+    let settings = Settings::default().with(options)?;
+    let chooser = Chooser::new(&settings, Weights::DEFAULT, None);
+    let context = chooser.context.clone();
+    context.trace.replace(Some(Trace::new()));
+    let (format, ranked, selections) = choose(text, &settings, chooser, false, &[settings.max_input_bytes])?;
+    let offset_of = |&index: &usize| match &ranked {
+        Ranked::Lines(lines) => lines[index].offset,
+        Ranked::Values(values) => values[index].offset,
+    };
+    let crossed = Vec::from_iter(selections[0].indexes.iter().map(offset_of));
+    let rows = Vec::from_iter(context.trace.take().into_iter().flatten().filter(|((own, _), _)| *own == format));
 
-    // With the highest limit no line is dropped, so each has a value.
-    let mut chooser = Chooser::new(&Settings { max_input_bytes: MAX_LIMIT, ..settings }, weights, None);
-    chooser.write(text, &[])?;
-    chooser.rank_all()?;
-    let nodes = &chooser.pool.nodes;
     let mut table =
-        format!("  {:>6} {:>7}  {:12} {:22} {:>6}  {:24} text\n", "line", "value", "kind", "block", "under", "signals");
-    let mut unwrapper = wrapper::Unwrapper::default();
-    let bodies = nodes.chunks(256).flat_map(|some| unwrapper.unwrap(some.iter().map(|node| &*node.line.text)));
-    for (super::Node { line, place }, unwrapped) in nodes.iter().zip(bodies) {
-        let mark = if omitted.iter().any(|gap| gap.contains(&line.number)) { ' ' } else { '*' };
-        let found = scan::read(&unwrapped.body).signals;
-        let mut signals =
-            Vec::from_iter(RULES.iter().filter(|rule| found.has(rule.signal)).map(|rule| format!("{:?}", rule.signal)));
-        signals.dedup();
-        let block = match place.block.kind {
-            super::kind::Kind::Text => String::new(),
-            kind => format!(
-                "{kind:?} #{}{}",
-                u32::from(place.block.alike) + 1,
-                if place.is_survived { " survived" } else { "" }
-            ),
-        };
-        let parent = line.parent.and_then(|start| super::place::index_of(nodes, start));
-        let under = parent.map_or(String::new(), |index| nodes[index].line.number.to_string());
-        let (value, kind, signals) = (value_of(line.rank).min(9999.0), format!("{:?}", place.kind), signals.join(","));
-        let (number, text) = (line.number, &line.text[..line.text.floor_char_boundary(160)]);
-        writeln!(table, "{mark} {number:6} {value:7.3}  {kind:12} {block:22} {under:>6}  {signals:24} {text}")
-            .expect("a string");
+        format!("It is read as {format:?}.\n  {:>6} {:>8} {:>6}  {:56} text\n", "row", "score", "under", "note");
+    for (((_, offset), (rank, parent, about)), row) in rows.iter().zip(1..) {
+        let mark = if crossed.binary_search(offset).is_ok() { '*' } else { ' ' };
+        let parent = parent.and_then(|parent| rows.binary_search_by_key(&parent, |((_, offset), _)| *offset).ok());
+        let under = parent.map_or(String::new(), |index| (index + 1).to_string());
+        writeln!(table, "{mark} {row:6} {:8.3} {under:>6}  {about}", score_of(*rank).min(9999.0)).expect("a string");
     }
     Ok(table)
 }

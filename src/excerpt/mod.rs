@@ -2,16 +2,21 @@
 
 #[cfg(feature = "node")]
 mod packed;
+#[cfg(feature = "node")]
+mod packed_lines;
 mod saved;
+mod sound;
+mod wire;
 
-use crate::choose::Line;
+use crate::choose::{Chooser, Line, Ranked, Weights};
 use crate::ending::Ending;
-use crate::error::Problem;
+use crate::error::{Problem, Result};
 use crate::options::{Keep, Settings};
 use crate::spill::FileState;
 use crate::stream::doubt::{Doubt, unsplit_warning};
 use crate::text::Side;
 use crate::text::convert::to_utf8;
+use std::cell::OnceCell;
 
 #[cfg(feature = "node")]
 pub use saved::Unended;
@@ -21,9 +26,11 @@ pub use saved::Unended;
 pub struct Excerpt {
     pub(crate) settings: Settings,
     pub(crate) ends: Ends,
-    /// With a `keep` that chooses, the lines that may be chosen, in order. The first and the last line are among them.
-    /// If the output is read as JSON, they are its values.
-    pub(crate) lines: Vec<Line>,
+    /// With a `keep` that chooses, what may be chosen. Most outputs fit, so one that was kept whole is ranked only when
+    /// [`Excerpt::rank`] is called.
+    pub(crate) ranked: OnceCell<Ranked>,
+    /// Until then, the raw number of each of its lines, if those differ from a count.
+    pub(crate) raw_lines: Vec<u64>,
     /// The bytes received.
     pub(crate) total_bytes: u64,
     /// The UTF-8 size of all of the text. Where only the ends were read, the middle counts as it was received.
@@ -79,7 +86,8 @@ impl Excerpt {
         Self {
             settings,
             ends: Ends::NONE,
-            lines: Vec::new(),
+            ranked: OnceCell::new(),
+            raw_lines: Vec::new(),
             total_bytes,
             text_bytes: total_bytes,
             is_within_limit: false,
@@ -97,29 +105,46 @@ impl Excerpt {
         self.settings.keep
     }
 
-    /// Whether what is chosen of it is JSON.
+    /// Ranks its text, if that is wanted and has not been done yet.
+    pub(crate) fn rank(&self) -> Result<()> {
+        if let Some(whole) = self.ends.whole().filter(|_| self.keep().chooses() && self.ranked.get().is_none()) {
+            let mut chooser = Chooser::new(&self.settings, Weights::DEFAULT, self.settings.redactor());
+            chooser.write(&to_utf8(whole), &self.raw_lines)?;
+            _ = self.ranked.set(chooser.finish(self.ending.as_ref().is_some_and(Ending::is_success))?.1);
+        }
+        Ok(())
+    }
+
+    /// The lines that have been ranked.
+    fn lines(&self) -> &[Line] {
+        self.ranked.get().map_or(&[], Ranked::lines)
+    }
+
+    /// The first character of its text, if what is chosen of it is JSON.
+    pub(crate) fn json_root(&self) -> Option<u8> {
+        match self.ranked.get() {
+            _ if self.keep() != Keep::Json => None,
+            Some(Ranked::Values(values)) => values[0].text.bytes().next(),
+            None if !self.doubts.iter().any(Doubt::is_about_json) => {
+                self.ends.whole()?.iter().find(|&&unit| unit > u16::from(b' ')).map(|&unit| unit as u8)
+            }
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_json(&self) -> bool {
-        self.keep() == Keep::Json && self.lines.first().is_some_and(|line| line.member.is_some())
+        self.json_root().is_some()
     }
 
     /// Whether `compact` has taken the wrapper off any of its lines.
     pub(crate) fn has_lost_prefixes(&self) -> bool {
-        self.settings.compact && self.lines.iter().any(|line| line.wrapper.is_some())
+        self.settings.compact && self.lines().iter().any(|line| line.at.wrapper.is_some())
     }
 
     /// Each text that it holds.
     pub(crate) fn texts(&self) -> impl Iterator<Item = String> {
-        let of_line = |line: &Line| {
-            let around = line.finds().iter().map(|find| [&find.before[..], &find.term, &find.after].concat());
-            let tail = line.clip.as_ref().map_or("", |clip| &clip.tail);
-            Vec::from_iter(
-                around.chain([line.key(), &line.text, tail, line.source().unwrap_or_default()].map(String::from)),
-            )
-        };
-        [Side::Head, Side::Tail]
-            .map(|side| to_utf8(self.ends.at(side)))
-            .into_iter()
-            .chain(self.lines.iter().flat_map(of_line))
+        let ends = [Side::Head, Side::Tail].into_iter().map(|side| to_utf8(self.ends.at(side)));
+        ends.chain(self.ranked.get().into_iter().flat_map(Ranked::texts))
     }
 
     /// The most bytes of its text that may cross.
@@ -140,6 +165,6 @@ impl Excerpt {
     /// The warning for a task that holds a choice of its lines, if carriage returns may have been their ends.
     pub(crate) fn line_end_warning(&self, name: &str) -> Option<Problem> {
         let is_unsplit = |line: &Line| line.bytes() > self.text_bytes / 2 && line.text.trim_end().contains('\r');
-        self.lines.iter().any(is_unsplit).then(|| unsplit_warning(name))
+        self.lines().iter().any(is_unsplit).then(|| unsplit_warning(name))
     }
 }

@@ -3,13 +3,14 @@
 //! This is how an ended capture is held, and it is never stored. It is the saved form, but for the ends, the lines and
 //! the raw output. Those follow as they are, since converting them would make a typical log up to a third slower.
 
+use super::packed_lines::{pack_lines, unpack_lines};
 use super::{Ends, Excerpt};
-use crate::choose::{pack_lines, unpack_lines};
+use crate::choose::Ranked;
 use crate::error::{Result, reserve};
 
-/// The size of each part of a packed excerpt, in order, or `ABSENT`: the JSON, the lines, the raw output, and up to two
-/// texts.
-type Sizes = [u64; 5];
+/// The size of each part of a packed excerpt, in order, or `ABSENT`: the JSON, the lines, the raw numbers of lines that
+/// have not been ranked, the raw output, and up to two texts.
+type Sizes = [u64; 6];
 
 const ABSENT: u64 = u64::MAX;
 
@@ -20,16 +21,22 @@ impl Excerpt {
             Ends::Whole(text) => [Some(text), None],
             Ends::Apart { head, tail } => [Some(head), Some(tail)],
         };
-        let lines = pack_lines(std::mem::take(&mut self.lines))?;
+        let is_ranked = self.ranked.get().is_some();
+        // JSON values stay in the saved form.
+        let lines =
+            if let Some(Ranked::Lines(lines)) = self.ranked.get_mut() { std::mem::take(lines) } else { Vec::new() };
+        let lines = pack_lines(lines)?;
+        let raw_lines = (!is_ranked).then_some(size_of_val(&self.raw_lines[..]));
         let json = self.save_without_text();
         let [first, second] = texts.each_ref().map(|text| text.as_ref().map(|text| 2 * text.len()));
-        let sizes = [Some(json.len()), Some(lines.len()), raw.as_ref().map(Vec::len), first, second];
+        let sizes = [Some(json.len()), Some(lines.len()), raw_lines, raw.as_ref().map(Vec::len), first, second];
 
         let mut packed = Vec::new();
         reserve(&mut packed, size_of::<Sizes>() + sizes.iter().flatten().sum::<usize>())?;
         packed.extend(sizes.map(|size| size.map_or(ABSENT, |size| size as u64).to_le_bytes()).as_flattened());
         packed.extend(json);
         packed.extend(lines);
+        packed.extend(self.raw_lines.iter().take(raw_lines.unwrap_or(0)).flat_map(|number| number.to_le_bytes()));
         packed.extend(raw.unwrap_or_default());
         texts.iter().flatten().for_each(|text| packed.extend(text.iter().flat_map(|unit| unit.to_le_bytes())));
         Ok(packed)
@@ -38,7 +45,7 @@ impl Excerpt {
     /// Reads what [`Excerpt::pack`] gave. No caller can reach those bytes, so they are not checked.
     pub(crate) fn unpack(packed: &[u8]) -> Result<Self> {
         let (sizes, mut rest) = packed.split_at(size_of::<Sizes>());
-        let [json, lines, raw, first, second] = std::array::from_fn(|part| {
+        let [json, lines, raw_lines, raw, first, second] = std::array::from_fn(|part| {
             let size = u64::from_le_bytes(sizes.as_chunks().0[part]);
             (size != ABSENT).then(|| rest.split_off(..size as usize).expect("the sizes are our own"))
         });
@@ -52,7 +59,14 @@ impl Excerpt {
             None => Ends::Whole(text(first)?),
             Some(_) => Ends::Apart { head: text(first)?, tail: text(second)? },
         };
-        let (lines, raw) = (unpack_lines(lines.unwrap_or_default())?, raw.map(<[u8]>::to_vec));
-        Ok(Self { ends, lines, raw, ..Self::load_without_text(json.unwrap_or_default())? })
+        let mut excerpt =
+            Self { ends, raw: raw.map(<[u8]>::to_vec), ..Self::load_without_text(json.unwrap_or_default())? };
+        if let Some(numbers) = raw_lines {
+            excerpt.ranked.take();
+            excerpt.raw_lines = numbers.as_chunks().0.iter().map(|&number| u64::from_le_bytes(number)).collect();
+        } else if let Some(Ranked::Lines(own)) = excerpt.ranked.get_mut() {
+            *own = unpack_lines(lines.unwrap_or_default())?;
+        }
+        Ok(excerpt)
     }
 }

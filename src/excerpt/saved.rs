@@ -1,19 +1,15 @@
-//! The saved form of a capture, which docs/checkpoints.md specifies. It is a stored format: whatever a release has
-//! written, every later one must read. To change it, add a version and keep the reader of this one.
+//! Saves an excerpt in the form that `wire.rs` declares, and loads it. Whatever a release has written, every later one
+//! must read.
 
+use super::sound::is_sound;
+use super::wire::{self, File, Output, Raw, Saved, Span};
 use super::{Ends, Excerpt};
-use crate::choose::{Line, parents_of};
-use crate::ending::Ending;
+use crate::choose::Ranked;
 use crate::error::{Cause, Code, Error, Result, reserve};
-use crate::options::{Keep, Settings};
 use crate::spill::{Disk, FileState, Spill, SystemDisk};
-use crate::stream::doubt::Doubt;
-use crate::text::Side;
 use crate::text::convert::{to_utf8, to_utf16};
-use crate::text::count::utf8_len;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::{Deserialize, Serialize};
-use std::borrow::Cow;
+use serde::Deserialize;
 
 /// Versions 2 and 3 only added optional fields and values, so one reader serves all.
 const VERSION: u64 = 3;
@@ -21,12 +17,8 @@ const VERSION: u64 = 3;
 /// More than the size of the version and the checksum, with their keys.
 const ENVELOPE_BYTES: u64 = 64;
 
-/// The largest count that JavaScript holds exactly. Sums of such counts cannot overflow.
-const MAX_COUNT: u64 = (1 << 53) - 1;
-
 /// The states in which a capture has no output to give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unended {
     Open,
     Failed,
@@ -47,66 +39,9 @@ impl Unended {
     /// The saved form of a capture in this state.
     #[cfg(feature = "node")]
     pub fn save(self) -> Vec<u8> {
-        serde_json::to_vec(&Saved { version: VERSION, unended: Some(self), output: None, crc32: None }).expect(HAS_JSON)
+        serde_json::to_vec(&Saved { version: VERSION, unended: Some(self.into()), output: None, crc32: None })
+            .expect(HAS_JSON)
     }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Saved<'a> {
-    version: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unended: Option<Unended>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    output: Option<SavedOutput<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    crc32: Option<u32>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct SavedOutput<'a> {
-    options: Settings,
-    total_bytes: u64,
-    text_bytes: u64,
-    within_limit: bool,
-    incomplete: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    ending: Option<Ending>,
-    defused: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    redacted: Option<u64>,
-    warnings: Vec<Doubt>,
-    spans: Vec<SavedSpan<'a>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<SavedFile>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    raw: Option<SavedRaw>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-enum SavedSpan<'a> {
-    Whole(String),
-    Head(String),
-    Tail(String),
-    Line(Cow<'a, Line>),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-enum SavedFile {
-    Written(String),
-    Unwritten(String),
-    Failed { code: String, message: String },
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-enum SavedRaw {
-    /// The raw output is the UTF-8 of the whole span, as it is for most short outputs.
-    AsText,
-    Base64(String),
 }
 
 const HAS_JSON: &str = "these types have a JSON form";
@@ -130,7 +65,7 @@ impl std::io::Write for Digest {
     }
 }
 
-impl SavedOutput<'_> {
+impl Output {
     /// Its size and its checksum. They are of our own JSON, so a store may reorder keys or spell strings in its own way.
     fn digest(&self, version: u64) -> (u64, u32) {
         let mut digest = Digest::default();
@@ -145,6 +80,7 @@ impl SavedOutput<'_> {
 impl Excerpt {
     /// The excerpt of an ended capture, as JSON of no more than `max_bytes`.
     pub fn save(&self, max_bytes: usize) -> Result<Vec<u8>> {
+        self.rank()?;
         let output = self.describe();
         let (bytes, crc32) = output.digest(VERSION);
         if bytes + ENVELOPE_BYTES > max_bytes as u64 {
@@ -171,36 +107,44 @@ impl Excerpt {
         Ok(restore(serde_json::from_slice(json).expect("it is our own JSON"))?.expect("it has no part to be unsound"))
     }
 
-    fn describe(&self) -> SavedOutput<'_> {
+    fn describe(&self) -> Output {
         let mut spans = Vec::new();
         match &self.ends {
-            Ends::Whole(text) => spans.push(SavedSpan::Whole(to_utf8(text))),
+            Ends::Whole(text) => spans.push(Span::Whole(to_utf8(text))),
             Ends::Apart { head, tail } => {
-                spans.extend((!head.is_empty()).then(|| SavedSpan::Head(to_utf8(head))));
-                spans.extend((!tail.is_empty()).then(|| SavedSpan::Tail(to_utf8(tail))));
+                spans.extend((!head.is_empty()).then(|| Span::Head(to_utf8(head))));
+                spans.extend((!tail.is_empty()).then(|| Span::Tail(to_utf8(tail))));
             }
         }
-        spans.extend(self.lines.iter().map(|line| SavedSpan::Line(Cow::Borrowed(line))));
+        match self.ranked.get() {
+            Some(Ranked::Lines(lines)) => {
+                spans.extend(lines.iter().map(|line| Span::Line(wire::Line::of_line(line).into())))
+            }
+            Some(Ranked::Values(values)) => {
+                spans.extend(values.iter().map(|value| Span::Line(wire::Line::of_value(value).into())))
+            }
+            None => {}
+        }
         let raw = self.raw.as_ref().map(|raw| match spans.first() {
-            Some(SavedSpan::Whole(text)) if text.as_bytes() == raw => SavedRaw::AsText,
-            _ => SavedRaw::Base64(BASE64_STANDARD.encode(raw)),
+            Some(Span::Whole(text)) if text.as_bytes() == raw => Raw::AsText,
+            _ => Raw::Base64(BASE64_STANDARD.encode(raw)),
         });
         let file = match self.file.clone() {
             FileState::Unwanted => None,
-            FileState::Planned(spill) => Some(SavedFile::Unwritten(spill.path)),
-            FileState::Written(spill) => Some(SavedFile::Written(spill.path)),
-            FileState::Failed(Cause { code, message }) => Some(SavedFile::Failed { code, message }),
+            FileState::Planned(spill) => Some(File::Unwritten(spill.path)),
+            FileState::Written(spill) => Some(File::Written(spill.path)),
+            FileState::Failed(Cause { code, message }) => Some(File::Failed { code, message }),
         };
-        SavedOutput {
-            options: self.settings.clone(),
+        Output {
+            options: self.settings.clone().into(),
             total_bytes: self.total_bytes,
             text_bytes: self.text_bytes,
             within_limit: self.is_within_limit,
             incomplete: self.is_incomplete,
-            ending: self.ending.clone(),
+            ending: self.ending.clone().map(Into::into),
             defused: self.defused,
             redacted: self.settings.redact.map(|_| self.redacted),
-            warnings: self.doubts.clone(),
+            warnings: self.doubts.iter().map(|&doubt| doubt.into()).collect(),
             spans,
             file,
             raw,
@@ -213,7 +157,7 @@ impl Excerpt {
         let damaged = |fault: &str| refuse(&format!("is damaged: {fault}. Store it exactly as it is given."));
         let output = match serde_json::from_slice(json) {
             Ok(Saved { version: 1..=VERSION, unended: Some(state), output: None, crc32: None }) => {
-                return Err(state.error());
+                return Err(Unended::from(state).error());
             }
             Ok(Saved { version: version @ 1..=VERSION, unended: None, output: Some(output), crc32 }) => {
                 if crc32 != Some(output.digest(version).1) {
@@ -231,7 +175,7 @@ impl Excerpt {
                 None => return Err(damaged("a field is missing, unknown or of the wrong type")),
             },
         };
-        restore(output)?.filter(is_consistent).ok_or_else(|| damaged("its fields contradict each other"))
+        restore(output)?.filter(is_sound).ok_or_else(|| damaged("its fields contradict each other"))
     }
 
     /// Has its file, if it has one, looked for and written on `disk`.
@@ -251,8 +195,8 @@ fn version_of(json: &[u8]) -> Option<u64> {
 }
 
 /// The excerpt that `saved` describes, or `None` if a part of it is unsound.
-fn restore(saved: SavedOutput) -> Result<Option<Excerpt>> {
-    use SavedSpan::{Head, Tail, Whole};
+fn restore(saved: Output) -> Result<Option<Excerpt>> {
+    use Span::{Head, Tail, Whole};
     let units = |text: &str| to_utf16(text.as_bytes());
     let (ends, end_spans) = match &saved.spans[..] {
         [Whole(text), ..] => (Ends::Whole(units(text)?), 1),
@@ -261,72 +205,58 @@ fn restore(saved: SavedOutput) -> Result<Option<Excerpt>> {
         _ => (Ends::NONE, 0),
     };
     let raw = saved.raw.map(|raw| match (raw, saved.spans.first()) {
-        (SavedRaw::AsText, Some(Whole(text))) => Some(text.clone().into_bytes()),
-        (SavedRaw::AsText, _) => None,
-        (SavedRaw::Base64(digits), _) => BASE64_STANDARD.decode(digits).ok(),
+        (Raw::AsText, Some(Whole(text))) => Some(text.clone().into_bytes()),
+        (Raw::AsText, _) => None,
+        (Raw::Base64(digits), _) => BASE64_STANDARD.decode(digits).ok(),
     });
-    let line_in = |span| if let SavedSpan::Line(line) = span { Some(Cow::into_owned(line)) } else { None };
-    let lines = saved.spans.into_iter().skip(end_spans).map(line_in).collect();
-    let (Some(lines), false) = (lines, raw == Some(None)) else { return Ok(None) };
+    let line_in = |span| if let Span::Line(line) = span { Some(*line) } else { None };
+    let lines: Option<Vec<_>> = saved.spans.into_iter().skip(end_spans).map(line_in).collect();
+    let ranked = lines.and_then(|lines| match lines.first().is_some_and(|first| first.member.is_some()) {
+        true => lines.into_iter().map(wire::Line::into_value).collect::<Option<_>>().map(Ranked::Values),
+        false => lines.into_iter().map(wire::Line::into_line).collect::<Option<_>>().map(Ranked::Lines),
+    });
+    let (Some(ranked), false) = (ranked, raw == Some(None)) else { return Ok(None) };
     let file = match saved.file {
-        Some(SavedFile::Written(path)) => FileState::Written(Spill { path, disk: &SystemDisk }),
-        Some(SavedFile::Unwritten(path)) => FileState::Planned(Spill { path, disk: &SystemDisk }),
-        Some(SavedFile::Failed { code, message }) => FileState::Failed(Cause { code, message }),
+        Some(File::Written(path)) => FileState::Written(Spill { path, disk: &SystemDisk }),
+        Some(File::Unwritten(path)) => FileState::Planned(Spill { path, disk: &SystemDisk }),
+        Some(File::Failed { code, message }) => FileState::Failed(Cause { code, message }),
         None => FileState::Unwanted,
     };
     Ok(Some(Excerpt {
-        settings: saved.options,
+        settings: saved.options.into(),
         ends,
-        lines,
+        ranked: ranked.into(),
+        raw_lines: Vec::new(),
         total_bytes: saved.total_bytes,
         text_bytes: saved.text_bytes,
         is_within_limit: saved.within_limit,
         is_incomplete: saved.incomplete,
-        ending: saved.ending,
+        ending: saved.ending.map(Into::into),
         defused: saved.defused,
         redacted: saved.redacted.unwrap_or_default(),
-        doubts: saved.warnings,
+        doubts: saved.warnings.into_iter().map(Into::into).collect(),
         file,
         raw: raw.flatten(),
     }))
 }
 
-/// Whether `excerpt` has all that `compose` relies on. Anyone can compute a checksum, so that proves none of this.
-fn is_consistent(excerpt: &Excerpt) -> bool {
-    let limit = excerpt.limit();
-    let has_its_ends = match (&excerpt.ends, excerpt.keep()) {
-        (Ends::Whole(text), _) => utf8_len(text) as u64 == excerpt.text_bytes,
-        _ if excerpt.is_within_limit || excerpt.text_bytes <= limit as u64 => false,
-        (Ends::Apart { head, tail }, Keep::Relevant | Keep::Json) => head.is_empty() && tail.is_empty(),
-        (Ends::Apart { head, tail }, Keep::Head) => utf8_len(head) > limit && tail.is_empty(),
-        (Ends::Apart { head, tail }, Keep::Tail | Keep::Ends) => utf8_len(head) > limit / 4 && utf8_len(tail) > limit,
-    };
-    has_its_ends
-        && excerpt.total_bytes.max(excerpt.text_bytes).max(excerpt.defused).max(excerpt.redacted) <= MAX_COUNT
-        && has_its_lines(excerpt)
-        && excerpt.settings.check().is_ok()
-        && excerpt.ending.as_ref().is_none_or(|ending| ending.check().is_ok())
-        && [Side::Head, Side::Tail].iter().all(|&side| !excerpt.ends.at(side).contains(&0))
-        && excerpt.path().is_none_or(Spill::is_ours)
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::Value;
 
-/// Whether the lines are in order, from the first line of the text to its last. Only a `keep` that chooses has any.
-fn has_its_lines(excerpt: &Excerpt) -> bool {
-    let (lines, text_bytes) = (&excerpt.lines, excerpt.text_bytes);
-    if lines.iter().any(|line| line.member.is_some()) {
-        let is_value =
-            |line: &Line| line.member.is_some() && line.repeats.is_none() && line.is_sound(text_bytes, MAX_COUNT);
-        let is_tree = || lines.is_sorted_by(|a, b| a.start < b.start) && parents_of(lines).is_some();
-        return excerpt.is_json() && lines.iter().all(is_value) && is_tree();
-    }
-    let follows = |pair: &[Line]| pair[0].end() <= pair[1].start && pair[0].last_number() <= pair[1].number;
-    match (lines.first().zip(lines.last()), excerpt.keep().chooses() && text_bytes > 0) {
-        (Some((first, last)), true) => {
-            lines.iter().all(|line| line.is_sound(text_bytes, MAX_COUNT))
-                && lines.windows(2).all(follows)
-                && first.start == 0
-                && last.end() >= text_bytes
+    #[test]
+    fn all_that_each_version_stored_is_saved_again() {
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/__test__/samples");
+        for version in 1..=VERSION {
+            let samples = std::fs::read(format!("{folder}/capture-v{version}.json")).expect("a sample");
+            for (name, sample) in serde_json::from_slice::<serde_json::Map<_, _>>(&samples).expect("JSON") {
+                let stored = &sample["saved"]["chain-handoff/capture"];
+                let again =
+                    Excerpt::load(stored.to_string().as_bytes(), &name).and_then(|excerpt| excerpt.save(usize::MAX));
+                let again: Value = serde_json::from_slice(&again.expect("it opens")).expect("JSON");
+                assert_eq!(again["output"], stored["output"], "{name} of version {version}");
+            }
         }
-        (ends, needs_lines) => ends.is_none() && !needs_lines,
     }
 }

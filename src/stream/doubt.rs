@@ -3,14 +3,12 @@
 use crate::error::Problem;
 use crate::limits::{MAX_JSON_DEPTH, MAX_JSON_TOKEN};
 use crate::text::convert::{without_torn_end, without_torn_start};
-use serde::{Deserialize, Serialize};
 
 /// How many bytes at the start of a stream are searched for the pattern of UTF-16.
 pub const SAMPLE: usize = 256;
 
-/// One such sign. The names are part of the saved form.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+/// One such sign.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Doubt {
     NotUtf8,
     Utf16WithoutMark,
@@ -19,8 +17,7 @@ pub enum Doubt {
 }
 
 /// Why a text could not be read as JSON.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NotJson {
     Syntax,
     StopsEarly,

@@ -15,12 +15,12 @@ pub struct Bare {
 
 impl Bare {
     pub fn new(excerpt: &Excerpt) -> Self {
-        let (before, after) = match excerpt.lines.first().filter(|_| excerpt.is_json()) {
+        let (before, after) = match excerpt.json_root() {
             None => ("\n[", "]"),
             // The data of a command that did its work gets nothing added, and a scalar has no place for anything.
             Some(_) if !excerpt.is_incomplete && excerpt.ending.as_ref().is_none_or(Ending::is_success) => ("", ""),
-            Some(root) if root.is_object() => (",\"[", "]\":null"),
-            Some(root) if root.text.starts_with('[') => (",\"[", "]\""),
+            Some(b'{') => (",\"[", "]\":null"),
+            Some(b'[') => (",\"[", "]\""),
             Some(_) => ("", ""),
         };
         let notices = ending_words(excerpt).into_iter().filter(|_| !before.is_empty());

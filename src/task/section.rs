@@ -4,7 +4,7 @@ use super::cut::{Cut, Part};
 use super::fence::quarantine_note;
 use super::frame::Frame;
 use crate::capture::{not_kept, write_file};
-use crate::choose::{Ranking, Selection, Weights};
+use crate::choose::{Order, Selection, Weights};
 use crate::ending::Ending;
 use crate::error::{Error, Problem, Result};
 use crate::excerpt::Excerpt;
@@ -28,7 +28,7 @@ pub struct Section<'a> {
     /// The file, if this call wrote it. It is removed again unless the call succeeds and names it.
     new_file: Option<Box<SpillFile>>,
     /// The order of its lines. Fitting chooses among them at every share that it tries.
-    ranking: OnceCell<Box<Ranking>>,
+    order: OnceCell<Box<Order>>,
     /// The size of the summary but for the count of kept bytes. Fitting asks for it at every share too.
     summary_words: OnceCell<Option<usize>>,
     /// The lines that were chosen last. Fitting measures them, and then writes the same.
@@ -81,7 +81,7 @@ impl<'a> Section<'a> {
             frame,
             source,
             new_file: None,
-            ranking: OnceCell::new(),
+            order: OnceCell::new(),
             summary_words: OnceCell::new(),
             last_chosen: RefCell::default(),
         }
@@ -91,12 +91,22 @@ impl<'a> Section<'a> {
         self.excerpt.keep().chooses()
     }
 
+    /// What it gets of a task's `share`. If that is less than all of its text, the text is ranked by now.
+    fn share_of(&self, share: usize) -> Result<usize> {
+        let own = share.min(self.limit);
+        if self.excerpt.text_bytes > own as u64 {
+            self.excerpt.rank()?;
+        }
+        Ok(own)
+    }
+
     fn chosen(&self, frame: &dyn Frame, share: usize) -> Ref<'_, Chosen> {
         if self.last_chosen.borrow().share != share {
-            let Excerpt { lines, text_bytes, settings, .. } = &*self.excerpt;
-            let ranking = self.ranking.get_or_init(|| Ranking::new(lines, &Weights::DEFAULT).into());
+            let Excerpt { ranked, text_bytes, settings, .. } = &*self.excerpt;
+            let ranked = ranked.get().expect("`share_of` has ranked it");
+            let order = self.order.get_or_init(|| ranked.order(Weights::DEFAULT.budget).into());
             let tag = frame.tag(settings.compact || self.excerpt.is_json());
-            let Selection { text, kept_bytes } = ranking.select(lines, *text_bytes, tag, share);
+            let Selection { text, kept_bytes, .. } = ranked.select(order, *text_bytes, tag, share);
             self.last_chosen.replace(Chosen { share, text, kept_bytes });
         }
         self.last_chosen.borrow()
@@ -138,7 +148,7 @@ impl<'a> Section<'a> {
         let Some(frame) = self.frame.as_deref() else {
             return Ok(quarantine_note(self.name, &self.excerpt, self.file.path()).len());
         };
-        let share = share.min(self.limit);
+        let share = self.share_of(share)?;
         let body = match self.whole_at(frame, share) {
             Some([]) => frame.no_output().len(),
             Some(_) => self.excerpt.text_bytes as usize,
@@ -155,7 +165,7 @@ impl<'a> Section<'a> {
             push(task, &quarantine_note(self.name, &self.excerpt, self.file.path()));
             return Ok(0);
         };
-        let share = share.min(self.limit);
+        let share = self.share_of(share)?;
         frame.before(&mut |part| push_ascii(task, part));
         let kept_bytes = match self.whole_at(frame, share) {
             Some([]) => {

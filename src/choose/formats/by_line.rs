@@ -1,0 +1,200 @@
+//! What every reader of lines does alike: taking off wrappers, folding repeats, finding the caller's terms, and pruning.
+
+use super::{Context, Format, Reader};
+use crate::choose::budget::rank::{IGNORED, LEAST_MATCH, LOWEST, as_match, rank_of};
+use crate::choose::budget::{self, Clip, Clipping, Pool, index_of};
+use crate::choose::lines::find::{Find, Finder};
+use crate::choose::lines::split::{Batch, Span};
+use crate::choose::render::{Line, LineAt, Ranked, Wrapper};
+use crate::choose::words::scan::{self, Reading};
+use crate::choose::words::signals::Signal;
+use crate::choose::wrapper::{Unwrapped, Unwrapper};
+use crate::error::Result;
+use std::borrow::Cow;
+use std::fmt::Debug;
+use std::rc::Rc;
+
+pub type Entry<Note> = budget::Entry<LineAt, Note>;
+
+/// Which of the caller's terms a line has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Term {
+    Neither,
+    Match,
+    Ignore,
+}
+
+/// What is known of a line before its format has seen it.
+pub struct Seen<'a> {
+    pub source: &'a str,
+    pub reading: Reading<'a>,
+    pub term: Term,
+}
+
+/// The part of a reader that is particular to its format.
+pub trait LineFormat: 'static {
+    /// What it keeps beside each line, in order to score it.
+    type Note: Debug;
+
+    /// Takes the next `line`, and sets its parent. It may change what is known of the lines `above` it.
+    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut [Entry<Self::Note>]) -> Self::Note;
+
+    /// Takes note that the last line came once more.
+    fn repeat(&mut self, _note: &Self::Note) {}
+
+    /// The offset of each line that one which has not come yet could have as its parent.
+    fn open_parents(&self) -> Vec<u64>;
+
+    /// Ranks `entries`, the last of which ends the text so far. It is called before each pruning, and at the end.
+    fn score(&mut self, entries: &mut [Entry<Self::Note>], has_succeeded: bool);
+}
+
+/// Gives `line` this `score`, unless the caller's terms have decided its rank.
+pub fn set_score(line: &mut Line, score: f32) {
+    if line.rank != IGNORED && !is_match(line) {
+        line.rank = rank_of(score).max(LOWEST);
+    }
+}
+
+pub fn is_match(line: &Line) -> bool {
+    (rank_of(LEAST_MATCH)..=rank_of(as_match(0))).contains(&line.rank)
+}
+
+/// How much deeper in its section a line makes the next. A huge one is clipped, so it adds no more than a long one.
+pub fn depth_of(line: &Line) -> f32 {
+    (line.held_bytes().min(1024) + 1) as f32
+}
+
+pub struct ByLine<F: LineFormat> {
+    name: Format,
+    format: F,
+    context: Rc<Context>,
+    unwrapper: Unwrapper,
+    pool: Pool<LineAt, F::Note>,
+    matches: u32,
+}
+
+impl<F: LineFormat> Reader for ByLine<F> {
+    #[inline(never)]
+    fn read_lines(&mut self, batch: &Batch) -> Result<()> {
+        self.pool.expect(batch.line_count, batch.text.len())?;
+        let spans = batch.spans();
+        let unwrapped = self.unwrapper.unwrap(spans.iter().map(|span| span.text));
+        let readings = scan::read_all(&batch.text, unwrapped.iter().map(|line| &line.body[..]));
+        for ((span, unwrapped), mut reading) in spans.iter().zip(&unwrapped).zip(readings) {
+            if unwrapped.has_fields {
+                let whole = scan::read(span.text);
+                (reading.signals, reading.is_warning) = (reading.signals.with(whole.signals), whole.is_warning);
+            }
+            self.take(batch, span, unwrapped, reading);
+        }
+        if self.pool.is_full() {
+            self.rank(false);
+            self.pool.prune(Some(self.format.open_parents()))?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self: Box<Self>, has_succeeded: bool) -> Result<Ranked> {
+        self.rank(has_succeeded);
+        self.pool.prune(None)?;
+        Ok(Ranked::Lines(self.pool.into_candidates()))
+    }
+}
+
+impl<F: LineFormat> ByLine<F> {
+    pub fn boxed(name: Format, format: F, context: &Rc<Context>) -> Box<dyn Reader> {
+        let (unwrapper, pool) =
+            (Unwrapper::new(context.weights.wrapper), Pool::new(context.limit, &context.weights.budget));
+        Box::new(Self { name, format, context: Rc::clone(context), unwrapper, pool, matches: 0 })
+    }
+
+    fn rank(&mut self, has_succeeded: bool) {
+        self.format.score(&mut self.pool.entries, has_succeeded);
+        self.context.record(self.name, &self.pool.entries);
+    }
+
+    fn take(&mut self, batch: &Batch, span: &Span, unwrapped: &Unwrapped, reading: Reading) {
+        let (context, entries) = (&*self.context, &mut self.pool.entries);
+        let mut line = line_of(batch, span, unwrapped, entries.last().map(|entry| &entry.candidate), context);
+        // Of two fences that are alike, one opens and the other closes.
+        if let Some(Entry { candidate: above, note }) = entries.last_mut()
+            && !reading.signals.has(Signal::CodeFence)
+            && above.absorb(&line)
+        {
+            return self.format.repeat(note);
+        }
+        let term = term_in(span, unwrapped, context);
+        if term == Term::Match {
+            (line.finds, line.rank) = (finds_in(&line, span, context).into(), rank_of(as_match(self.matches)));
+            self.matches = self.matches.saturating_add(1);
+        }
+        let note = self.format.place(&mut line, &Seen { source: &unwrapped.source, reading, term }, entries);
+        if !context.ignored.is_empty() && term != Term::Match {
+            let parent = line.parent.and_then(|offset| index_of(entries, offset));
+            if term == Term::Ignore || parent.is_some_and(|parent| entries[parent].candidate.rank == IGNORED) {
+                line.rank = IGNORED;
+            }
+        }
+        entries.push(Entry { candidate: line, note });
+    }
+}
+
+fn term_in(span: &Span, unwrapped: &Unwrapped, context: &Context) -> Term {
+    let decoded = if let Cow::Owned(body) = &unwrapped.body { body } else { "" };
+    let [is_matched, is_ignored] = [&*context.matched, &context.ignored]
+        .map(|terms| !terms.is_empty() && (terms.are_in(span.text) || terms.are_in(decoded)));
+    match (is_matched || span.huge.is_some_and(|huge| !huge.finds.is_empty()), is_ignored) {
+        (true, _) => Term::Match,
+        (false, true) => Term::Ignore,
+        (false, false) => Term::Neither,
+    }
+}
+
+/// The places of the caller's terms in `line`, if it is long enough to be clipped in some usual share.
+#[inline(never)]
+fn finds_in(line: &Line, span: &Span, context: &Context) -> Vec<Find> {
+    if let Some(huge) = span.huge {
+        let wrapper_bytes = line.at.wrapper.as_ref().map_or(0, |wrapper| wrapper.bytes as usize);
+        return huge.finds.iter().filter_map(|find| find.clone().after_losing(wrapper_bytes)).collect();
+    }
+    let weights = &context.weights.budget;
+    if line.text.len() <= Clipping::at(context.limit, weights).whole.min(weights.min_whole) {
+        return Vec::new();
+    }
+    let mut finder = Finder::new(Rc::clone(&context.matched));
+    finder.write(&line.text);
+    finder.finish()
+}
+
+/// The line at `span` as it would be shown, which with `compact` is without its wrapper.
+#[inline]
+fn line_of(batch: &Batch, span: &Span, unwrapped: &Unwrapped, above: Option<&Line>, context: &Context) -> Line {
+    let end = span.start + span.text.len();
+    let head_end = end - span.huge.map_or(0, |huge| huge.tail_len);
+    let at = LineAt { number: span.number, repeats: None, wrapper: None };
+    let mut line = Line { rank: LOWEST, ..Line::new(span.offset, batch.text.part(span.start..head_end), at) };
+    line.clip =
+        span.huge.map(|huge| Clip { missing_bytes: huge.missing_bytes, tail: batch.text.part(head_end..end) }.into());
+
+    let Unwrapped { source, body, has_fields } = unwrapped;
+    let wrapper_bytes = span.text.len() - body.len();
+    let is_safe = |text: &Cow<str>| matches!(text, Cow::Borrowed(_)) || context.may_show(text);
+    let is_torn_envelope = span.huge.is_some() && matches!(body, Cow::Owned(_));
+    if context.settings.compact
+        && wrapper_bytes > 0
+        && !has_fields
+        && !is_torn_envelope
+        && is_safe(body)
+        && is_safe(source)
+    {
+        line.text = match body {
+            Cow::Borrowed(_) => batch.text.part(span.start + wrapper_bytes..head_end),
+            Cow::Owned(decoded) => decoded.clone().into(),
+        };
+        let known = above.and_then(|above| above.at.wrapper.as_ref()).map(|wrapper| &wrapper.source);
+        let source = known.filter(|known| ***known == **source).cloned().unwrap_or_else(|| source.to_string().into());
+        line.at.wrapper = Some(Wrapper { bytes: wrapper_bytes as u64, source }.into());
+    }
+    line
+}

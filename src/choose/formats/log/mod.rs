@@ -1,0 +1,49 @@
+//! Reads a log. Each line gets a place in a tree of commands and blocks, and a score from that place.
+
+mod weights;
+
+mod kind;
+
+mod place;
+
+mod branch;
+
+mod tree;
+
+mod score;
+
+use super::by_line::{LineFormat, Seen};
+use crate::choose::render::Line;
+use place::{Entry, Place};
+use tree::Tree;
+
+pub use weights::Weights;
+
+pub struct Log(Tree);
+
+impl Log {
+    pub fn new(weights: Weights) -> Self {
+        Self(Tree::new(weights))
+    }
+}
+
+impl LineFormat for Log {
+    type Note = Place;
+
+    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut [Entry]) -> Place {
+        self.0.place(line, seen, above)
+    }
+
+    fn repeat(&mut self, place: &Place) {
+        self.0.repeat(place);
+    }
+
+    fn open_parents(&self) -> Vec<u64> {
+        self.0.open_parents()
+    }
+
+    fn score(&mut self, entries: &mut [Entry], has_succeeded: bool) {
+        self.0.has_succeeded = has_succeeded;
+        score::rank(entries, &self.0);
+    }
+}

@@ -1,0 +1,95 @@
+//! Where a line stands in the tree of blocks.
+
+use super::Weights;
+use super::kind::Kind;
+use crate::choose::formats::by_line;
+use crate::choose::words::scan::Signals;
+use std::fmt;
+
+pub type Entry = by_line::Entry<Place>;
+
+#[derive(Clone, Copy, Default)]
+pub struct Place {
+    pub kind: Kind,
+    pub signals: Signals,
+    /// The block that it starts or is in. A line that is in none has a block of the kind `Text`.
+    pub block: Block,
+    pub is_head: bool,
+    /// Its depth: the bytes above it in its block. Values and each sort of frame are counted apart from other lines.
+    pub bytes_ahead: u32,
+    /// How many lines in a nth_line, up to this one, do not look like part of its block.
+    pub loose: u8,
+    /// Whether the very same text has been in a block before.
+    pub is_copy: bool,
+    /// If it is a logged error inside a block: how many such lines before it had the same wording.
+    pub copies: u16,
+    /// Whether it is the first line of its signature.
+    pub is_new: bool,
+    /// How many lines above it are [messages](Self::is_message).
+    pub messages_above: u8,
+    /// Whether it passed, or is one of many that look alike.
+    pub is_routine: bool,
+    pub indent: u8,
+    /// Which of the sources that are being followed wrote it, and how many lines with text that has written.
+    pub source: u8,
+    pub nth_line: u32,
+    /// Whether it has a term of the caller's `ignore`, or is under a line that has.
+    pub is_ignored: bool,
+    /// Whether the next test to end after it passed.
+    pub is_survived: bool,
+    pub outcome: Outcome,
+}
+
+/// What `explain` shows.
+impl fmt::Debug for Place {
+    fn fmt(&self, words: &mut fmt::Formatter) -> fmt::Result {
+        let Self { kind, signals, block: Block { kind: block, alike, .. }, is_survived, .. } = self;
+        write!(
+            words,
+            "{kind:?} in {block:?} #{}{} {signals:?}",
+            u32::from(*alike) + 1,
+            if *is_survived { " survived" } else { "" }
+        )
+    }
+}
+
+impl Place {
+    /// Whether it says what went wrong in a test, or where, in a way that no test before it has.
+    pub fn is_message(&self, weights: &Weights) -> bool {
+        let is_new = match self.kind {
+            Kind::FailedTest | Kind::LibraryFrame | Kind::Code => false,
+            // A frame has too few words to have a signature of its own.
+            Kind::Frame if self.block.kind != Kind::FailedTest => self.block.alike == 0,
+            _ => self.is_new,
+        };
+        self.block.is_in_test && is_new && self.loose <= 1 && (self.bytes_ahead as usize) < weights.message_bytes
+    }
+
+    /// Whether it is surely part of the report of a failure that the run did not survive.
+    pub fn is_in_failure(&self) -> bool {
+        self.block.kind.is_failure() && self.loose == 0 && !self.is_survived && !self.is_ignored
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Block {
+    pub kind: Kind,
+    /// Whether it is the report of a failed test, or a part of one.
+    pub is_in_test: bool,
+    /// The signature of its first line.
+    pub signature: u32,
+    /// How many blocks above it have the same signature, and how many the same wording too.
+    pub alike: u16,
+    pub copies: u16,
+    /// How many different failures its command had reported before it.
+    pub failures_above: u16,
+}
+
+/// How the command ended that wrote a line.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Outcome {
+    #[default]
+    Unknown,
+    Succeeded,
+    Failed,
+}

@@ -1,0 +1,193 @@
+//! Reads an answer or a document. Headings come first, then the opening of each section, and then all the rest.
+//!
+//! A line scores less the deeper it is in its section. So every section is cut at about the same depth, which shares the
+//! room max-min fairly.
+
+pub mod syntax;
+
+use super::by_line::{Entry, LineFormat, Seen, Term, depth_of, set_score};
+use super::diff::{self, DiffLine, earliness};
+use crate::choose::budget::index_of;
+use crate::choose::budget::rank::{IGNORED, LAST, fade};
+use crate::choose::render::Line;
+use crate::choose::weights::weights;
+use crate::choose::words::scan::FAILURE;
+use crate::choose::words::signals::Signal;
+use std::num::NonZero;
+use syntax::{Element, Syntax};
+
+weights! {
+    /// A heading of the top level, and the first line of text. A line of a section's body scores up to 1.
+    top_heading: f32 = 1200.0,
+    /// Multiplies that for each level further down.
+    lower_heading: f32 = 0.588,
+    /// The first line of a section.
+    opening: f32 = 10.0,
+    /// The further lines of its paragraph,
+    rest_of_opening: f32 = 5.0,
+    /// until it has this many bytes.
+    opening_bytes: f32 = 80.0,
+    /// At this depth in bytes, a line has lost half of its score.
+    half_depth: f32 = 200.0,
+    /// The part of the last section's room that goes to its start. The rest goes to the end of the document.
+    last_section_start: f32 = 0.25,
+    /// The failures that a section quotes count as a second body, which starts at this depth.
+    failure_depth: f32 = 300.0,
+    /// The last lines come before all others, up to so many bytes.
+    last_bytes: f32 = 240.0,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Note {
+    element: Element,
+    diff: Option<DiffLine>,
+    /// Whether it is part of a failure that is quoted, or is indented under a match.
+    is_in_report: bool,
+}
+
+pub struct Markdown {
+    weights: Weights,
+    diff_weights: diff::Weights,
+    syntax: Syntax,
+    diff: diff::Syntax,
+    /// The offset of the last heading.
+    heading: Option<u64>,
+    /// The indentation of the line that started the report that is open.
+    report: Option<u8>,
+}
+
+impl Markdown {
+    pub fn new(weights: Weights, diff_weights: diff::Weights) -> Self {
+        Self {
+            weights,
+            diff_weights,
+            syntax: Syntax::default(),
+            diff: diff::Syntax::default(),
+            heading: None,
+            report: None,
+        }
+    }
+}
+
+impl LineFormat for Markdown {
+    type Note = Note;
+
+    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut [Entry<Note>]) -> Note {
+        let (reading, has) = (&seen.reading, |signal| seen.reading.signals.has(signal));
+        if let Some((kind, parent)) = self.diff.read(line.offset, reading, true) {
+            line.parent = parent.or(self.syntax.opener());
+            return Note { element: Element::Code, diff: Some(kind), is_in_report: false };
+        }
+        let (element, parent) = self.syntax.read(line.offset, reading);
+        line.parent = parent.or(self.heading);
+        match (element, above.last_mut()) {
+            (Element::Heading(_) | Element::Title(_), _) => (line.parent, self.heading) = (None, Some(line.offset)),
+            (Element::Underline(level), Some(Entry { candidate: title, note })) if note.element == Element::Text => {
+                (note.element, title.parent) = (Element::Title(level), None);
+                (line.parent, self.heading) = (Some(title.offset), Some(title.offset));
+            }
+            (Element::Closer, _) => {
+                if let Some(opener) = parent.and_then(|offset| index_of(above, offset)) {
+                    above[opener].candidate.companion = NonZero::new(line.offset);
+                }
+            }
+            _ => {}
+        }
+        // Prose that speaks of a failure reports none.
+        let is_quoted = element == Element::Code || !reading.text.trim_ascii_end().ends_with('.');
+        let is_failure = is_quoted && reading.signals.has_any(FAILURE) && !reading.is_warning && !has(Signal::Pass);
+        let goes_on = |indent: &u8| {
+            reading.indent > *indent || has(Signal::Frame) || (has(Signal::Value) && element == Element::Code)
+        };
+        self.report =
+            self.report.filter(goes_on).or((is_failure || seen.term == Term::Match).then_some(reading.indent));
+        Note { element, diff: None, is_in_report: self.report.is_some() }
+    }
+
+    fn open_parents(&self) -> Vec<u64> {
+        self.syntax.open_parents().into_iter().chain([self.heading, self.diff.file, self.diff.hunk]).flatten().collect()
+    }
+
+    #[inline(never)]
+    fn score(&mut self, entries: &mut [Entry<Note>], _: bool) {
+        let (weights, last) = (&self.weights, entries.last().map(|entry| entry.candidate.offset));
+        for (index, section) in entries.chunk_by_mut(|_, next| level_of(next).is_none()).enumerate() {
+            let (level, is_last) = (level_of(&section[0]), section.last().map(|entry| entry.candidate.offset) == last);
+            if section[0].note.diff == Some(DiffLine::File) {
+                diff::score_file(section, |note| note.diff, &self.diff_weights);
+            } else {
+                let body = &mut section[usize::from(level.is_some())..];
+                self.score_body(body, is_last);
+                self.score_opening(body, earliness(index));
+            }
+            if let Some(level) = level {
+                let top = weights.top_heading * earliness(index);
+                set_score(&mut section[0].candidate, (1..level).fold(top, |score, _| score * weights.lower_heading));
+            }
+        }
+        let is_text = |entry: &&mut Entry<Note>| !is_blank_or_rule(entry) && level_of(entry).is_none();
+        if let Some(first) = entries.iter_mut().find(is_text).filter(|first| first.note.diff.is_none()) {
+            set_score(&mut first.candidate, weights.top_heading);
+        }
+        let mut depth = 0.0;
+        for Entry { candidate: line, note } in entries.iter_mut().rev().filter(|entry| entry.candidate.rank != IGNORED)
+        {
+            depth += depth_of(line);
+            if depth > weights.last_bytes || note.diff.is_some() {
+                break;
+            }
+            set_score(line, LAST * (1.0 + fade(depth, weights.last_bytes)));
+        }
+    }
+}
+
+/// The level of a line that starts a section.
+fn level_of(entry: &Entry<Note>) -> Option<u8> {
+    match entry.note.element {
+        Element::Heading(level) | Element::Title(level) => Some(level),
+        _ => (entry.note.diff == Some(DiffLine::File)).then_some(1),
+    }
+}
+
+fn is_blank_or_rule(entry: &Entry<Note>) -> bool {
+    entry.candidate.is_blank()
+        || matches!(entry.note.element, Element::Opener | Element::Closer | Element::Underline(_))
+}
+
+impl Markdown {
+    /// Scores what is under a heading.
+    fn score_body(&self, body: &mut [Entry<Note>], is_last: bool) {
+        let Weights { half_depth, last_section_start: for_start, mut failure_depth, .. } = self.weights;
+        let (total, mut depth) = (body.iter().map(|entry| depth_of(&entry.candidate)).sum::<f32>(), 0.0);
+        for Entry { candidate: line, note } in body {
+            let to_end = total - depth;
+            depth += depth_of(line);
+            let mut nearest = if is_last { (depth / for_start).min(to_end / (1.0 - for_start)) } else { depth };
+            if note.is_in_report {
+                // The failures get half as much room as the body.
+                failure_depth += 2.0 * depth_of(line);
+                nearest = nearest.min(failure_depth);
+            }
+            // A fence crosses with its code, and is of no use without.
+            let is_fence = matches!(note.element, Element::Opener | Element::Closer);
+            set_score(line, if is_fence { 0.0 } else { fade(nearest, half_depth) });
+        }
+    }
+
+    fn score_opening(&self, body: &mut [Entry<Note>], earliness: f32) {
+        let Weights { opening, rest_of_opening, opening_bytes, .. } = self.weights;
+        let (above, from_text) = body.split_at_mut(body.iter().take_while(|entry| is_blank_or_rule(entry)).count());
+        // A gap would cost far more than the blank lines below the heading.
+        for blank in above.iter_mut().filter(|entry| entry.candidate.is_blank()) {
+            set_score(&mut blank.candidate, earliness * opening);
+        }
+        let mut depth = 0.0;
+        for Entry { candidate: line, .. } in from_text.iter_mut().take_while(|entry| !is_blank_or_rule(entry)) {
+            if depth >= opening_bytes {
+                return;
+            }
+            set_score(line, earliness * if depth == 0.0 { opening } else { rest_of_opening });
+            depth += depth_of(line);
+        }
+    }
+}

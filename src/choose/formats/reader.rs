@@ -1,0 +1,82 @@
+//! The interface of every reader, and what each is given.
+
+use super::{Format, Weights};
+use crate::choose::budget::Entry;
+use crate::choose::lines::split::Batch;
+use crate::choose::render::Ranked;
+use crate::error::Result;
+use crate::options::Settings;
+use crate::stream::defuse::Defuser;
+use crate::stream::doubt::NotJson;
+use crate::stream::redact::Redactor;
+use crate::text::literals::Literals;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fmt::Debug;
+use std::rc::Rc;
+
+/// Turns a text into ranked candidates, in bounded memory. It is given the text in both ways, and uses one.
+pub trait Reader {
+    fn read_lines(&mut self, _batch: &Batch) -> Result<()> {
+        Ok(())
+    }
+
+    /// Takes the next text as it comes, or else its end. Returns why it gives up, if it does.
+    fn read_text(&mut self, _text: Option<&str>) -> Result<Option<NotJson>> {
+        Ok(None)
+    }
+
+    /// `has_succeeded` says that the process which wrote the text exited with 0.
+    fn finish(self: Box<Self>, has_succeeded: bool) -> Result<Ranked>;
+}
+
+/// For each reader and each offset: the last rank of that candidate, its parent, and its note and text.
+pub type Trace = BTreeMap<(Format, u64), (u16, Option<u64>, String)>;
+
+/// What the caller has asked for.
+pub struct Context {
+    pub limit: usize,
+    pub weights: Weights,
+    pub settings: Settings,
+    pub matched: Rc<Literals>,
+    pub ignored: Literals,
+    defuser: Option<Defuser>,
+    redactor: Option<Redactor>,
+    /// Only `explain` asks for this.
+    pub trace: RefCell<Option<Trace>>,
+}
+
+impl Context {
+    pub fn new(settings: &Settings, weights: Weights, redactor: Option<Redactor>) -> Self {
+        Self {
+            limit: settings.max_input_bytes,
+            weights,
+            settings: settings.clone(),
+            matched: Literals::new(settings.terms.clone()).into(),
+            ignored: Literals::new(settings.ignore.clone()),
+            defuser: settings.defuse.as_deref().filter(|_| settings.compact).map(Defuser::new),
+            redactor,
+            trace: RefCell::default(),
+        }
+    }
+
+    /// Whether a text that a reader has `made`, by decoding or joining, may be shown. No stage has seen it, so it must
+    /// not hold what one would have removed.
+    pub fn may_show(&self, made: &str) -> bool {
+        !made.contains(|character: char| character.is_control() && !matches!(character, '\t' | '\r'))
+            && self.defuser.as_ref().is_none_or(|defuser| !defuser.would_change(made))
+            && self.redactor.as_ref().is_none_or(|redactor| !redactor.would_change(made))
+    }
+
+    /// Notes for `explain` how the reader of `format` has just ranked its `entries`.
+    pub fn record<At, Note: Debug>(&self, format: Format, entries: &[Entry<At, Note>]) {
+        if cfg!(debug_assertions)
+            && let Some(trace) = &mut *self.trace.borrow_mut()
+        {
+            for Entry { candidate, note } in entries {
+                let about = format!("{:56} {:.160}", format!("{note:?}"), &*candidate.text);
+                trace.insert((format, candidate.offset), (candidate.rank, candidate.parent, about));
+            }
+        }
+    }
+}

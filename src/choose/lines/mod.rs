@@ -1,0 +1,6 @@
+//! From a stream of text to batches of lines. Of a huge line, only the ends and the caller's terms are held.
+
+pub mod clipper;
+pub mod find;
+pub mod shared;
+pub mod split;

@@ -1,0 +1,62 @@
+//! The notices that stand for what is missing among selected lines.
+
+use std::fmt::{self, Display};
+
+/// Lines are numbered as in the raw output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    Lines {
+        first: u64,
+        last: u64,
+    },
+    /// So many copies of the line above.
+    Repeats {
+        first: u64,
+        last: u64,
+        count: u64,
+    },
+    /// Some of the lines that cleaning made of one raw line.
+    PartOfLine {
+        line: u64,
+    },
+    /// The middle of a line.
+    Clip {
+        line: u64,
+        bytes: u64,
+    },
+}
+
+/// What its line says after the tag.
+impl Display for Gap {
+    fn fmt(&self, words: &mut fmt::Formatter) -> fmt::Result {
+        match *self {
+            Self::Lines { first, last } if first == last => write!(words, "line {first} omitted"),
+            Self::Lines { first, last } => write!(words, "lines {first}-{last} omitted"),
+            Self::Repeats { first, last, count } => {
+                let noun = if count == 1 { "repeat" } else { "repeats" };
+                write!(words, "{}: {count} {noun} of the line above", Self::Lines { first, last })
+            }
+            Self::PartOfLine { line } => write!(words, "part of line {line} omitted"),
+            Self::Clip { line, bytes } => write!(words, "line {line} clipped: {bytes} bytes missing"),
+        }
+    }
+}
+
+impl Gap {
+    /// The size of what its line says.
+    pub fn bytes(self) -> usize {
+        // Selecting asks for this many times over, and nearly always of a range.
+        if let Self::Lines { first, last } = self
+            && 0 < first
+            && first < last
+        {
+            return "lines - omitted".len() + (first.ilog10() + last.ilog10()) as usize + 2;
+        }
+        self.to_string().len()
+    }
+}
+
+/// The line that names the source of the lines below it, once their wrappers are off.
+pub fn source_words(source: Option<&str>) -> [&str; 2] {
+    ["source: ", source.unwrap_or("(none)")]
+}

@@ -1,0 +1,270 @@
+//! Writes selected lines, with a notice for each gap.
+
+use super::Tag;
+use super::gap::{Gap, source_words};
+use super::stretches::stretches;
+use crate::choose::budget::rank::IGNORED;
+use crate::choose::budget::{Address, Candidate, Clipping, Form, Plan, Selection, Weights};
+use crate::choose::lines::shared::SharedText;
+use std::fmt::Write;
+
+/// A line without its break, with any exact repeats of it that follow.
+pub type Line = Candidate<LineAt>;
+
+#[derive(Clone, Debug, Default)]
+pub struct LineAt {
+    /// Its number in the raw output, from 1.
+    pub number: u64,
+    pub repeats: Option<Box<Repeats>>,
+    pub wrapper: Option<Box<Wrapper>>,
+}
+
+impl Address for LineAt {}
+
+#[derive(Clone, Debug, Default)]
+pub struct Repeats {
+    pub count: u64,
+    /// The number of the last of them in the raw output.
+    pub last_number: u64,
+}
+
+/// What `compact` has taken off a line.
+#[derive(Clone, Debug, Default)]
+pub struct Wrapper {
+    /// Its size, with that of the wrappers of any repeats.
+    pub bytes: u64,
+    /// The names in it, or nothing.
+    pub source: SharedText,
+}
+
+impl Line {
+    pub fn repeat_count(&self) -> u64 {
+        self.at.repeats.as_ref().map_or(0, |repeats| repeats.count)
+    }
+
+    pub fn last_number(&self) -> u64 {
+        self.at.repeats.as_ref().map_or(self.at.number, |repeats| repeats.last_number)
+    }
+
+    /// The offset after its last copy's line break. That is one past the end of a text that has no last break.
+    pub fn end(&self) -> u64 {
+        self.offset + (self.repeat_count() + 1) * (self.bytes() + 1) + self.wrapper_bytes()
+    }
+
+    fn wrapper_bytes(&self) -> u64 {
+        self.at.wrapper.as_ref().map_or(0, |wrapper| wrapper.bytes)
+    }
+
+    /// The names that were in its wrapper, if that has been taken off and had any.
+    pub fn source(&self) -> Option<&str> {
+        self.at.wrapper.as_ref().map(|wrapper| &*wrapper.source).filter(|source| !source.is_empty())
+    }
+
+    /// Counts the `next` line as a repeat of this one, if it is that. Returns whether it did.
+    pub fn absorb(&mut self, next: &Self) -> bool {
+        let is_whole = self.clip.is_none() && next.clip.is_none();
+        let is_same = self.text.len() == next.text.len() && *self.text == *next.text && self.source() == next.source();
+        let is_repeat = is_same && is_whole && next.at.number > self.last_number() && next.offset == self.end();
+        if is_repeat {
+            let repeats = self.at.repeats.get_or_insert_default();
+            **repeats = Repeats { count: repeats.count + 1, last_number: next.at.number };
+            if let Some(wrapper) = &next.at.wrapper {
+                self.at.wrapper.get_or_insert_default().bytes += wrapper.bytes;
+            }
+        }
+        is_repeat
+    }
+}
+
+/// `lines` are in order, and include the first and the last of a text of `text_bytes`.
+pub struct Listing<'a> {
+    pub lines: &'a [Line],
+    pub text_bytes: u64,
+    pub tag: Tag<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum Notice<'a> {
+    Gap(Gap),
+    /// The names that were in the wrappers of the lines below.
+    Source(Option<&'a str>),
+}
+
+impl Form for Listing<'_> {
+    fn plan(&self, share: usize, weights: &Weights) -> Plan {
+        let last_with_text = self.lines.iter().rposition(|line| !line.is_blank() && line.rank != IGNORED);
+        Plan {
+            required: last_with_text.unwrap_or(self.lines.len() - 1),
+            wanted: (share >= weights.first_line_share && self.lines[0].rank != IGNORED).then_some(0),
+            max_ancestors: weights.max_ancestors,
+            has_companions: true,
+            clipping: Clipping::at(share, weights),
+            filler_rank: None,
+        }
+    }
+
+    fn bytes_of(&self, index: usize, room: usize) -> usize {
+        let line = &self.lines[index];
+        let one_copy =
+            1 + if line.is_clipped(room) { room + self.clip_bytes(line, line.at.number) } else { line.text.len() };
+        one_copy + self.fold(line, room).map_or_else(|| one_copy * line.repeat_count() as usize, |fold| self.cost(fold))
+    }
+
+    fn bytes_between(&self, above: Option<usize>, below: Option<usize>) -> usize {
+        self.between(above, below).map(|notice| notice.map_or(0, |notice| self.cost(notice))).iter().sum()
+    }
+
+    #[inline]
+    fn has_gap(&self, above: Option<usize>, below: Option<usize>) -> bool {
+        let start = below.map_or_else(|| self.lines[self.lines.len() - 1].end(), |index| self.lines[index].offset);
+        above.map_or(0, |index| self.lines[index].end()) != start
+    }
+
+    fn write(&self, chosen: &[(usize, usize)]) -> Selection {
+        let (mut all, mut above) = (Selection::default(), None);
+        for &(index, room) in chosen {
+            let (line, fold) = (&self.lines[index], self.fold(&self.lines[index], room));
+            self.say(&mut all, self.between(above.replace(index), Some(index)));
+            for _ in 0..=if fold.is_some() { 0 } else { line.repeat_count() } {
+                self.show(&mut all, line, line.at.number, room);
+            }
+            all.kept_bytes -= usize::from(!self.has_last_break(line) && fold.is_none());
+            self.say(&mut all, [fold]);
+        }
+        self.say(&mut all, self.between(above, None));
+        all.text.pop();
+        all
+    }
+
+    /// In the least shares there may be no room for a line, a count of its repeats and two gaps. Then the last copy of
+    /// the line at `index` crosses alone, or else nothing does.
+    fn write_least(&self, index: usize, share: usize) -> Selection {
+        let (line, number) = (&self.lines[index], self.lines[index].last_number());
+        let before = (number > 1).then(|| Notice::Gap(Gap::Lines { first: 1, last: number - 1 }));
+        let after = self.gap(Some(index), None).map(Notice::Gap);
+        let gaps: usize = before.into_iter().chain(after).map(|gap| self.cost(gap)).sum();
+        let room = share.saturating_sub(gaps);
+        let clip = if line.is_clipped(room.saturating_sub(1)) { self.clip_bytes(line, number) } else { 0 };
+        let Some(room) = room.checked_sub(clip + 1) else { return self.write(&[]) };
+        let mut all = Selection::default();
+        self.say(&mut all, [before]);
+        self.show(&mut all, line, number, room);
+        all.kept_bytes -= usize::from(!self.has_last_break(line));
+        self.say(&mut all, [after]);
+        all.text.pop();
+        all
+    }
+}
+
+impl<'a> Listing<'a> {
+    /// The room that a notice takes, with its line break.
+    #[inline]
+    fn cost(&self, notice: Notice) -> usize {
+        let words = match notice {
+            Notice::Gap(gap) => gap.bytes(),
+            Notice::Source(source) => source_words(source).iter().map(|words| words.len()).sum(),
+        };
+        self.tag.before.len() + self.tag.after.len() + words + 1
+    }
+
+    /// The most that a gap inside `line`, called by this `number`, adds to its text.
+    fn clip_bytes(&self, line: &Line, number: u64) -> usize {
+        1 + self.cost(Notice::Gap(Gap::Clip { line: number, bytes: line.bytes() }))
+    }
+
+    /// The line that counts the repeats of `line`, unless they are whole and take no more room than it would.
+    fn fold(&self, line: &Line, room: usize) -> Option<Notice<'a>> {
+        let repeats = line.at.repeats.as_ref().filter(|repeats| repeats.count > 0)?;
+        let gap =
+            Notice::Gap(Gap::Repeats { first: line.at.number + 1, last: repeats.last_number, count: repeats.count });
+        (line.is_clipped(room) || repeats.count * (line.bytes() + 1) > self.cost(gap) as u64).then_some(gap)
+    }
+
+    /// The notices between two selected lines, or a line and an end of the output: a gap, and a change of source.
+    fn between(&self, above: Option<usize>, below: Option<usize>) -> [Option<Notice<'a>>; 2] {
+        let source_of = |index: usize| self.lines[index].source();
+        let change = below.map(source_of).filter(|&source| source != above.and_then(source_of));
+        [self.gap(above, below).map(Notice::Gap), change.map(Notice::Source)]
+    }
+
+    fn gap(&self, above: Option<usize>, below: Option<usize>) -> Option<Gap> {
+        if !self.has_gap(above, below) {
+            return None;
+        }
+        let first = above.map_or(1, |index| self.lines[index].last_number() + 1);
+        let last =
+            below.map_or(self.lines[self.lines.len() - 1].last_number(), |index| self.lines[index].at.number - 1);
+        // Cleaning can make several lines of one raw line.
+        Some(if first <= last {
+            Gap::Lines { first, last }
+        } else {
+            Gap::PartOfLine { line: (last + 1).min(first - 1).max(1) }
+        })
+    }
+
+    /// Whether the last copy of `line` ends in a line break, as all but the last line of an output do.
+    fn has_last_break(&self, line: &Line) -> bool {
+        line.end() <= self.text_bytes
+    }
+
+    fn say<const COUNT: usize>(&self, all: &mut Selection, notices: [Option<Notice>; COUNT]) {
+        for notice in notices.into_iter().flatten() {
+            all.text.push_str(self.tag.before);
+            match notice {
+                Notice::Gap(gap) => write!(all.text, "{gap}").expect("a string"),
+                Notice::Source(source) => all.text.extend(source_words(source)),
+            }
+            all.text.extend([self.tag.after, "\n"]);
+        }
+    }
+
+    /// Appends one copy of `line`, called by this `number`, in so much `room`. Its line break counts as kept.
+    fn show(&self, all: &mut Selection, line: &Line, number: u64, room: usize) {
+        all.kept_bytes += 1;
+        if !line.is_clipped(room) {
+            all.kept_bytes += line.text.len();
+            return all.text.extend([&line.text, "\n"]);
+        }
+        let mut end = None;
+        for stretch in stretches(line, room, self.clip_bytes(line, number)) {
+            let gap = end.replace(stretch.end()).map(|end| Gap::Clip { line: number, bytes: stretch.offset - end });
+            self.say(all, [gap.map(Notice::Gap)]);
+            all.text.extend([&stretch.text, "\n"]);
+            all.kept_bytes += stretch.text.len();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Ranked;
+    use super::*;
+    use crate::choose::budget::rank::rank_of;
+
+    /// The numbers of the lines that cross in `share`, of 100 lines of 60 bytes. Some have a score and a parent.
+    fn chosen(special: &[(u64, f32, Option<u64>)], share: usize) -> Vec<u64> {
+        let lines = Vec::from_iter((1..=100).map(|number| {
+            let (_, score, parent) = special.iter().find(|line| line.0 == number).copied().unwrap_or_default();
+            let (start, parent) = (61 * (number - 1), parent.map(|parent| 61 * (parent - 1)));
+            let line = Line::new(start, format!("{number:60}").into(), LineAt { number, ..Default::default() });
+            Line { rank: rank_of(score).max(1), parent, ..line }
+        }));
+        let tag = Tag { before: &"~".repeat(42), after: "" };
+        let ranked = Ranked::Lines(lines);
+        let Selection { text, .. } = ranked.select(&ranked.order(Weights::DEFAULT), 6100, tag, share);
+        assert!(text.len() <= share);
+        text.lines().filter_map(|line| line.trim().parse().ok()).collect()
+    }
+
+    #[test]
+    fn a_line_crosses_with_its_ancestors_or_not_at_all() {
+        let special = [(10, 0.0, None), (30, 0.0, Some(10)), (50, 1.0, Some(30)), (70, 0.5, None)];
+        assert_eq!(chosen(&special, 520), [10, 30, 50, 100]);
+        assert_eq!(chosen(&special, 280), [70, 100]);
+    }
+
+    #[test]
+    fn a_line_that_needs_no_gap_comes_before_a_slightly_better_one_that_does() {
+        assert_eq!(chosen(&[(20, 1.0, None), (21, 0.5, None), (60, 0.52, None)], 390)[..2], [20, 21]);
+    }
+}

@@ -1,0 +1,73 @@
+//! Finds a margin: anything that every line starts with, numbers aside. A line with nothing more shows where it ends.
+
+use crate::choose::words::scan;
+
+const MAX_BYTES: usize = 120;
+
+pub struct Margin {
+    text: String,
+    /// Whether a blank stands between it and the body. After a colon there may be none.
+    has_blank: bool,
+}
+
+impl Margin {
+    /// The margin of `lines`, if they have one. What has been taken off them already makes some margins more likely.
+    pub fn of(lines: &[&str], follows_stamp: bool, follows_layer: bool, min_body: usize) -> Option<Self> {
+        let shortest = lines.iter().min_by_key(|line| line.len())?.trim_ascii_end();
+        // A number after a stamp, such as that of a stream or a process, needs no blank line to show where it ends.
+        let number = shortest.split(' ').next().filter(|word| follows_stamp && starts_with_digit(word));
+        // A runner may put one sign before what a command wrote, and none before its own lines.
+        let is_one_sign = |line: &&str| line.trim_ascii_start().parse().is_ok_and(|sign: char| !sign.is_alphanumeric());
+        let sign = || lines.iter().map(|line| line.trim_ascii_end()).find(is_one_sign);
+        Self::check(shortest, lines, 0, min_body)
+            .or_else(|| Self::check(number?, lines, 0, min_body))
+            .or_else(|| Self::check(follows_layer.then(sign)??, lines, lines.len() / 3, min_body))
+    }
+
+    /// `text` as a margin, if no more than so many `exceptions` among `lines` lack it.
+    fn check(text: &str, lines: &[&str], exceptions: usize, min_body: usize) -> Option<Self> {
+        if !(1..=MAX_BYTES).contains(&text.len()) {
+            return None;
+        }
+        let is_tight = |line: &&str| after(text, line).is_some_and(|rest| after_blank(rest).is_none());
+        let margin = Self { text: text.into(), has_blank: !(text.ends_with(':') && lines.iter().any(is_tight)) };
+        let bodies = lines.iter().map(|line| margin.body_of(line));
+        let is_margin = bodies.clone().filter(Option::is_none).nth(exceptions).is_none()
+            // If little is left of most lines, they are just alike.
+            && bodies.flatten().filter(|body| body.len() >= min_body).count() > (lines.len() - exceptions) / 2
+            // A bar would read as an excerpt of source code, but none of those fills a batch.
+            && !scan::is_level_or_place(&text.replace('|', ""));
+        is_margin.then_some(margin)
+    }
+
+    /// What follows this margin in `line`, if it has it.
+    pub fn body_of<'a>(&self, line: &'a str) -> Option<&'a str> {
+        let rest = after(&self.text, line)?;
+        if self.has_blank { after_blank(rest) } else { Some(rest) }
+    }
+}
+
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|first: char| first.is_ascii_digit())
+}
+
+/// `text` without the blank at its start. A line that ends there needs none.
+fn after_blank(text: &str) -> Option<&str> {
+    if text.trim_ascii_end().is_empty() { Some(&text[text.len()..]) } else { text.strip_prefix([' ', '\t']) }
+}
+
+/// What follows `start` in `text`. Any number, with the spaces that pad it and any letters that end it, stands for any
+/// other.
+fn after<'a>(mut start: &str, mut text: &'a str) -> Option<&'a str> {
+    fn after_number(text: &str) -> Option<&str> {
+        let number = Some(text.trim_start_matches(' ')).filter(|number| starts_with_digit(number))?;
+        Some(number.trim_start_matches(|character: char| character.is_ascii_alphanumeric()))
+    }
+    while let Some(next) = start.chars().next() {
+        (start, text) = match after_number(start) {
+            Some(rest) => (rest, after_number(text)?),
+            None => (&start[next.len_utf8()..], text.strip_prefix(next)?),
+        };
+    }
+    Some(text)
+}

@@ -1,0 +1,79 @@
+//! Checks that an excerpt which was read from a store has all that `compose` relies on. Anyone can compute a checksum,
+//! so that proves none of this.
+
+use super::{Ends, Excerpt};
+use crate::choose::{Candidate, Line, Ranked, Value, parents_of};
+use crate::options::Keep;
+use crate::spill::Spill;
+use crate::text::Side;
+use crate::text::count::utf8_len;
+
+/// The largest count that JavaScript holds exactly. Sums of such counts cannot overflow.
+const MAX_COUNT: u64 = (1 << 53) - 1;
+
+pub fn is_sound(excerpt: &Excerpt) -> bool {
+    let limit = excerpt.limit();
+    let has_its_ends = match (&excerpt.ends, excerpt.keep()) {
+        (Ends::Whole(text), _) => utf8_len(text) as u64 == excerpt.text_bytes,
+        _ if excerpt.is_within_limit || excerpt.text_bytes <= limit as u64 => false,
+        (Ends::Apart { head, tail }, Keep::Relevant | Keep::Json) => head.is_empty() && tail.is_empty(),
+        (Ends::Apart { head, tail }, Keep::Head) => utf8_len(head) > limit && tail.is_empty(),
+        (Ends::Apart { head, tail }, Keep::Tail | Keep::Ends) => utf8_len(head) > limit / 4 && utf8_len(tail) > limit,
+    };
+    has_its_ends
+        && excerpt.total_bytes.max(excerpt.text_bytes).max(excerpt.defused).max(excerpt.redacted) <= MAX_COUNT
+        && has_its_candidates(excerpt)
+        && excerpt.settings.check().is_ok()
+        && excerpt.ending.as_ref().is_none_or(|ending| ending.check().is_ok())
+        && [Side::Head, Side::Tail].iter().all(|&side| !excerpt.ends.at(side).contains(&0))
+        && excerpt.path().is_none_or(Spill::is_ours)
+}
+
+/// Whether the candidates are in order, and reach from the start of the text to its end. Only some `keep`s have any.
+fn has_its_candidates(excerpt: &Excerpt) -> bool {
+    let text_bytes = excerpt.text_bytes;
+    let lines = match excerpt.ranked.get() {
+        Some(Ranked::Values(values)) => {
+            let is_sound = |value: &Value| {
+                let counts = value.at.position.max(value.at.child_count);
+                is_within(value, 1, 0, text_bytes)
+                    && value.at.position > 0
+                    && counts <= MAX_COUNT
+                    && is_one_line(&value.at.key)
+            };
+            let is_tree = || values.is_sorted_by(|a, b| a.offset < b.offset) && parents_of(values).is_some();
+            return excerpt.is_json() && values.iter().all(is_sound) && is_tree();
+        }
+        ranked => ranked.map_or(&[][..], Ranked::lines),
+    };
+    let is_sound = |line: &Line| {
+        let wrapper_bytes = line.at.wrapper.as_ref().map_or(0, |wrapper| wrapper.bytes);
+        is_within(line, u128::from(line.repeat_count()) + 1, wrapper_bytes, text_bytes)
+            && (1..=MAX_COUNT).contains(&line.at.number)
+            && (line.at.number + line.repeat_count()..=MAX_COUNT).contains(&line.last_number())
+            && line.source().is_none_or(is_one_line)
+    };
+    let follows = |pair: &[Line]| pair[0].end() <= pair[1].offset && pair[0].last_number() <= pair[1].at.number;
+    match (lines.first().zip(lines.last()), excerpt.keep().chooses() && text_bytes > 0) {
+        (Some((first, last)), true) => {
+            lines.iter().all(is_sound) && lines.windows(2).all(follows) && first.offset == 0 && last.end() >= text_bytes
+        }
+        (ends, needs_lines) => ends.is_none() && !needs_lines,
+    }
+}
+
+fn is_one_line(text: &str) -> bool {
+    !text.contains(['\n', '\0'])
+}
+
+/// Whether so many `copies` of a candidate, and their wrappers, could be part of a text of `text_bytes`.
+fn is_within<At>(candidate: &Candidate<At>, copies: u128, wrapper_bytes: u64, text_bytes: u64) -> bool {
+    let missing_bytes = candidate.clip.as_ref().map_or(0, |clip| clip.missing_bytes);
+    let one_copy = candidate.held_bytes() as u128 + u128::from(missing_bytes) + 1;
+    candidate.offset < text_bytes
+        && copies.saturating_mul(one_copy).saturating_add(wrapper_bytes.into())
+            <= u128::from(text_bytes - candidate.offset) + 1
+        && candidate.clip.is_some() == (missing_bytes > 0)
+        && candidate.finds.iter().all(|find| find.is_sound(candidate.bytes()))
+        && candidate.texts().all(|text| is_one_line(&text))
+}

@@ -1,0 +1,258 @@
+//! The stored form of a capture, which docs/checkpoints.md specifies, and its conversions.
+//!
+//! These types are frozen, down to the order of their fields, which the checksum depends on. A new version may only add
+//! optional fields and values. No other type is serialised, so all others are free to change.
+
+use crate::choose::{self, Candidate, LineAt, SharedText, ValueAt};
+use crate::options::{self, Settings};
+use crate::secrets::{self, Secrets};
+use crate::stream::doubt;
+use serde::{Deserialize, Serialize};
+use std::num::NonZero;
+
+/// Declares a stored enum, and converts between it and the `$inner` one whose variants have the same names.
+macro_rules! stored_enum {
+    ($name:ident = $inner:path, $case:literal { $($variant:ident $(($value:ident: $type:ty))?),+ }) => {
+        #[derive(Serialize, Deserialize)]
+        #[serde(rename_all = $case)]
+        pub enum $name {
+            $($variant $(($type))?,)+
+        }
+
+        const _: () = {
+            type Inner = $inner;
+
+            impl From<Inner> for $name {
+                fn from(inner: Inner) -> Self {
+                    match inner { $(Inner::$variant $(($value))? => Self::$variant $(($value.into()))?,)+ }
+                }
+            }
+
+            impl From<$name> for Inner {
+                fn from(stored: $name) -> Self {
+                    match stored { $($name::$variant $(($value))? => Self::$variant $(($value.into()))?,)+ }
+                }
+            }
+        };
+    };
+}
+
+stored_enum!(Unended = super::saved::Unended, "lowercase" { Open, Failed, Discarded });
+stored_enum!(Keep = options::Keep, "lowercase" { Tail, Head, Ends, Relevant, Json });
+stored_enum!(Redacted = secrets::Redacted, "lowercase" { Shapes, Values });
+stored_enum!(Ending = crate::ending::Ending, "camelCase" { ExitCode(code: i64), SignalCode(name: String), StartError(code: String) });
+stored_enum!(NotJson = doubt::NotJson, "kebab-case" { Syntax, StopsEarly, GoesOn, TooDeep, LongToken });
+stored_enum!(Warning = doubt::Doubt, "kebab-case" { NotUtf8, Utf16WithoutMark, OnlyCarriageReturns, NotJson(reason: NotJson) });
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Saved {
+    pub version: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unended: Option<Unended>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<Output>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub crc32: Option<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Output {
+    pub options: Options,
+    pub total_bytes: u64,
+    pub text_bytes: u64,
+    pub within_limit: bool,
+    pub incomplete: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ending: Option<Ending>,
+    pub defused: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub redacted: Option<u64>,
+    pub warnings: Vec<Warning>,
+    pub spans: Vec<Span>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<File>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub raw: Option<Raw>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Options {
+    max_input_bytes: usize,
+    keep: Keep,
+    #[serde(rename = "match")]
+    terms: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ignore: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    compact: bool,
+    clean: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    columns: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    defuse: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    redact: Option<Redacted>,
+    salvage: bool,
+}
+
+impl From<Settings> for Options {
+    fn from(settings: Settings) -> Self {
+        let Settings { max_input_bytes, terms, ignore, compact, clean, columns, defuse, salvage, .. } = settings;
+        let (keep, redact) = (settings.keep.into(), settings.redact.map(Into::into));
+        Self { max_input_bytes, keep, terms, ignore, compact, clean, columns, defuse, redact, salvage }
+    }
+}
+
+impl From<Options> for Settings {
+    fn from(options: Options) -> Self {
+        let Options { max_input_bytes, keep, terms, ignore, compact, clean, columns, defuse, redact, salvage } =
+            options;
+        let (keep, redact, secrets) = (keep.into(), redact.map(Into::into), Secrets::default());
+        Self { max_input_bytes, keep, terms, ignore, compact, clean, columns, defuse, redact, secrets, salvage }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub enum Span {
+    Whole(String),
+    Head(String),
+    Tail(String),
+    Line(Box<Line>),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub enum File {
+    Written(String),
+    Unwritten(String),
+    Failed { code: String, message: String },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub enum Raw {
+    /// The raw output is the UTF-8 of the whole span, as it is for most short outputs.
+    AsText,
+    Base64(String),
+}
+
+/// A line, or with `member` a JSON value.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Line {
+    start: u64,
+    number: u64,
+    rank: u16,
+    text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clip: Option<Clip>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeats: Option<Repeats>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    parent: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wrapper: Option<Wrapper>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    companion: Option<NonZero<u64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    finds: Option<Vec<Find>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub member: Option<Member>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Clip {
+    missing_bytes: u64,
+    tail: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Repeats {
+    count: u64,
+    last_number: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wrapper {
+    bytes: u64,
+    source: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Find {
+    offset: u64,
+    before: String,
+    term: String,
+    after: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Member {
+    key: String,
+    child_count: u64,
+}
+
+impl Line {
+    fn of<At>(candidate: &Candidate<At>, number: u64) -> Self {
+        let Candidate { offset: start, rank, parent, companion, .. } = *candidate;
+        let clip =
+            candidate.clip.as_ref().map(|clip| Clip { missing_bytes: clip.missing_bytes, tail: clip.tail.to_string() });
+        let find = |choose::Find { offset, before, term, after }| Find { offset, before, term, after };
+        let finds = (!candidate.finds.is_empty()).then(|| candidate.finds.iter().cloned().map(find).collect());
+        let (text, repeats, wrapper, member) = (candidate.text.to_string(), None, None, None);
+        Self { start, number, rank, text, clip, repeats, parent, wrapper, companion, finds, member }
+    }
+
+    fn into_candidate<At>(self, at: At) -> Candidate<At> {
+        let Self { start: offset, rank, parent, companion, .. } = self;
+        let clip =
+            self.clip.map(|Clip { missing_bytes, tail }| choose::Clip { missing_bytes, tail: tail.into() }.into());
+        let find = |Find { offset, before, term, after }| choose::Find { offset, before, term, after };
+        let finds = self.finds.into_iter().flatten().map(find).collect();
+        Candidate { offset, rank, parent, companion, text: SharedText::from(self.text), clip, finds, at }
+    }
+
+    pub fn of_line(line: &choose::Line) -> Self {
+        let repeats =
+            line.at.repeats.as_deref().map(|&choose::Repeats { count, last_number }| Repeats { count, last_number });
+        let wrapper = line
+            .at
+            .wrapper
+            .as_ref()
+            .map(|wrapper| Wrapper { bytes: wrapper.bytes, source: wrapper.source.to_string() });
+        Self { repeats, wrapper, ..Self::of(line, line.at.number) }
+    }
+
+    pub fn of_value(value: &choose::Value) -> Self {
+        let member = Some(Member { key: value.at.key.to_string(), child_count: value.at.child_count });
+        Self { member, ..Self::of(value, value.at.position) }
+    }
+
+    /// The line that it stores, unless it stores a value.
+    pub fn into_line(mut self) -> Option<choose::Line> {
+        let repeats =
+            self.repeats.take().map(|Repeats { count, last_number }| choose::Repeats { count, last_number }.into());
+        let wrapper = self
+            .wrapper
+            .take()
+            .map(|Wrapper { bytes, source }| choose::Wrapper { bytes, source: source.into() }.into());
+        let at = LineAt { number: self.number, repeats, wrapper };
+        self.member.is_none().then(|| self.into_candidate(at))
+    }
+
+    /// The value that it stores, unless it stores a line.
+    pub fn into_value(mut self) -> Option<choose::Value> {
+        let Member { key, child_count } = self.member.take().filter(|_| self.repeats.is_none())?;
+        let at = ValueAt { position: self.number, key: key.into(), child_count };
+        Some(self.into_candidate(at))
+    }
+}
