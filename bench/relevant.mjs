@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { compose } from "chain-handoff";
+import { compose, cut } from "chain-handoff";
 import { captureAll } from "./capture.mjs";
 import { buildLog, inChunks } from "./logs.mjs";
 import { printTable, race, times } from "./timing.mjs";
@@ -50,6 +50,28 @@ function benchCommonStarts() {
   ]);
 }
 
+/** Times an output that needs no cut, as nine results of a tool in ten do. */
+function benchFitting() {
+  const text = stripVTControlCharacters(buildLog(400).toString());
+  /** @type {Record<string, (output: string, options: object) => unknown>} */
+  const works = {
+    cut,
+    "cut with clean": (output, options) => cut(output, { ...options, clean: true }),
+    "a Capture and compose": (output, options) => captureAll([Buffer.from(output)], options),
+  };
+  printTable('An output that fits: "relevant" against "tail"', [
+    ["Work", "400 bytes", "4,000 bytes", "30,000 bytes"],
+    ...Object.entries(works).map(([name, work]) => [
+      name,
+      ...[400, 4000, 30_000].map((size) => {
+        const output = text.slice(0, size);
+        const [chosen, tail] = race(["relevant", "tail"].map((keep) => () => work(output, { keep })));
+        return times(chosen / tail);
+      }),
+    ]),
+  ]);
+}
+
 /** @param {import("./main.mjs").Given} given */
 export default function benchRelevant({ logFolder }) {
   const logs = logFolder
@@ -82,6 +104,7 @@ export default function benchRelevant({ logFolder }) {
     ["100 values in redact", times(redacting / plain)],
   ]);
   benchCommonStarts();
+  benchFitting();
 
   const [once, tenfold] = race(
     [buildLog(1e5), buildLog(1e6)].map((log) => () => relevant(log)),

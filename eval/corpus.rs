@@ -1,6 +1,6 @@
 //! Labelled logs, and how much of their labels crosses.
 
-use chain_handoff::{Capture, CaptureOptions, ComposeOptions, Input, Keep, Output, Side, Source, Target, compose};
+use chain_handoff::{Capture, CaptureOptions, ComposeOptions, Content, Input, Keep, Output, Side, Target, compose};
 use serde::Deserialize;
 use std::error::Error;
 use std::fs;
@@ -54,7 +54,7 @@ pub fn load(folder: &Path) -> Result<Vec<Labelled>> {
 pub fn cleaned(raw: Vec<u8>) -> Result<String> {
     let options = CaptureOptions { clean: Some(true), max_input_bytes: Some(1 << 28), ..Default::default() };
     let text = Capture::new(&options).and_then(|mut capture| {
-        capture.write(Source::Bytes(&raw))?;
+        capture.write(Content::Bytes(&raw))?;
         capture.peek(Side::Head, usize::MAX)
     });
     Ok(String::from_utf16(&text.map_err(|error| error.message)?)?)
@@ -86,7 +86,7 @@ impl Labelled {
         }
         let (log, options) =
             (self.log.clone().into_bytes(), ComposeOptions { each, target: Target::Stdin, ..Default::default() });
-        let input = Input { name: "log", output: Output::Whole(Source::Bytes(&log)), is_earlier: false };
+        let input = Input { name: "log", output: Output::Whole(Content::Bytes(&log)), is_earlier: false };
         String::from_utf16_lossy(&compose(&Vec::new(), vec![input], &options).expect("sound options").task)
     }
 }

@@ -8,7 +8,7 @@ mod case;
 mod oracle;
 
 use case::{Limits, Runs};
-use chain_handoff::Source;
+use chain_handoff::Content;
 
 libfuzzer_sys::fuzz_target!(|case: (Limits, bool, [u8; 3], Runs)| {
     let (limits, clean, lengths, output) = case;
@@ -20,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|case: (Limits, bool, [u8; 3], Runs)| {
         }
         chunks.extend(rest.split_off(..length.min(rest.len())).map(<[u8]>::to_vec));
     }
-    let chunks = chunks.iter().map(|chunk| Source::Bytes(chunk));
-    oracle::capture::check_capture(Source::Bytes(&whole), chunks, &limits.case(clean));
+    let chunks = chunks.iter().map(|chunk| Content::Bytes(chunk));
+    oracle::capture::check_capture(Content::Bytes(&whole), chunks, &limits.case(clean));
     oracle::capture::check_clean(&whole);
 });

@@ -8,7 +8,7 @@ mod case;
 mod oracle;
 
 use case::{Json, Limits};
-use chain_handoff::{Keep, Source};
+use chain_handoff::{Content, Keep};
 
 libfuzzer_sys::fuzz_target!(|case: (Limits, u8, Json)| {
     let (limits, length, json) = case;
@@ -17,5 +17,5 @@ libfuzzer_sys::fuzz_target!(|case: (Limits, u8, Json)| {
     oracle::json::check_warning(&whole);
     oracle::compose::check_compose("", std::slice::from_ref(&whole), 0, &case);
     let chunks = Vec::from_iter(whole.chunks(1 + usize::from(length).pow(2)).map(<[u8]>::to_vec));
-    oracle::capture::check_capture(Source::Bytes(&whole), chunks.iter().map(|chunk| Source::Bytes(chunk)), &case);
+    oracle::capture::check_capture(Content::Bytes(&whole), chunks.iter().map(|chunk| Content::Bytes(chunk)), &case);
 });

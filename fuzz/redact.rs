@@ -1,7 +1,7 @@
 //! Fuzzes the search for secrets: it does not depend on chunks, and leaves no planted value and no broken JSON.
 #![no_main]
 
-use chain_handoff::{Capture, CaptureOptions, Redact, Secrets, Side, Source};
+use chain_handoff::{Capture, CaptureOptions, Content, Redact, Secrets, Side};
 
 const VALUE: &str = "kiln/\"glaze\" é";
 
@@ -19,7 +19,7 @@ fn redacted(text: &str, chunk_bytes: usize) -> String {
     let options = CaptureOptions { redact, max_input_bytes: Some(1 << 24), ..Default::default() };
     let mut capture = Capture::new(&options).expect("a capture");
     for chunk in text.as_bytes().chunks(chunk_bytes) {
-        capture.write(Source::Bytes(&chunk.to_vec())).expect("an open capture");
+        capture.write(Content::Bytes(&chunk.to_vec())).expect("an open capture");
     }
     String::from_utf16(&capture.peek(Side::Head, usize::MAX).expect("memory")).expect("well-formed text")
 }

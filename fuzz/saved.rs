@@ -9,7 +9,7 @@ mod oracle;
 
 use arbitrary::Arbitrary;
 use case::{Json, Limits, Runs};
-use chain_handoff::{Capture, Source};
+use chain_handoff::{Capture, Content};
 use serde_json::{Value, json};
 
 #[derive(Arbitrary, Debug)]
@@ -59,7 +59,7 @@ libfuzzer_sys::fuzz_target!(|case: (Limits, Limits, bool, Damages, Result<Runs, 
     oracle::capture::check_saved(&whole, &options);
 
     let mut capture = Capture::new(&own.case(clean).options.each).expect("a capture");
-    capture.write(Source::Bytes(&whole)).expect("an open capture");
+    capture.write(Content::Bytes(&whole)).expect("an open capture");
     let json = capture.end(false).and_then(|excerpt| excerpt.save(usize::MAX)).expect("an open capture");
     let mut saved: Value = serde_json::from_slice(&json).expect("JSON");
     damages.iter().take(4).for_each(|(path, damage)| apply(&mut saved["output"], path, damage));

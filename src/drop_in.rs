@@ -7,9 +7,9 @@ use crate::error::{Code, Error, Result};
 use crate::framing::{BLANK_LINE, CLOSE, LABEL, MARKER_END, NO_OUTPUT, Nonce, OPEN, PLACEHOLDER, TAG};
 use crate::limits::HANDOFF_MAX_BYTES as CAP;
 use crate::text::Text;
+use crate::text::content::{PIECE, utf8_len_before};
 use crate::text::convert::starts_with;
 use crate::text::count::{tail_within, utf8_len};
-use crate::text::source::{PIECE, utf8_len_before};
 use std::ops::Range;
 
 /// A fenced output: `frame`, with the `kept` units of the output put in at `body_at`.

@@ -2,10 +2,10 @@
 //! never saw, and placed in a template.
 //!
 //! ```
-//! use chain_handoff::{Capture, CaptureOptions, ComposeOptions, Input, Output, Source, compose};
+//! use chain_handoff::{Capture, CaptureOptions, ComposeOptions, Input, Output, Content, compose};
 //!
 //! let mut capture = Capture::new(&CaptureOptions { clean: Some(true), ..Default::default() })?;
-//! capture.write(Source::Bytes(&b"\x1b[31m1 failed\x1b[0m".to_vec()))?;
+//! capture.write(Content::Bytes(&b"\x1b[31m1 failed\x1b[0m".to_vec()))?;
 //! let log = Input { name: "log", output: Output::Captured(capture.end(false)?.into()), is_earlier: false };
 //!
 //! let template: Vec<u16> = "Fix the build.\n{outputs.log}".encode_utf16().collect();
@@ -14,7 +14,7 @@
 //! # Ok::<(), chain_handoff::Error>(())
 //! ```
 //!
-//! Data goes one way: source → [`Excerpt`] → select → fence → measure → task. docs/architecture.md follows it.
+//! Data goes one way: content → [`Excerpt`] → select → fence → measure → task. docs/architecture.md follows it.
 
 // Each module imports only from those above it.
 mod error;
@@ -69,4 +69,4 @@ pub use secrets::{Redact, Secrets};
 pub use spill::{Disk, SpillDir};
 pub use task::{ComposeOptions, Composed, Input, Report, Target, TokenLimit, compose, cut};
 pub use template::{Name, check_template, escape_template};
-pub use text::{Bytes, Side, Source, Text};
+pub use text::{Bytes, Content, Side, Text};

@@ -220,7 +220,7 @@ pub fn cases() -> Vec<Case> {
             2048,
             &[
                 &names,
-                &lines(150, |at| format!("FAIL {}\n  it was fired\n  but {}", words(at), cause(at))),
+                &lines(150, |at| format!("FAIL {}\n  it was fired\n  and {}", words(at), cause(at))),
                 "150 failed\n",
             ],
             &["the door is stuck"],
@@ -404,17 +404,14 @@ pub fn outputs() -> Vec<String> {
     let members = |count, value: &dyn Fn(usize) -> String| {
         Vec::from_iter((0..count).map(|at| format!(r#""{}":{}"#, name(at), value(at)))).join(",")
     };
+    let job = format!(r#"{{{},"run":{{"at":[{}"#, members(60, &|at| at.to_string()), "1,".repeat(200));
     let section = |at| format!("{} {}\n\n{}\n", "#".repeat(1 + at % 3), words(at), plain(30, 30 * at));
     vec![
         format!(r#"{{"pots":[{}],"total":900}}"#, Vec::from_iter((0..900).map(record)).join(",")),
         format!("{{{}}}", members(300, &record)),
         format!("Done:\n```\n{}{FAILED_TEST}{}```\n", passes(300), passes(300)),
         format!("{{{}}}", members(60, &|_| format!("{:?}", "pot ".repeat(75)))),
-        format!(
-            r#"[{0}{{{1},"run":{{"error":"cold","at":[{0}0]}}}},{0}0]"#,
-            "1,".repeat(900),
-            members(60, &|at| at.to_string())
-        ),
+        format!(r#"[{job}0]}}}},{job}0]}}}},{job}0],"error":"cold"}}}},{job}0]}}}}]"#),
         lines(40, section),
         lines(900, |at| if at == 450 { "it failed.".into() } else { format!("{}.", words(at)) }),
         lines(99, |at| format!("{}kiln | fired\nkiln |   twice\nkiln | and cooled", plain(9, 9 * at))),

@@ -10,10 +10,10 @@ use crate::excerpt::Excerpt;
 use crate::options::{CaptureOptions, Settings};
 use crate::spill::Spill;
 use crate::stream::merge::Merger;
+use crate::text::content::Encoder;
 use crate::text::decode::Decoder;
-use crate::text::source::Encoder;
 use crate::text::window::Window;
-use crate::text::{Side, Source};
+use crate::text::{Content, Side};
 use keeper::Keeper;
 
 #[cfg(feature = "node")]
@@ -46,8 +46,8 @@ impl Capture {
     }
 
     /// Takes the next chunk.
-    pub fn write(&mut self, chunk: Source) -> Result<()> {
-        let is_bytes = matches!(chunk, Source::Bytes(_)) && chunk.items() > 0;
+    pub fn write(&mut self, chunk: Content) -> Result<()> {
+        let is_bytes = matches!(chunk, Content::Bytes(_)) && chunk.items() > 0;
         if is_bytes {
             self.end_string()?;
         }
@@ -73,8 +73,8 @@ impl Capture {
 
     /// Takes the next chunk of one of several streams, whose lines are interleaved. `None` ends that stream.
     /// A capture is fed either through this or through [`Capture::write`].
-    pub fn merge(&mut self, stream: usize, chunk: Option<Source>) -> Result<()> {
-        self.had_bytes |= matches!(chunk, Some(Source::Bytes(_)));
+    pub fn merge(&mut self, stream: usize, chunk: Option<Content>) -> Result<()> {
+        self.had_bytes |= matches!(chunk, Some(Content::Bytes(_)));
         let sink = &mut |bytes: &[u8]| self.keeper.record(bytes).and_then(|()| self.keeper.write(bytes));
         match chunk {
             Some(chunk) => self.merger.write(stream, chunk, sink),

@@ -8,11 +8,11 @@ use crate::options::{CaptureOptions, Keep, Settings};
 use crate::spill::FileState;
 use crate::stream::doubt::{Doubt, SAMPLE};
 use crate::stream::{Findings, Passage, Pipeline};
+use crate::text::content::{Encoder, Sink};
 use crate::text::count::utf8_len;
 use crate::text::decode::{Decoder, Encoding, MAX_MARK, sniff};
-use crate::text::source::{Encoder, Sink};
 use crate::text::window::ByteEnds;
-use crate::text::{Side, Source};
+use crate::text::{Content, Side};
 
 /// Up to this limit, as much is checked for its encoding as a capture would keep, however little the task has room for.
 const MAX_CHECKED: usize = 1 << 20;
@@ -21,7 +21,7 @@ const MAX_CHECKED: usize = 1 << 20;
 #[derive(Clone)]
 pub enum Output<'a> {
     /// All of it, in the host's memory.
-    Whole(Source<'a>),
+    Whole(Content<'a>),
     /// What a capture kept of it.
     Captured(Box<Excerpt>),
 }
@@ -41,24 +41,24 @@ impl<'a> Output<'a> {
             Self::Captured(excerpt) if options.keep.unwrap_or(excerpt.keep()).chooses() => 0,
             Self::Captured(excerpt) => excerpt.text_bytes,
             Self::Whole(_) if Settings::default().with(options)?.needs_every_byte() => 0,
-            Self::Whole(Source::Text(text)) => text.units() as u64,
+            Self::Whole(Content::Text(text)) => text.units() as u64,
             // Two bytes of UTF-16 can give a single byte of text.
-            Self::Whole(source) => match encoding(*source)? {
-                (Encoding::Utf8, mark_len) => source.items() - mark_len,
-                (Encoding::Utf16 { .. }, mark_len) => (source.items() - mark_len) / 2,
+            Self::Whole(content) => match encoding(*content)? {
+                (Encoding::Utf8, mark_len) => content.items() - mark_len,
+                (Encoding::Utf16 { .. }, mark_len) => (content.items() - mark_len) / 2,
             },
         })
     }
 
     /// The output as it came, if the host still has it.
-    pub(crate) fn source(&self) -> Option<Source<'a>> {
-        if let Self::Whole(source) = self { Some(*source) } else { None }
+    pub(crate) fn content(&self) -> Option<Content<'a>> {
+        if let Self::Whole(content) = self { Some(*content) } else { None }
     }
 
     /// Its excerpt, with enough text for cuts to `reach` bytes or fewer. What `options` leave unsaid, a capture decides.
     pub(crate) fn read(self, name: &str, options: &CaptureOptions, reach: usize) -> Result<Box<Excerpt>> {
         let excerpt = match self {
-            Self::Whole(source) => read_whole(source, Settings::default().with(options)?, reach)?,
+            Self::Whole(content) => read_whole(content, Settings::default().with(options)?, reach)?,
             Self::Captured(excerpt) => adopt(excerpt, name, options)?,
         };
         with_spill(excerpt, options)
@@ -68,7 +68,7 @@ impl<'a> Output<'a> {
     pub(crate) fn quarantine(self, name: &str, options: &CaptureOptions) -> Result<Box<Excerpt>> {
         let is_captured = matches!(self, Self::Captured(_));
         let mut excerpt = match self {
-            Self::Whole(source) => Box::new(Excerpt::new(Settings::default().with(options)?, source.total_bytes()?)),
+            Self::Whole(content) => Box::new(Excerpt::new(Settings::default().with(options)?, content.total_bytes()?)),
             Self::Captured(excerpt) => {
                 let redact = CaptureOptions { redact: options.redact.clone(), ..Default::default() };
                 check_redaction(&excerpt, &excerpt.settings.with(&redact)?, name)?;
@@ -102,45 +102,45 @@ fn with_spill(mut excerpt: Box<Excerpt>, options: &CaptureOptions) -> Result<Box
     Ok(excerpt)
 }
 
-/// The encoding of `source`, and the length of its byte order mark.
-fn encoding(source: Source) -> Result<(Encoding, u64)> {
+/// The encoding of `content`, and the length of its byte order mark.
+fn encoding(content: Content) -> Result<(Encoding, u64)> {
     let mut start = Vec::new();
-    if let Source::Bytes(bytes) = source {
+    if let Content::Bytes(bytes) = content {
         bytes.read(0, bytes.size().min(MAX_MARK as u64) as usize, &mut start)?;
     }
     let (encoding, mark_len) = sniff(&start);
     Ok((encoding, mark_len as u64))
 }
 
-fn read_whole(source: Source, settings: Settings, reach: usize) -> Result<Box<Excerpt>> {
-    let (encoding, mark_len) = encoding(source)?;
+fn read_whole(content: Content, settings: Settings, reach: usize) -> Result<Box<Excerpt>> {
+    let (encoding, mark_len) = encoding(content)?;
     let (limit, keep) = (settings.max_input_bytes, settings.keep);
     // Which lines are held depends on the limit, and must be the same as in a capture.
     let reach = if keep.chooses() { limit } else { reach.min(limit) };
     // An output that fits is ranked only if a task has less room, so it can be read as for the tail.
-    let is_plain = !settings.has_stages() && keep != Keep::Json && source.items() <= limit as u64;
-    let is_read_by_ends = !settings.needs_every_byte() || (is_plain && source.total_bytes()? <= limit as u64);
+    let is_plain = !settings.has_stages() && keep != Keep::Json && content.items() <= limit as u64;
+    let is_read_by_ends = !settings.needs_every_byte() || (is_plain && content.total_bytes()? <= limit as u64);
     if !is_read_by_ends || encoding != Encoding::Utf8 {
         let mut capture = Capture::with(Settings { max_input_bytes: reach, ..settings.clone() }, None);
-        capture.write(source)?;
+        capture.write(content)?;
         return Ok(Box::new(Excerpt { settings, raw: None, ..capture.end(false)? }));
     }
 
     let keep = if keep.chooses() { Keep::Tail } else { keep };
-    let (ends, added_bytes, doubt) = match source {
-        Source::Bytes(bytes) => {
+    let (ends, added_bytes, doubt) = match content {
+        Content::Bytes(bytes) => {
             let bytes = Unmarked { bytes, mark_len };
             let sample = bytes.bytes_at(Side::Head, bytes.size().min(SAMPLE as u64) as usize)?;
             let is_utf8 = ends::are_utf8(&bytes, limit.min(MAX_CHECKED).max(reach), keep)?;
             (ends::read(&bytes, reach, keep)?.0, 0, Doubt::of_encoding(&sample, is_utf8))
         }
-        Source::Text(text) => ends::read(&text, reach, keep).map(|(ends, added_bytes)| (ends, added_bytes, None))?,
+        Content::Text(text) => ends::read(&text, reach, keep).map(|(ends, added_bytes)| (ends, added_bytes, None))?,
     };
     let whole_bytes = ends.whole().map(|whole| utf8_len(whole) as u64);
-    let total_bytes = match (source, whole_bytes) {
+    let total_bytes = match (content, whole_bytes) {
         // A string that was read whole has been counted already.
-        (Source::Text(_), Some(bytes)) => bytes - added_bytes as u64,
-        _ => source.total_bytes()?,
+        (Content::Text(_), Some(bytes)) => bytes - added_bytes as u64,
+        _ => content.total_bytes()?,
     };
     let (text_bytes, doubts) = (whole_bytes.unwrap_or(total_bytes), doubt.into_iter().collect());
     Ok(Box::new(Excerpt { ends, text_bytes, doubts, ..Excerpt::new(settings, total_bytes) }))
@@ -183,13 +183,13 @@ fn rank_anew(excerpt: Excerpt, settings: Settings) -> Result<Option<Box<Excerpt>
     let Some(whole) = excerpt.ends.whole().filter(|_| excerpt.is_within_limit) else { return Ok(None) };
     // Only the raw output gives line numbers that lead into its file. A capture that lacks it has no file either.
     let (whole, for_text) = (whole.to_vec(), settings.without_stages());
-    let (source, for_source) = match &excerpt.raw {
-        Some(raw) if settings.clean && settings.redact.is_none() => (Source::Bytes(raw), settings.clone()),
-        _ => (Source::Text(&whole), for_text),
+    let (content, for_content) = match &excerpt.raw {
+        Some(raw) if settings.clean && settings.redact.is_none() => (Content::Bytes(raw), settings.clone()),
+        _ => (Content::Text(&whole), for_text),
     };
-    let mut capture = Capture::with(for_source, None);
+    let mut capture = Capture::with(for_content, None);
     capture.keeper.ending.clone_from(&excerpt.ending);
-    capture.write(source)?;
+    capture.write(content)?;
     let Excerpt { ends, ranked, raw_lines, text_bytes, doubts: found, .. } = capture.end(false)?;
     let others = excerpt.doubts.iter().copied().filter(|doubt| !doubt.is_about_json());
     let doubts = others.chain(found.into_iter().filter(Doubt::is_about_json)).collect();
@@ -198,18 +198,18 @@ fn rank_anew(excerpt: Excerpt, settings: Settings) -> Result<Option<Box<Excerpt>
 
 /// Passes to `sink` what the file of a whole output holds: its bytes, or with `redact` its finished text, as a capture's
 /// file would. Returns what the stages found, if they ran.
-pub fn write_file(source: Source, settings: &Settings, sink: Sink) -> Result<Option<Findings>> {
+pub fn write_file(content: Content, settings: &Settings, sink: Sink) -> Result<Option<Findings>> {
     let (mut encoder, mut decoder) = (Encoder::default(), Decoder::default());
     if settings.redact.is_none() {
-        return encoder.write(source, sink).and_then(|()| encoder.finish(sink)).map(|()| None);
+        return encoder.write(content, sink).and_then(|()| encoder.finish(sink)).map(|()| None);
     }
     let (mut pipeline, is_bytes) =
-        (Pipeline::new(settings.stages(settings.redactor())), matches!(source, Source::Bytes(_)));
+        (Pipeline::new(settings.stages(settings.redactor())), matches!(content, Content::Bytes(_)));
     let finished = &mut |passage: Passage| sink(passage.text.as_bytes());
     let decoded = &mut |bytes: &[u8]| pipeline.write(bytes, finished);
     let encoded =
         &mut |bytes: &[u8]| if is_bytes { decoder.write(bytes, decoded) } else { decoder.write_text(bytes, decoded) };
-    encoder.write(source, encoded)?;
+    encoder.write(content, encoded)?;
     encoder.finish(encoded)?;
     decoder.flush(decoded)?;
     pipeline.finish(finished)?;

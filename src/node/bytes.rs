@@ -5,8 +5,8 @@ use super::host::Host;
 use super::string::EngineString;
 use super::value::Value;
 use crate::error::{Code, Error, Result, reserve};
-use crate::text::source::Encoder;
-use crate::text::{Bytes, Source};
+use crate::text::content::Encoder;
+use crate::text::{Bytes, Content};
 
 /// A string or a `Uint8Array`.
 pub enum Chunk<'a> {
@@ -32,7 +32,7 @@ impl<'a> Chunk<'a> {
         let mut all = Vec::new();
         match self {
             Self::Bytes(bytes) => bytes.read(0, bytes.size as usize, &mut all)?,
-            Self::Text(text) => Encoder::default().write(Source::Text(text), &mut |bytes| {
+            Self::Text(text) => Encoder::default().write(Content::Text(text), &mut |bytes| {
                 reserve(&mut all, bytes.len())?;
                 all.extend(bytes);
                 Ok(())
@@ -41,10 +41,10 @@ impl<'a> Chunk<'a> {
         Ok(all)
     }
 
-    pub fn source(&self) -> Source<'_> {
+    pub fn content(&self) -> Content<'_> {
         match self {
-            Self::Text(text) => Source::Text(text),
-            Self::Bytes(bytes) => Source::Bytes(bytes),
+            Self::Text(text) => Content::Text(text),
+            Self::Bytes(bytes) => Content::Bytes(bytes),
         }
     }
 }

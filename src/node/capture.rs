@@ -10,7 +10,7 @@ use crate::capture::{Capture, peek};
 use crate::ending::Ending;
 use crate::error::{Code, Error, Result};
 use crate::excerpt::{Excerpt, Unended};
-use crate::text::{Side, Source};
+use crate::text::{Content, Side};
 use napi::bindgen_prelude::{BufferSlice, Either, External};
 use napi::{Env, Unknown};
 use napi_derive::napi;
@@ -88,7 +88,7 @@ pub fn capture_open(env: &Env, options: Unknown) -> napi::Result<Option<Handle>>
 pub fn capture_write(env: &Env, state: State, value: Unknown) -> napi::Result<Option<f64>> {
     guard(env, |host| {
         let chunk = chunk(host, Value(value))?;
-        feed(&state, |capture| capture.write(chunk.source()))
+        feed(&state, |capture| capture.write(chunk.content()))
     })
 }
 
@@ -97,7 +97,7 @@ pub fn capture_write(env: &Env, state: State, value: Unknown) -> napi::Result<Op
 pub fn capture_merge(env: &Env, state: State, stream: u32, is_done: bool, value: Unknown) -> napi::Result<Option<f64>> {
     guard(env, |host| {
         let chunk = (!is_done).then(|| chunk(host, Value(value))).transpose()?;
-        feed(&state, |capture| capture.merge(stream as usize, chunk.as_ref().map(Chunk::source)))
+        feed(&state, |capture| capture.merge(stream as usize, chunk.as_ref().map(Chunk::content)))
     })
 }
 
@@ -179,9 +179,9 @@ pub fn capture_peek<'env>(
                 handle.borrow().as_ref().expect("it is open").peek(side, max_bytes)?
             }
             (_, Some(closed)) => return Err(closed.error()),
-            (_, None) => match chunk(host, Value(kept))?.source() {
-                Source::Bytes(bytes) => peek(bytes, side, max_bytes)?,
-                Source::Text(_) => unreachable!("`index.js` passes bytes"),
+            (_, None) => match chunk(host, Value(kept))?.content() {
+                Content::Bytes(bytes) => peek(bytes, side, max_bytes)?,
+                Content::Text(_) => unreachable!("`index.js` passes bytes"),
             },
         };
         Ok(EngineString::create(host, &text)?.0)

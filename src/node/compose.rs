@@ -49,7 +49,7 @@ impl<'a> GivenOutput<'a> {
         let output = if self.is_capture {
             Output::Captured(self.load(host)?.into())
         } else {
-            Output::Whole(self.chunk.source())
+            Output::Whole(self.chunk.content())
         };
         Ok(Input { name: &self.name, output, is_earlier: self.is_earlier })
     }

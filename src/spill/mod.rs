@@ -5,7 +5,7 @@ mod record;
 
 use crate::error::{Cause, Code, Error, Problem, Result};
 use crate::framing::Nonce;
-use crate::text::source::Sink;
+use crate::text::content::Sink;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 pub use disk::{Disk, SystemDisk};

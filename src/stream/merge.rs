@@ -4,10 +4,10 @@
 
 use super::redact::Redactor;
 use crate::error::Result;
-use crate::text::Source;
+use crate::text::Content;
+use crate::text::content::{Encoder, Sink};
 use crate::text::convert::without_torn_end;
 use crate::text::decode::Decoder;
-use crate::text::source::{Encoder, Sink};
 use anstyle_parse::state::{State, state_change};
 
 /// The most bytes of an unfinished line, or of an unfinished secret, that one stream holds back.
@@ -44,7 +44,7 @@ impl Merger {
     }
 
     /// Takes a chunk of the stream numbered `index`.
-    pub fn write(&mut self, index: usize, chunk: Source, sink: Sink) -> Result<()> {
+    pub fn write(&mut self, index: usize, chunk: Content, sink: Sink) -> Result<()> {
         self.feeds.resize_with(self.feeds.len().max(index + 1), Feed::default);
         let Feed { encoder, decoder, held } = &mut self.feeds[index];
         let mut pass = |bytes: &[u8]| pass_on(&mut self.unfinished, index, bytes, sink);
@@ -68,8 +68,8 @@ impl Merger {
         encoder.write(chunk, &mut |bytes| {
             self.total_bytes += bytes.len() as u64;
             match chunk {
-                Source::Text(_) => decoder.write_text(bytes, &mut hold),
-                Source::Bytes(_) => decoder.write(bytes, &mut hold),
+                Content::Text(_) => decoder.write_text(bytes, &mut hold),
+                Content::Bytes(_) => decoder.write(bytes, &mut hold),
             }
         })
     }

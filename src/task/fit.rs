@@ -101,7 +101,7 @@ fn fit_tokens(layout: &mut Layout, transport: &Transport, limit: TokenLimit, top
 
     let (mut streak, mut last_fitted) = (0, false);
     for counted in 1..=MAX_COUNTS {
-        layout.sections.iter_mut().flatten().try_for_each(|section| section.secure_source(share))?;
+        layout.sections.iter_mut().flatten().try_for_each(|section| section.secure_content(share))?;
         // A lower share can, rarely, be longer once quoted. Such a task is not worth a count.
         let draft = transport.excess(layout, share)?.is_none().then(|| layout.draft(share)).transpose()?;
         let tokens = draft.as_ref().map_or(Ok(f64::INFINITY), |draft| (limit.count)(&draft.task))?;

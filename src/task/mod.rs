@@ -71,11 +71,11 @@ pub fn compose(template: &dyn Text, inputs: Vec<Input>, options: &ComposeOptions
 /// What [`compose`] would keep of one `output`, with no fence. All of the text, notices included, is within
 /// `max_input_bytes`. The result has one input, which is called `output`.
 pub fn cut(output: Output, each: CaptureOptions, tokens: Option<TokenLimit>) -> Result<Composed> {
-    let (names, source, limit) = ([Name { text: CUT_NAME, is_earlier: false }], output.source(), output.limit(&each));
+    let (names, content, limit) = ([Name { text: CUT_NAME, is_earlier: false }], output.content(), output.limit(&each));
     let excerpt = output.read(CUT_NAME, &each, limit)?;
     let frame = Box::new(Bare::new(&excerpt));
     let template = Template::parse(&Vec::from_iter(PLACEHOLDER.encode_utf16()), &names)?;
-    let mut layout = Layout::new(&template, &names, vec![Some(Section::new(CUT_NAME, excerpt, source, Some(frame)))]);
+    let mut layout = Layout::new(&template, &names, vec![Some(Section::new(CUT_NAME, excerpt, content, Some(frame)))]);
     layout.is_bare = true;
     let options = ComposeOptions { each, target: Target::Stdin, max_bytes: Some(limit), tokens, quarantine: false };
     finish(layout, &options, Vec::new())
@@ -95,7 +95,7 @@ fn read<'a>(inputs: Vec<Input<'a>>, copies: &[usize], options: &ComposeOptions) 
     let reach = if options.quarantine { 0 } else { reach(&inputs, copies, options)? };
     let (mut sections, mut held_bytes) = (Vec::with_capacity(inputs.len()), 0);
     for (Input { name, output, .. }, &copies) in inputs.into_iter().zip(copies) {
-        let source = output.source();
+        let content = output.content();
         let excerpt = match copies {
             0 => None,
             _ if options.quarantine => Some(output.quarantine(name, &options.each)?),
@@ -111,7 +111,7 @@ fn read<'a>(inputs: Vec<Input<'a>>, copies: &[usize], options: &ComposeOptions) 
         let fenced = excerpt.as_ref().filter(|_| !options.quarantine);
         let fence = fenced.map(|excerpt| Fence::new(name, excerpt)).transpose()?;
         let frame = fence.map(|fence| Box::new(fence) as Box<dyn Frame>);
-        sections.push(excerpt.map(|excerpt| Section::new(name, excerpt, source, frame)));
+        sections.push(excerpt.map(|excerpt| Section::new(name, excerpt, content, frame)));
     }
     Ok(sections)
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Problem, Result};
 use crate::excerpt::Excerpt;
 use crate::options::Keep;
 use crate::spill::{FileState, SpillFile, write_error};
-use crate::text::Source;
+use crate::text::Content;
 use crate::text::convert::{push, push_ascii};
 use std::cell::{OnceCell, Ref, RefCell};
 
@@ -23,7 +23,7 @@ pub struct Section<'a> {
     /// `None` under quarantine.
     frame: Option<Box<dyn Frame + 'a>>,
     /// The output as it came, for its file.
-    source: Option<Source<'a>>,
+    content: Option<Content<'a>>,
     file: FileState,
     /// The file, if this call wrote it. It is removed again unless the call succeeds and names it.
     new_file: Option<Box<SpillFile>>,
@@ -70,7 +70,7 @@ impl<'a> Section<'a> {
     pub fn new(
         name: &'a str,
         excerpt: Box<Excerpt>,
-        source: Option<Source<'a>>,
+        content: Option<Content<'a>>,
         frame: Option<Box<dyn Frame + 'a>>,
     ) -> Self {
         Self {
@@ -79,7 +79,7 @@ impl<'a> Section<'a> {
             file: excerpt.file.clone(),
             excerpt,
             frame,
-            source,
+            content,
             new_file: None,
             order: OnceCell::new(),
             summary_words: OnceCell::new(),
@@ -206,9 +206,9 @@ impl<'a> Section<'a> {
     /// Writes the file now, if the section names it at `share` and the output is in the host's memory, which the
     /// caller's counter could change. A capture's file waits for [`Section::provide_file`]: the counter could compose
     /// the same capture, and this call must not then remove a file that another has named.
-    pub fn secure_source(&mut self, share: usize) -> Result<()> {
+    pub fn secure_content(&mut self, share: usize) -> Result<()> {
         let is_unwritten = matches!(self.file, FileState::Planned(_));
-        if self.source.is_some() && is_unwritten { self.provide_file(share).map(drop) } else { Ok(()) }
+        if self.content.is_some() && is_unwritten { self.provide_file(share).map(drop) } else { Ok(()) }
     }
 
     /// Makes sure that the file exists, if the section names it at `share`. Returns whether `salvage` has now done
@@ -233,11 +233,11 @@ impl<'a> Section<'a> {
             FileState::Written(spill) => spill.check(),
             FileState::Planned(spill) => {
                 let excerpt = &mut *self.excerpt;
-                let file = match (self.source, &excerpt.raw) {
-                    (Some(source), _) => Some(spill.write(|sink| {
+                let file = match (self.content, &excerpt.raw) {
+                    (Some(content), _) => Some(spill.write(|sink| {
                         // Under quarantine, nothing else has read the output.
                         if let Some(found) =
-                            write_file(source, &excerpt.settings, sink)?.filter(|_| self.frame.is_none())
+                            write_file(content, &excerpt.settings, sink)?.filter(|_| self.frame.is_none())
                         {
                             (excerpt.redacted, excerpt.defused, excerpt.doubts) =
                                 (found.redacted, found.defused, found.doubts);

@@ -2,9 +2,9 @@
 //!
 //! `encoding_rs` has streaming decoders, but they bring the tables of every legacy encoding into the binary.
 
+use super::content::Sink;
 use super::convert::{to_utf8, without_torn_end};
 use super::count::is_high;
-use super::source::Sink;
 use crate::error::Result;
 
 /// The most bytes that a byte order mark has.

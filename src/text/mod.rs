@@ -2,6 +2,7 @@
 
 pub mod automaton;
 pub mod boundary;
+pub mod content;
 pub mod convert;
 pub mod count;
 pub mod decode;
@@ -9,10 +10,9 @@ pub mod literals;
 pub mod mend;
 pub mod runs;
 pub mod sieve;
-pub mod source;
 pub mod window;
 
-pub use source::{Bytes, Source, Text};
+pub use content::{Bytes, Content, Text};
 
 /// One end of a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 use crate::cases::cases;
 use crate::generators::{bytes, json, log, seeded, split, units};
 use crate::oracle::capture::{check_capture, check_clean};
-use chain_handoff::{Defuse, Keep, Redact, Secrets, Source};
+use chain_handoff::{Content, Defuse, Keep, Redact, Secrets};
 use proptest::prelude::*;
 
 const CONTROLS: &[&str] = &[
@@ -68,13 +68,13 @@ proptest! {
         case.options.each.defuse = defuse.then(|| Defuse::On(vec!["rd a".into()]));
         case.options.each.redact = redact.then(|| Redact::On(Secrets::new(vec!["word é".into()]).expect("a value")));
         let whole = [mark, &whole].concat();
-        check_capture(Source::Bytes(&whole), split(&whole, &lengths).iter().map(|chunk| Source::Bytes(chunk)), &case);
+        check_capture(Content::Bytes(&whole), split(&whole, &lengths).iter().map(|chunk| Content::Bytes(chunk)), &case);
     }
 
     #[test]
     fn chunked_json_does_too(whole in json(), lengths in lengths(), mut case in cases()) {
         (case.options.each.keep, case.options.each.compact) = (Some(Keep::Json), None);
-        check_capture(Source::Bytes(&whole), split(&whole, &lengths).iter().map(|chunk| Source::Bytes(chunk)), &case);
+        check_capture(Content::Bytes(&whole), split(&whole, &lengths).iter().map(|chunk| Content::Bytes(chunk)), &case);
     }
 
     #[test]
@@ -85,7 +85,7 @@ proptest! {
         clean in any::<bool>(),
     ) {
         case.options.each.clean = Some(clean);
-        check_capture(Source::Text(&whole), split(&whole, &lengths).iter().map(|chunk| Source::Text(chunk)), &case);
+        check_capture(Content::Text(&whole), split(&whole, &lengths).iter().map(|chunk| Content::Text(chunk)), &case);
     }
 
     #[test]

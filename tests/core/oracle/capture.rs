@@ -2,7 +2,7 @@
 
 use super::{Case, decoded, utf16};
 use chain_handoff::{
-    Capture, CaptureOptions, Code, ComposeOptions, Excerpt, Input, Output, Problem, Report, Side, Source, compose,
+    Capture, CaptureOptions, Code, ComposeOptions, Content, Excerpt, Input, Output, Problem, Report, Side, compose,
 };
 
 /// The task with its nonce and its file's name blanked, the report, the content of that file, and the warnings.
@@ -24,7 +24,7 @@ fn comparable(output: Output, options: &ComposeOptions) -> Result<(String, Repor
 
 /// Checks that a capture of `chunks` composes as `whole` does, that reading it changes nothing, and that so does its
 /// saved form.
-pub fn check_capture<'a>(whole: Source, chunks: impl Iterator<Item = Source<'a>>, case: &Case) {
+pub fn check_capture<'a>(whole: Content, chunks: impl Iterator<Item = Content<'a>>, case: &Case) {
     let (options, _folder) = case.prepare();
     let mut capture = Capture::new(&options.each).expect("a capture");
     for (index, chunk) in chunks.enumerate() {
@@ -59,19 +59,19 @@ pub fn check_saved(json: &[u8], options: &ComposeOptions) {
 
 /// Checks that cleaning leaves no control, changes no plain text, and has nothing to do the second time.
 pub fn check_clean(bytes: &Vec<u8>) {
-    let clean = |source: Source| {
+    let clean = |content: Content| {
         let options = CaptureOptions { max_input_bytes: Some(1 << 28), clean: Some(true), ..Default::default() };
         let mut capture = Capture::new(&options).expect("a capture");
-        capture.write(source).expect("an open capture");
+        capture.write(content).expect("an open capture");
         // Ending the last line makes a torn last character count.
-        capture.write(Source::Text(&utf16("\n"))).expect("an open capture");
+        capture.write(Content::Text(&utf16("\n"))).expect("an open capture");
         String::from_utf16(&capture.peek(Side::Head, usize::MAX).expect("memory")).expect("well-formed text")
     };
     let is_plain = |text: &str| !text.contains(|point: char| point.is_control() && !"\n\t".contains(point));
-    let cleaned = clean(Source::Bytes(bytes));
+    let cleaned = clean(Content::Bytes(bytes));
     assert!(is_plain(&cleaned));
-    assert_eq!(clean(Source::Text(&utf16(&cleaned))), cleaned + "\n");
+    assert_eq!(clean(Content::Text(&utf16(&cleaned))), cleaned + "\n");
     if is_plain(&decoded(bytes)) {
-        assert_eq!(clean(Source::Bytes(bytes)), decoded(bytes) + "\n");
+        assert_eq!(clean(Content::Bytes(bytes)), decoded(bytes) + "\n");
     }
 }

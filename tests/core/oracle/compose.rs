@@ -4,7 +4,7 @@ use super::json::check_json;
 use super::lines::check_lines;
 use super::template::{Part, parts};
 use super::{Case, decoded, utf16};
-use chain_handoff::{CaptureOptions, Code, ComposeOptions, Input, Keep, Output, Report, Source, Target, compose};
+use chain_handoff::{CaptureOptions, Code, ComposeOptions, Content, Input, Keep, Output, Report, Target, compose};
 use unicode_segmentation::UnicodeSegmentation;
 
 const NAMES: [&str; 6] = ["a", "b", "review", "d", "e", "f"];
@@ -110,7 +110,7 @@ pub fn check_compose(template: &str, outputs: &[Vec<u8>], earlier: usize, case: 
     let (options, folder) = case.prepare();
     let attempt = |options: &ComposeOptions| {
         let inputs = (0..names.len()).map(|index| {
-            let output = Output::Whole(Source::Bytes(&outputs[index]));
+            let output = Output::Whole(Content::Bytes(&outputs[index]));
             Input { name: names[index], output, is_earlier: index + earlier >= names.len() }
         });
         compose(&utf16(template), inputs.collect(), options)

@@ -1,7 +1,7 @@
 //! The guarantees of `Keep::Json`: what crosses is JSON, in which every value is at its own path or is counted.
 
 use super::decoded;
-use chain_handoff::{CaptureOptions, ComposeOptions, Input, Keep, Output, Source, compose};
+use chain_handoff::{CaptureOptions, ComposeOptions, Content, Input, Keep, Output, compose};
 use serde_json::Value;
 
 /// Whether `text` is one JSON value. Where serde_json is stricter than the grammar, it is not known.
@@ -14,7 +14,7 @@ fn is_json(text: &str) -> Option<bool> {
 /// Checks that `bytes` get the warning if they are not JSON, and no warning about their syntax if they are.
 pub fn check_warning(bytes: &Vec<u8>) {
     let each = CaptureOptions { keep: Some(Keep::Json), ..Default::default() };
-    let input = Input { name: "a", output: Output::Whole(Source::Bytes(bytes)), is_earlier: false };
+    let input = Input { name: "a", output: Output::Whole(Content::Bytes(bytes)), is_earlier: false };
     let composed = compose(&Vec::new(), vec![input], &ComposeOptions { each, ..Default::default() }).expect("a task");
     let warning = composed.warnings.iter().find(|warning| warning.code == "WARN_HANDOFF_NOT_JSON");
     let text = decoded(bytes);

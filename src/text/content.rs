@@ -64,14 +64,14 @@ impl Bytes for Vec<u8> {
 
 /// An output, or a chunk of one.
 #[derive(Clone, Copy)]
-pub enum Source<'a> {
+pub enum Content<'a> {
     /// A string.
     Text(&'a dyn Text),
     /// A byte array.
     Bytes(&'a dyn Bytes),
 }
 
-impl Source<'_> {
+impl Content<'_> {
     /// The length in units or in bytes.
     pub(crate) fn items(self) -> u64 {
         match self {
@@ -98,10 +98,10 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    /// Passes the bytes of `source` to `sink`.
-    pub fn write(&mut self, source: Source, sink: Sink) -> Result<()> {
-        match source {
-            Source::Bytes(bytes) => {
+    /// Passes the bytes of `content` to `sink`.
+    pub fn write(&mut self, content: Content, sink: Sink) -> Result<()> {
+        match content {
+            Content::Bytes(bytes) => {
                 let mut piece = Vec::new();
                 for start in (0..bytes.size()).step_by(BYTE_PIECE) {
                     self.finish(sink)?;
@@ -109,7 +109,7 @@ impl Encoder {
                     sink(&piece)?;
                 }
             }
-            Source::Text(text) => {
+            Content::Text(text) => {
                 let items = text.units();
                 let (mut units, mut utf8) = (Vec::new(), vec![0; 3 * (items.min(PIECE) + 1)]);
                 for start in (0..items).step_by(PIECE) {
