@@ -169,23 +169,27 @@ export interface CaptureOptions {
   maxInputBytes?: number | undefined;
   /**
    * What is kept of a long input. Default: `"tail"`.
+   * - `"auto"`: whatever suits its {@link Format}. It turns `clean` on, and `compact` for a log.
    * - `"tail"`, `"head"`: its end, or its start.
    * - `"ends"`: a quarter from its start, and the rest from its end.
    * - `"relevant"`: the lines that matter most, such as failures with their traces, with a tagged line for each gap.
-   *   An answer in Markdown is cut by its sections, and a diff by its files.
+   *   Lines of other formats are chosen as with `"auto"`.
    * - `"json"`: the parts of one JSON value that matter most, as JSON, with a tagged string for each gap.
    */
-  keep?: "tail" | "head" | "ends" | "relevant" | "json" | undefined;
-  /** Up to 256 literal terms whose lines rank above all others. Case counts. Needs `"relevant"` or `"json"`. */
+  keep?: "auto" | "tail" | "head" | "ends" | "relevant" | "json" | undefined;
+  /** Up to 256 literal terms whose lines rank above all others. Case counts. Needs a `keep` that chooses. */
   match?: readonly string[] | undefined;
   /** The opposite of `match`, with the same limits: lines with these terms, and the blocks under them, come last. */
   ignore?: readonly string[] | undefined;
   /**
    * When lines are chosen, take off their timestamps and other prefixes, name each source once, and shorten the lines
-   * for gaps. Needs `keep: "relevant"`. Default: false.
+   * for gaps. Needs `keep: "auto"` or `"relevant"`. Default: true with `"auto"`, and otherwise false.
    */
   compact?: boolean | undefined;
-  /** Keep only what a person would have read in a terminal: no colours, and the last frame of a bar. Default: false. */
+  /**
+   * Keep only what a person would have read in a terminal: no colours, and the last frame of a bar. Default: true with
+   * `keep: "auto"`, and otherwise false.
+   */
   clean?: boolean | undefined;
   /** The width of the terminal that the output was written to, from 2 to 8,192. Needs `clean`. Default: unknown. */
   columns?: number | undefined;
@@ -265,6 +269,10 @@ export interface Composed {
   warnings: Problem[];
 }
 
+/** What `keep: "auto"` can take an output to be. What it does not know is a `"log"`. */
+export type Format =
+  "log" | "markdown" | "diff" | "code" | "matches" | "paths" | "table" | "json" | "json-lines" | "binary";
+
 /** What crossed of one input. */
 export interface InputReport {
   /** Its name; `previous` for a single output. */
@@ -275,6 +283,8 @@ export interface InputReport {
   keptBytes: number;
   /** Whether any of its text is missing from the task. Cleaning alone does not make it so. */
   truncated: boolean;
+  /** With `keep: "auto"`, what it was taken to be, if it had to be cut. */
+  format?: Format;
   /** The absolute path of the file that holds all of it, if the task names one. */
   path?: string;
   /** Present if its step stopped early. */

@@ -120,10 +120,24 @@ addon.setup({
 
   maxStringLength: () => host?.getBuiltinModule?.("node:buffer").constants.MAX_STRING_LENGTH ?? 2 ** 29 - 24,
 
-  /** @type {(list: InputReport[], name: string, totalBytes: number, keptBytes: number, truncated: boolean, path: string | null, incomplete: boolean, exitCode: number | null, signalCode: string | null, defused: number | null, redacted: number | null) => void} */
-  addReport(list, name, totalBytes, keptBytes, truncated, path, incomplete, exitCode, signalCode, defused, redacted) {
+  /** @type {(list: InputReport[], name: string, totalBytes: number, keptBytes: number, truncated: boolean, path: string | null, incomplete: boolean, exitCode: number | null, signalCode: string | null, defused: number | null, redacted: number | null, format: InputReport["format"] | null) => void} */
+  addReport(
+    list,
+    name,
+    totalBytes,
+    keptBytes,
+    truncated,
+    path,
+    incomplete,
+    exitCode,
+    signalCode,
+    defused,
+    redacted,
+    format,
+  ) {
     /** @type {InputReport} */
     const report = { name, totalBytes, keptBytes, truncated };
+    if (format) report.format = format;
     if (path) report.path = path;
     if (incomplete) report.incomplete = true;
     if (exitCode !== null) report.exitCode = exitCode;

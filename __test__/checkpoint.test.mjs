@@ -31,7 +31,7 @@ const COPIES = {
 };
 
 describe.each(Object.entries(COPIES))("through %s", (_, copy) => {
-  test.each(["tail", "head", "ends", "relevant"])("an ended Capture composes to the same task (%s)", (keep) => {
+  test.each(["tail", "head", "ends", "relevant", "auto"])("an ended Capture composes to the same task (%s)", (keep) => {
     for (const chunks of [[LOG], [], [Buffer.from("short \xff\n".repeat(400), "latin1")]]) {
       const capture = captureOf(chunks, { keep, clean: true, defuse: true, spillDir: scratchDir() });
       for (const options of [{}, { maxBytes: 1500 }, { quarantine: true }]) {
@@ -62,12 +62,15 @@ const samplesOf = (version) =>
 const SAMPLES = samplesOf(1);
 
 // A test in src/excerpt/saved.rs checks that every field of them is read. Which of the stored lines cross may improve.
-describe.each([1, 2, 3])("version %i still opens whole", (version) => {
+describe.each([1, 2, 3, 4])("version %i still opens whole", (version) => {
   test.each(Object.entries(samplesOf(version)))("%s", (_, { saved, composed }) => {
     const [{ output }, now] = [saved[KEY], JSON.parse(comparable(saved))];
     const stored = output.spans.flatMap(({ line }) => line ?? []);
     const isChoice = stored.length > 0 && composed.inputs[0].truncated;
-    const facts = (result) => (isChoice ? [{ ...result.inputs[0], keptBytes: 0 }, result.warnings] : result);
+    const facts = ({ task, inputs: [report], warnings }) => [
+      isChoice ? { ...report, keptBytes: 0 } : [task, report],
+      warnings.map(({ code }) => code),
+    ];
     expect([saved[KEY].version, facts(now)]).toEqual([version, facts(composed)]);
 
     const whole = stored.filter(({ clip, text }) => !clip && text.length < 100);
@@ -100,6 +103,6 @@ describe("ERR_HANDOFF_CHECKPOINT", () => {
   });
 
   test("for a later version, with the cure", () => {
-    expect(refusal({ version: 4, anything: [] })).toMatch(/version 4.*Upgrade/);
+    expect(refusal({ version: 5, anything: [] })).toMatch(/version 5.*Upgrade/);
   });
 });

@@ -88,17 +88,27 @@ test.each([false, true])("one line of 2 GB from a real child adds under 16 MB (c
   expect(task).toContain("xxxEND\n[grants");
 });
 
+const auto = (format, start = "") => ({ keep: "auto", format, start });
+
 test.each([
+  ["1 GB of code", 1e9, "  function XXXXXXXX(door) { throw new Error('error: closed'); }", auto("code")],
+  ["matches in a million files", 3e8, "src/XXXXXXXX.c:41:throw('error: closed');", auto("matches")],
+  ["a million folders", 3e7, "./src/XXXXXXXX/kiln.c", auto("paths")],
+  ["a million rows", 3e8, 'XXXXXXXX,fired,"error: closed"', auto("table", "pot,state,note\n")],
+  ["a million records", 3e8, '{"id":"XXXXXXXX","state":"error: closed"}', auto("json-lines")],
+  ["a million sections", 3e8, "## XXXXXXXX has an error: it is closed", auto("markdown")],
   ["1 GB of different errors", 1e9, "kiln.c:41: error: the door of XXXXXXXX is undeclared in this scope", {}],
   ["a million sources in prefixes", 3e8, "XXXXXXXX\t10:00:00   error: the door is undeclared", { compact: true }],
   ["a million sources in envelopes", 3e8, '{"job":"XXXXXXXX","out":"  error: no door\\n"}', { compact: true }],
-])('%s add under 30 MB with keep: "relevant"', { timeout: 600_000 }, (_, size, start, options) => {
+])("%s add under 30 MB when lines are chosen", { timeout: 600_000 }, (_, size, start, options) => {
   const { added, report, lines } = isolated(
     ({ Capture, compose }, args) => {
       const line = `${args.start.replace("error:", `error: ${"and so it cannot be opened, ".repeat(8)}`)}\n`;
       const [chunk, name] = [Buffer.alloc(1000 * line.length, line), line.indexOf("X")];
       let count = 0;
+      const { format: _format, start: header = "", ...own } = args.options;
       const feed = (capture, bytes) => {
+        capture.write(header);
         while (capture.totalBytes < bytes) {
           for (let at = name; at < chunk.length; at += line.length, count++) {
             for (let digit = 0; digit < 8; digit++) chunk[at + digit] = 103 + ((count >> (4 * digit)) & 15);
@@ -110,13 +120,13 @@ test.each([
       };
       feed(new Capture(), 1e7);
       const before = process.resourceUsage().maxRSS;
-      const { inputs } = compose("", feed(new Capture({ keep: "relevant", ...args.options }), args.size));
+      const { inputs } = compose("", feed(new Capture({ keep: "relevant", ...own }), args.size));
       return { added: (process.resourceUsage().maxRSS - before) * 1024, report: inputs[0], lines: count };
     },
     { argument: { size, start, options } },
   );
   expect(added).toBeLessThan(30 * MB);
-  expect([report.totalBytes >= size, lines > 1e6]).toEqual([true, true]);
+  expect([report.totalBytes >= size, lines > 1e6, report.format]).toEqual([true, true, options.format]);
 });
 
 test("100 MB of secrets, and then one of 100 MB, add under 30 MB with redact", { timeout: 600_000 }, () => {

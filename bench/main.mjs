@@ -7,7 +7,7 @@ import { loadReference } from "./reference.mjs";
 
 /** @typedef {{ reference?: import("./reference.mjs").Reference, logFolder?: string }} Given */
 
-const SECTIONS = ["fence", "load", "compose", "capture", "clean", "relevant", "json", "wasm"];
+const SECTIONS = ["fence", "load", "compose", "capture", "clean", "relevant", "auto", "json", "wasm"];
 
 const args = process.argv.slice(2);
 const chosen = args.filter((arg) => SECTIONS.includes(arg));

@@ -1,6 +1,7 @@
 //! Scores the choice of lines, or explains it. docs/architecture.md says how to use it.
 
 mod corpus;
+mod formats;
 #[cfg(test)]
 mod tests;
 
@@ -25,10 +26,9 @@ fn compact() -> CaptureOptions {
     CaptureOptions { compact: Some(true), ..keeping(Keep::Relevant) }
 }
 
-/// The options with which `text` is explained. `"json"` reads any other text as `"relevant"` does.
-fn options_for(text: &str, budget: usize) -> CaptureOptions {
-    let keep = if text.starts_with(['{', '[']) { Keep::Json } else { Keep::Relevant };
-    CaptureOptions { max_input_bytes: Some(budget), ..keeping(keep) }
+/// The options with which a text is explained.
+fn options_for(budget: usize) -> CaptureOptions {
+    CaptureOptions { max_input_bytes: Some(budget), ..keeping(Keep::Auto) }
 }
 
 /// `path` as it was meant in the folder where npm was run.
@@ -40,9 +40,12 @@ fn print_scores(folder: &Path) -> Result<()> {
     let logs = corpus::load(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
     println!("{} outputs in {}: whole / none / recall, in %", logs.len(), folder.display());
     println!("{:10}{}", "", BUDGETS.map(|budget| format!("{:24}", format!("{} KiB", budget / 1024))).concat());
-    for (name, options) in
-        [("tail", keeping(Keep::Tail)), ("relevant", keeping(Keep::Relevant)), ("compact", compact())]
-    {
+    for (name, options) in [
+        ("tail", keeping(Keep::Tail)),
+        ("relevant", keeping(Keep::Relevant)),
+        ("compact", compact()),
+        ("auto", keeping(Keep::Auto)),
+    ] {
         let scores = BUDGETS.map(|budget| Score::of(&logs, &options, budget));
         let cells =
             scores.map(|Score { whole, none, recall }| format!("{:24}", format!("{whole} / {none} / {recall}")));
@@ -51,9 +54,19 @@ fn print_scores(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Prints how many of the recordings of each format are taken for each.
+fn print_formats() -> Result<()> {
+    let mut counts = std::collections::BTreeMap::<_, usize>::new();
+    for recording in formats::load()? {
+        *counts.entry((recording.format.clone(), formats::taken_for(&recording.bytes))).or_default() += 1;
+    }
+    counts.iter().for_each(|((format, taken_for), count)| println!("{count:3} of {format} are taken for {taken_for}"));
+    Ok(())
+}
+
 fn print_explanation(file: &str, budget: usize) -> Result<()> {
     let text = corpus::cleaned(std::fs::read(given(file)).map_err(|error| format!("{file}: {error}"))?)?;
-    let table = explain::explain(&text, &options_for(&text, budget)).map_err(|error| error.message)?;
+    let table = explain::explain(&text, &options_for(budget)).map_err(|error| error.message)?;
     // A reader such as `head` may stop early, and that is no failure.
     _ = write!(std::io::stdout(), "The rows with * cross in {budget} bytes. {table}");
     Ok(())
@@ -61,7 +74,10 @@ fn print_explanation(file: &str, budget: usize) -> Result<()> {
 
 fn run(args: &[&str]) -> Result<()> {
     match args {
-        [] => ["corpus", "documents"].iter().try_for_each(|name| print_scores(&own_set(name))),
+        [] => ["corpus", "documents"]
+            .iter()
+            .try_for_each(|name| print_scores(&own_set(name)))
+            .and_then(|()| print_formats()),
         ["--explain", file] => print_explanation(file, BUDGETS[0]),
         ["--explain", file, bytes] => print_explanation(file, bytes.parse().map_err(|_| USAGE)?),
         _ if args.iter().any(|arg| arg.starts_with('-')) => Err(USAGE.into()),

@@ -65,12 +65,12 @@ pub struct Limits {
 
 impl Limits {
     pub fn case(&self, clean: bool) -> Case {
-        let keeps = [Keep::Tail, Keep::Head, Keep::Ends, Keep::Relevant, Keep::Json];
+        let keeps = [Keep::Tail, Keep::Head, Keep::Ends, Keep::Relevant, Keep::Json, Keep::Auto];
         let keep = keeps[usize::from(self.keep) % keeps.len()];
         let each = CaptureOptions {
             max_input_bytes: self.max_input_bytes.map(|bytes| 256 + usize::from(bytes)),
             keep: Some(keep),
-            compact: Some(keep == Keep::Relevant && self.keep & 16 != 0),
+            compact: Some(matches!(keep, Keep::Relevant | Keep::Auto) && self.keep & 16 != 0),
             ignore: (keep.chooses() && self.keep & 32 != 0).then(|| vec!["a".into()]),
             terms: (keep.chooses() && self.keep & 64 != 0).then(|| vec!["b".into(), "\"é".into()]),
             clean: Some(clean),

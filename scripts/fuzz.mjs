@@ -41,6 +41,13 @@ function fixedInputs(count) {
 for (const [target, count] of Object.entries(TARGETS)) {
   const how = seconds ? ["--", `-max_total_time=${seconds}`] : [fixedInputs(count), "--", "-runs=0"];
   // With no sanitizer, cargo-fuzz works on stable Rust. The core has no unsafe code for one to check.
-  run(join(folder, "bin/cargo-fuzz"), ["run", "--sanitizer=none", target, ...how, "-verbosity=0"]);
+  run(join(folder, "bin/cargo-fuzz"), [
+    "run",
+    "--sanitizer=none",
+    "--codegen-units=16",
+    target,
+    ...how,
+    "-verbosity=0",
+  ]);
   console.log(`fuzz ${target}: no failure`);
 }

@@ -59,6 +59,7 @@ mod node;
 mod generators;
 
 pub use capture::{Capture, Output};
+pub use choose::Format;
 #[doc(hidden)]
 pub use choose::explain;
 pub use ending::Ending;

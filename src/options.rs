@@ -25,12 +25,14 @@ pub enum Keep {
     Relevant,
     /// The parts of a JSON value that matter most, as JSON. Of any other text, the same as [`Keep::Relevant`].
     Json,
+    /// Whatever suits the [format](crate::Format) that the output turns out to have. It implies `clean` and `compact`.
+    Auto,
 }
 
 impl Keep {
     /// Whether it chooses from all of an output, as against keeping its ends.
     pub fn chooses(self) -> bool {
-        matches!(self, Self::Relevant | Self::Json)
+        matches!(self, Self::Relevant | Self::Json | Self::Auto)
     }
 }
 
@@ -54,7 +56,7 @@ pub struct CaptureOptions {
     pub terms: Option<Vec<String>>,
     /// With a `keep` that chooses, terms whose lines, and the blocks under those, rank below all others.
     pub ignore: Option<Vec<String>>,
-    /// With [`Keep::Relevant`], whether to take the wrappers off chosen lines, and to shorten the lines for gaps.
+    /// With [`Keep::Relevant`] or [`Keep::Auto`], whether to take the wrappers off chosen lines, and to shorten the lines for gaps.
     pub compact: Option<bool>,
     /// Whether to apply and remove terminal control sequences.
     pub clean: Option<bool>,
@@ -106,6 +108,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The settings that `options` ask for, with a default for each that they leave open.
+    pub fn of(options: &CaptureOptions) -> Result<Self> {
+        Self { clean: options.keep == Some(Keep::Auto), ..Self::default() }.with(options)
+    }
+
     /// These settings, with those that `options` give in their place.
     pub fn with(&self, options: &CaptureOptions) -> Result<Self> {
         let (keep, clean) = (options.keep.unwrap_or(self.keep), options.clean.unwrap_or(self.clean));
@@ -115,10 +122,11 @@ impl Settings {
         };
         let for_choosing = [("match", options.terms.is_some()), ("ignore", options.ignore.is_some())];
         if let Some((name, _)) = for_choosing.iter().find(|(_, is_given)| *is_given && !keep.chooses()) {
-            return Err(invalid(&format!("The \"{name}\" option needs keep: \"relevant\" or \"json\".")));
+            return Err(invalid(&format!("The \"{name}\" option needs keep: \"auto\", \"relevant\" or \"json\".")));
         }
-        if options.compact == Some(true) && keep != Keep::Relevant {
-            return Err(invalid("The \"compact\" option needs keep: \"relevant\"."));
+        let can_compact = matches!(keep, Keep::Relevant | Keep::Auto);
+        if options.compact == Some(true) && !can_compact {
+            return Err(invalid("The \"compact\" option needs keep: \"auto\" or \"relevant\"."));
         }
         if matches!(&options.defuse, Some(Defuse::On(tokens)) if tokens.len() > MAX_OWN_TOKENS) {
             return Err(invalid(&format!("The \"defuse\" option takes at most {MAX_OWN_TOKENS} tokens.")));
@@ -133,7 +141,9 @@ impl Settings {
             keep,
             terms: terms(&options.terms, &self.terms),
             ignore: terms(&options.ignore, &self.ignore),
-            compact: options.compact.unwrap_or(self.compact && keep == Keep::Relevant),
+            compact: options
+                .compact
+                .unwrap_or((self.compact && can_compact) || (keep == Keep::Auto && self.keep != keep)),
             clean,
             columns: options.columns.or(self.columns.filter(|_| clean)),
             defuse: match &options.defuse {
@@ -213,7 +223,7 @@ impl Settings {
 
     /// With `redact`, the stage for that. Making one takes time, and a copy of it does not.
     pub fn redactor(&self) -> Option<Redactor> {
-        self.redact.map(|_| self.secrets.redactor(self.keep == Keep::Json))
+        self.redact.map(|_| self.secrets.redactor(matches!(self.keep, Keep::Json | Keep::Auto)))
     }
 
     /// These settings, for text that has been through their stages already.
@@ -265,6 +275,6 @@ fn invalid(message: &str) -> Error {
 impl CaptureOptions {
     /// Fails unless they go together. Reading an output checks that too, beside what a capture has set.
     pub(crate) fn check(&self) -> Result<()> {
-        Settings::default().with(self).map(drop)
+        Settings::of(self).map(drop)
     }
 }

@@ -114,7 +114,7 @@ test("the model receives each task byte for byte, through a NUL, a 2 MiB answer 
   const before = { plan: [], build: ["plan"], review: ["plan"], judge: ["build", "review"] };
   const spillDir = scratchDir();
   function outputOf(name) {
-    const capture = new Capture({ keep: "relevant", redact: true, spillDir });
+    const capture = new Capture({ keep: "auto", redact: true, spillDir });
     // pi prints a line break after its answer.
     capture.write(`${answers[name]}\n`);
     capture.end({ exitCode: 0 });

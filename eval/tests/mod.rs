@@ -3,10 +3,10 @@
 mod cases;
 
 use crate::corpus::{self, BUDGETS, Labelled, Score};
-use crate::{compact, keeping, options_for, own_set};
+use crate::{compact, formats, keeping, options_for, own_set};
 use cases::{Case, cases, outputs};
-use chain_handoff::Keep;
 use chain_handoff::explain::{Tunable, Weights, crossing, explain};
+use chain_handoff::{CaptureOptions, Keep};
 
 /// Whole and recall at each budget. Raise them when a change does better.
 const FLOORS: [(f64, f64); 3] = [(93.3, 98.2), (100.0, 100.0), (100.0, 100.0)];
@@ -16,13 +16,17 @@ fn logs() -> Vec<Labelled> {
     corpus::load(&own_set("corpus")).expect("the corpus")
 }
 
+fn relevant(budget: usize) -> CaptureOptions {
+    CaptureOptions { max_input_bytes: Some(budget), ..keeping(Keep::Relevant) }
+}
+
 fn crossed(text: &str, weights: &Weights, budgets: &[usize]) -> Vec<String> {
-    crossing(text, &options_for(text, budgets[budgets.len() - 1]), weights, false, budgets).expect("sound options")
+    crossing(text, &relevant(budgets[budgets.len() - 1]), weights, false, budgets).expect("sound options")
 }
 
 fn failing(cases: &[Case], weights: &Weights) -> Vec<&'static str> {
     let fails = |case: &&Case| {
-        let options = options_for(&case.text, case.budget);
+        let options = relevant(case.budget);
         !case.holds(
             &crossing(&case.text, &options, weights, case.has_succeeded, &[case.budget]).expect("sound options")[0],
         )
@@ -34,7 +38,9 @@ fn failing(cases: &[Case], weights: &Weights) -> Vec<&'static str> {
 fn no_score_falls_below_its_floor() {
     let logs = logs();
     assert!(logs.iter().all(|log| log.recall(&log.log) == 1.0), "a label is not in its log");
-    for (options, floors) in [(keeping(Keep::Relevant), FLOORS), (compact(), COMPACT_FLOORS)] {
+    for (options, floors) in
+        [(keeping(Keep::Relevant), FLOORS), (compact(), COMPACT_FLOORS), (keeping(Keep::Auto), COMPACT_FLOORS)]
+    {
         for (budget, (whole, recall)) in BUDGETS.into_iter().zip(floors) {
             let score = Score::of(&logs, &options, budget);
             assert!(score.whole >= whole && score.recall >= recall, "{score:?} at {budget}");
@@ -46,6 +52,28 @@ fn no_score_falls_below_its_floor() {
 fn every_label_of_the_documents_crosses_in_4_kib() {
     let documents = corpus::load(&own_set("documents")).expect("the documents");
     assert_eq!(Score::of(&documents, &keeping(Keep::Relevant), 4096).whole, 100.0);
+}
+
+#[test]
+fn every_recording_is_taken_for_its_format_however_it_is_dressed() {
+    // Names with no folder and no extension could be any words.
+    const KNOWN_MISREADS: [&str; 1] = ["ls.out as it is: log"];
+    let mut misread = Vec::new();
+    for formats::Recording { name, format, bytes } in formats::load().expect("the recordings") {
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        let mut variants = vec![("as it is", bytes)];
+        if format != "binary" && !text.contains('\x1B') {
+            let dressed = [
+                ("under a title", format!("What the step found\nMade on 2 January\n\n{text}")),
+                ("with CRLF and a byte order mark", format!("\u{FEFF}{}", text.replace('\n', "\r\n"))),
+                ("in a fence", format!("Here it is:\n\n`````\n{}\n`````\n", text.trim_end())),
+            ];
+            variants.extend(dressed.map(|(how, text)| (how, text.into_bytes())));
+        }
+        let wrong = variants.iter().find(|(_, bytes)| formats::taken_for(bytes) != format);
+        misread.extend(wrong.map(|(how, bytes)| format!("{name} {how}: {}", formats::taken_for(bytes))));
+    }
+    assert_eq!(misread, KNOWN_MISREADS);
 }
 
 #[test]
@@ -65,10 +93,14 @@ fn every_weight_matters() {
     };
     let documents =
         corpus::load(&own_set("documents")).expect("the documents").into_iter().map(|document| document.log);
-    let others = Vec::from_iter(documents.chain(outputs()).chain(cases.iter().map(|case| case.text.clone())));
+    let recordings =
+        formats::load().expect("the recordings").into_iter().filter(|recording| recording.format != "binary");
+    let recordings = recordings.map(|recording| corpus::cleaned(recording.bytes).expect("text"));
+    let others =
+        Vec::from_iter(documents.chain(outputs()).chain(recordings).chain(cases.iter().map(|case| case.text.clone())));
     let choice = |text: &str, weights: &Weights| {
-        let mut options = options_for(text, 32_768);
-        (options.terms, options.compact) = (Some(vec!["lost lid".into()]), Some(options.keep == Some(Keep::Relevant)));
+        let mut options = options_for(32_768);
+        options.terms = Some(vec!["lost lid".into()]);
         crossing(text, &options, weights, false, &[512, 2048, 8192, 32_768]).expect("sound options")
     };
     let choices = |weights: Weights| others.iter().map(move |text| choice(text, &weights));
@@ -91,7 +123,7 @@ fn every_weight_matters() {
 #[test]
 fn an_explanation_has_the_format_and_each_candidate_with_its_fate() {
     let rows_of = |text: &str| {
-        let table = explain(text, &options_for(text, 256)).expect("sound options");
+        let table = explain(text, &options_for(256)).expect("sound options");
         Vec::from_iter(table.lines().map(|row| Vec::from_iter(row.split_whitespace()).join(" ")))
     };
     let steps = String::from_iter((0..99).map(|at| format!("step {at}\n")));

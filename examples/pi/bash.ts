@@ -23,14 +23,7 @@ export default function bashExtension(pi: agent.ExtensionAPI): void {
 
     async execute(id, input, signal, onUpdate, ctx) {
       const spillDir = (folder ??= mkdtempSync(join(tmpdir(), "pi-bash-")));
-      const capture = new Capture({
-        keep: "relevant",
-        clean: true,
-        redact: true,
-        salvage: true,
-        maxInputBytes,
-        spillDir,
-      });
+      const capture = new Capture({ keep: "auto", redact: true, salvage: true, maxInputBytes, spillDir });
       const { shellCommandPrefix: commandPrefix } = pi.getSettings();
       const shellPath = agent.SettingsManager.inMemory(pi.getSettings()).getShellPath();
       // pi runs the command as it always does, but only the Capture gets the output.

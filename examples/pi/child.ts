@@ -72,7 +72,7 @@ export async function runChild(
   // pi waits for ever on an open stdin.
   const options = { cwd: ctx.cwd, env: await environment(ctx), signal };
   const child = spawn(process.execPath, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
-  return Capture.from(child, { keep: "relevant", redact: true, spillDir, salvage: true, signal });
+  return Capture.from(child, { keep: "auto", redact: true, spillDir, salvage: true, signal });
 }
 
 /** Why the step that left `output` failed, if it did. */

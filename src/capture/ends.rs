@@ -75,7 +75,7 @@ fn extent(reach: usize, keep: Keep) -> (usize, usize) {
     match keep {
         Keep::Tail => (0, reach + MARGIN),
         Keep::Head => (reach + MARGIN, 0),
-        Keep::Ends | Keep::Relevant | Keep::Json => (reach / 4 + MARGIN, reach + MARGIN),
+        Keep::Ends | Keep::Relevant | Keep::Json | Keep::Auto => (reach / 4 + MARGIN, reach + MARGIN),
     }
 }
 

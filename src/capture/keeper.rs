@@ -1,12 +1,13 @@
 //! Takes a decoded stream, and keeps what a task or a reader could want of it.
 
 use super::ends::{self, MARGIN};
-use crate::choose::{Chooser, Weights, json_fault};
+use crate::choose::{Chooser, Ranked, Weights, json_fault};
 use crate::ending::Ending;
 use crate::error::Result;
 use crate::excerpt::{Ends, Excerpt};
 use crate::options::{Keep, Settings};
 use crate::spill::{Recorder, Spill};
+use crate::stream::binary::Controls;
 use crate::stream::doubt::{Doubt, SAMPLE};
 use crate::stream::redact::Redactor;
 use crate::stream::{Findings, Passage, Pipeline};
@@ -34,6 +35,8 @@ pub struct Keeper {
     /// The bytes that the NULs which have been counted will add, as `␀`.
     added_bytes: u64,
     drops_mark: bool,
+    /// Only `keep: "auto"` counts them.
+    controls: Controls,
 }
 
 impl Keeper {
@@ -45,7 +48,8 @@ impl Keeper {
         let pipeline = settings.needs_every_byte().then(|| Pipeline::new(settings.stages(redactor.clone())));
         let window = Window::new(settings.max_input_bytes + MARGIN);
         Self {
-            drops_mark: settings.keep == Keep::Json,
+            drops_mark: matches!(settings.keep, Keep::Json | Keep::Auto),
+            controls: Controls::default(),
             settings,
             redactor,
             pipeline,
@@ -65,6 +69,9 @@ impl Keeper {
 
     /// Takes bytes that should be UTF-8.
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.settings.keep == Keep::Auto {
+            self.controls.count(bytes);
+        }
         self.pass(Some(bytes))
     }
 
@@ -122,6 +129,7 @@ impl Keeper {
     pub fn finish(mut self, total_bytes: u64, had_bytes: bool) -> Result<(Excerpt, Window)> {
         self.pass(None)?;
         let Findings { mut doubts, defused, redacted } = self.findings(had_bytes)?;
+        let is_binary = self.controls.show_binary() && !doubts.contains(&Doubt::Utf16WithoutMark);
         let Self { settings, recorder, window, chooser, mut raw_lines, added_bytes, ending, .. } = self;
         let (limit, is_within_limit) = (settings.max_input_bytes, window.size() <= settings.max_input_bytes as u64);
         let ends = match settings.keep {
@@ -132,18 +140,25 @@ impl Keeper {
         };
         let has_succeeded = ending.as_ref().is_some_and(Ending::is_success);
         let (ranked, not_json) = match chooser.map(|chooser| chooser.finish(has_succeeded)).transpose()? {
-            Some((_, ranked, not_json)) => (ranked.into(), not_json),
+            Some((ranked, not_json)) => (ranked.into(), not_json),
             None if settings.keep == Keep::Json => (OnceCell::new(), json_fault(&whole_text(&window)?)?),
             None => (OnceCell::new(), None),
         };
         if raw_lines.iter().copied().eq(1..=raw_lines.len() as u64) {
             raw_lines.clear();
         }
-        doubts.extend(not_json.map(Doubt::NotJson));
+        doubts.extend(not_json.map(|fault| Doubt::NotJson(fault.reason)));
+        let not_json_at = not_json.map(|fault| [fault.line, fault.offset]);
         let text_bytes = ends.whole().map_or(window.size() + added_bytes, |whole| utf8_len(whole) as u64);
         let (file, raw) = recorder.finish()?;
-        let empty = Excerpt { file, raw, redacted, raw_lines, ..Excerpt::new(settings, total_bytes) };
-        Ok((Excerpt { ends, ranked, text_bytes, is_within_limit, doubts, defused, ending, ..empty }, window))
+        let empty = Excerpt { file, raw, redacted, raw_lines, not_json_at, ..Excerpt::new(settings, total_bytes) };
+        let mut excerpt = Excerpt { ends, ranked, text_bytes, is_within_limit, doubts, defused, ending, ..empty };
+        if is_binary && total_bytes > limit as u64 {
+            // Cleaning may have left little of it, but that is no text either.
+            (excerpt.ends, excerpt.text_bytes, excerpt.is_within_limit) = (Ends::NONE, total_bytes, false);
+            (excerpt.ranked, excerpt.raw_lines, excerpt.doubts) = (Ranked::BINARY.into(), Vec::new(), Vec::new());
+        }
+        Ok((excerpt, window))
     }
 
     fn findings(&self, had_bytes: bool) -> Result<Findings> {

@@ -34,7 +34,7 @@ pub struct Capture {
 impl Capture {
     /// An open capture. It touches no file until it has more than `max_input_bytes`.
     pub fn new(options: &CaptureOptions) -> Result<Self> {
-        let settings = Settings::default().with(options)?;
+        let settings = Settings::of(options)?;
         let spill = options.spill_dir.as_ref().map(|folder| folder.new_spill()).transpose()?;
         Ok(Self::with(settings, spill))
     }

@@ -40,7 +40,7 @@ impl<'a> Output<'a> {
         Ok(match self {
             Self::Captured(excerpt) if options.keep.unwrap_or(excerpt.keep()).chooses() => 0,
             Self::Captured(excerpt) => excerpt.text_bytes,
-            Self::Whole(_) if Settings::default().with(options)?.needs_every_byte() => 0,
+            Self::Whole(_) if Settings::of(options)?.needs_every_byte() => 0,
             Self::Whole(Content::Text(text)) => text.units() as u64,
             // Two bytes of UTF-16 can give a single byte of text.
             Self::Whole(content) => match encoding(*content)? {
@@ -58,7 +58,7 @@ impl<'a> Output<'a> {
     /// Its excerpt, with enough text for cuts to `reach` bytes or fewer. What `options` leave unsaid, a capture decides.
     pub(crate) fn read(self, name: &str, options: &CaptureOptions, reach: usize) -> Result<Box<Excerpt>> {
         let excerpt = match self {
-            Self::Whole(content) => read_whole(content, Settings::default().with(options)?, reach)?,
+            Self::Whole(content) => read_whole(content, Settings::of(options)?, reach)?,
             Self::Captured(excerpt) => adopt(excerpt, name, options)?,
         };
         with_spill(excerpt, options)
@@ -68,7 +68,7 @@ impl<'a> Output<'a> {
     pub(crate) fn quarantine(self, name: &str, options: &CaptureOptions) -> Result<Box<Excerpt>> {
         let is_captured = matches!(self, Self::Captured(_));
         let mut excerpt = match self {
-            Self::Whole(content) => Box::new(Excerpt::new(Settings::default().with(options)?, content.total_bytes()?)),
+            Self::Whole(content) => Box::new(Excerpt::new(Settings::of(options)?, content.total_bytes()?)),
             Self::Captured(excerpt) => {
                 let redact = CaptureOptions { redact: options.redact.clone(), ..Default::default() };
                 check_redaction(&excerpt, &excerpt.settings.with(&redact)?, name)?;
@@ -118,7 +118,7 @@ fn read_whole(content: Content, settings: Settings, reach: usize) -> Result<Box<
     // Which lines are held depends on the limit, and must be the same as in a capture.
     let reach = if keep.chooses() { limit } else { reach.min(limit) };
     // An output that fits is ranked only if a task has less room, so it can be read as for the tail.
-    let is_plain = !settings.has_stages() && keep != Keep::Json && content.items() <= limit as u64;
+    let is_plain = !settings.has_stages() && keep == Keep::Relevant && content.items() <= limit as u64;
     let is_read_by_ends = !settings.needs_every_byte() || (is_plain && content.total_bytes()? <= limit as u64);
     if !is_read_by_ends || encoding != Encoding::Utf8 {
         let mut capture = Capture::with(Settings { max_input_bytes: reach, ..settings.clone() }, None);
@@ -190,10 +190,10 @@ fn rank_anew(excerpt: Excerpt, settings: Settings) -> Result<Option<Box<Excerpt>
     let mut capture = Capture::with(for_content, None);
     capture.keeper.ending.clone_from(&excerpt.ending);
     capture.write(content)?;
-    let Excerpt { ends, ranked, raw_lines, text_bytes, doubts: found, .. } = capture.end(false)?;
+    let Excerpt { ends, ranked, raw_lines, not_json_at, text_bytes, doubts: found, .. } = capture.end(false)?;
     let others = excerpt.doubts.iter().copied().filter(|doubt| !doubt.is_about_json());
     let doubts = others.chain(found.into_iter().filter(Doubt::is_about_json)).collect();
-    Ok(Some(Box::new(Excerpt { settings, ends, ranked, raw_lines, text_bytes, doubts, ..excerpt })))
+    Ok(Some(Box::new(Excerpt { settings, ends, ranked, raw_lines, not_json_at, text_bytes, doubts, ..excerpt })))
 }
 
 /// Passes to `sink` what the file of a whole output holds: its bytes, or with `redact` its finished text, as a capture's

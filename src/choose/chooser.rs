@@ -4,14 +4,15 @@
 //! themselves to be a log, before that is full, and are then read once. A longer one is given to the reader that is
 //! likeliest by then. The backlog goes on holding its latest batches, in case it turns out to be a log after all.
 
-use super::formats::{Context, Detector, Format, Reader, Weights};
+use super::Format;
+use super::formats::{Context, Detector, Reader, Weights};
 use super::lines::clipper::Clipper;
 use super::lines::find::Finder;
 use super::lines::split::{Batch, Splitter};
 use super::render::Ranked;
 use crate::error::Result;
 use crate::options::{Keep, Settings};
-use crate::stream::doubt::NotJson;
+use crate::stream::doubt::JsonFault;
 use crate::stream::redact::Redactor;
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -33,7 +34,7 @@ pub struct Chooser {
     log: Option<Box<dyn Reader>>,
     /// Whether it is settled that the text is a log.
     is_log: bool,
-    not_json: Option<NotJson>,
+    not_json: Option<JsonFault>,
 }
 
 /// The memory of its text, and of a raw number for each line.
@@ -44,14 +45,20 @@ fn memory_of(batch: &Batch) -> usize {
 impl Chooser {
     /// A chooser for shares up to the limit in `settings`. `redactor` is theirs.
     pub fn new(settings: &Settings, weights: Weights, redactor: Option<Redactor>) -> Self {
-        let context = Rc::new(Context::new(settings, weights, redactor));
+        Self::within(
+            Context::new(settings, weights, redactor, |context| Box::new(Self::within(Rc::clone(context)))).into(),
+        )
+    }
+
+    fn within(context: Rc<Context>) -> Self {
         Self {
             splitter: Splitter::new(Clipper::new(context.limit), Finder::new(Rc::clone(&context.matched))),
-            detector: Detector::new(&weights),
+            detector: Detector::new(&context.weights),
             backlog: VecDeque::new(),
             backlog_bytes: 0,
             // Only parsing shows whether a text is JSON, so that reader runs from the start.
-            reader: (settings.keep == Keep::Json).then(|| (Format::Json, Format::Json.reader(&context))),
+            reader: matches!(context.settings.keep, Keep::Json | Keep::Auto)
+                .then(|| (Format::Json, Format::Json.reader(&context))),
             log: None,
             is_log: false,
             not_json: None,
@@ -65,21 +72,25 @@ impl Chooser {
         while !text.is_empty() {
             let before = text;
             let batch = self.splitter.fill(&mut text)?;
-            self.read_text(Some(&before[..before.len() - text.len()]))?;
-            batch.map_or(Ok(()), |batch| self.take(batch))?;
+            self.offer_text(Some(&before[..before.len() - text.len()]))?;
+            batch.map_or(Ok(()), |batch| self.take(batch, false))?;
         }
         Ok(())
     }
 
-    /// Ends the text. Returns its format, all that could cross of it, and why it is not JSON if it should be.
+    /// Ends the text. Returns all that could cross of it, and why it is not JSON if it should be.
     /// `has_succeeded` says that the process which wrote it exited with 0.
-    pub fn finish(mut self, has_succeeded: bool) -> Result<(Format, Ranked, Option<NotJson>)> {
-        self.read_text(None)?;
+    pub fn finish(mut self, has_succeeded: bool) -> Result<(Ranked, Option<JsonFault>)> {
+        self.offer_text(None)?;
         let last = self.splitter.finish();
-        self.take(last)?;
+        // A run ends with its verdict, and the last batch can be very short.
+        if let Some((before_last, _)) = self.backlog.back().filter(|_| !self.is_json() && self.detector.has_skipped()) {
+            self.detector.read(before_last, true);
+        }
+        self.take(last, true)?;
         self.start_reader()?;
-        let (format, reader) = self.reader.or(self.log.map(|log| (Format::Log, log))).expect("one has been started");
-        Ok((format, reader.finish(has_succeeded)?, self.not_json))
+        let reader = self.reader.map(|(_, reader)| reader).or(self.log).expect("one has been started");
+        Ok((reader.finish(has_succeeded)?, self.not_json.filter(|_| self.context.settings.keep == Keep::Json)))
     }
 
     fn is_json(&self) -> bool {
@@ -87,19 +98,19 @@ impl Chooser {
     }
 
     /// Gives the reader the next `text`, or else the end. If it gives up, what has waited is looked at afresh.
-    fn read_text(&mut self, text: Option<&str>) -> Result<()> {
+    fn offer_text(&mut self, text: Option<&str>) -> Result<()> {
         let Some((_, reader)) = &mut self.reader else { return Ok(()) };
         let Some(fault) = reader.read_text(text)? else { return Ok(()) };
         // No reader but that of a log has the batches that have left the backlog.
         (self.not_json, self.reader, self.is_log, self.backlog_bytes) = (Some(fault), None, self.log.is_some(), 0);
-        std::mem::take(&mut self.backlog).into_iter().try_for_each(|(batch, _)| self.take(batch))
+        std::mem::take(&mut self.backlog).into_iter().try_for_each(|(batch, _)| self.take(batch, false))
     }
 
-    fn take(&mut self, batch: Batch) -> Result<()> {
+    fn take(&mut self, batch: Batch, is_near_end: bool) -> Result<()> {
         if self.is_log {
             return self.read_as_log(&batch);
         }
-        let is_like_log = !self.is_json() && self.detector.read(&batch);
+        let is_like_log = !self.is_json() && self.detector.read(&batch, is_near_end);
         if let Some((_, reader)) = &mut self.reader {
             reader.read_lines(&batch)?;
         }
@@ -144,5 +155,16 @@ impl Chooser {
 
     fn read_as_log(&mut self, batch: &Batch) -> Result<()> {
         self.log.get_or_insert_with(|| Format::Log.reader(&self.context)).read_lines(batch)
+    }
+}
+
+/// A text inside another is given to a chooser of its own.
+impl Reader for Chooser {
+    fn read_text(&mut self, text: Option<&str>) -> Result<Option<JsonFault>> {
+        self.write(text.unwrap_or_default(), &[]).map(|()| None)
+    }
+
+    fn finish(self: Box<Self>, has_succeeded: bool) -> Result<Ranked> {
+        Ok(Chooser::finish(*self, has_succeeded)?.0)
     }
 }

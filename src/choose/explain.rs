@@ -2,10 +2,10 @@
 
 use super::budget::Selection;
 use super::budget::rank::score_of;
-use super::formats::{Format, Trace};
-use super::{Chooser, Ranked, Tag};
+use super::formats::Trace;
+use super::{Candidates, Chooser, Format, Ranked, Tag};
 use crate::error::Result;
-use crate::options::{CaptureOptions, Settings};
+use crate::options::{CaptureOptions, Keep, Settings};
 use std::fmt::Write;
 
 pub use super::formats::Weights;
@@ -21,9 +21,14 @@ fn choose(
 ) -> Result<(Format, Ranked, Vec<Selection>)> {
     let weights = chooser.context.weights.budget;
     chooser.write(text, &[])?;
-    let (format, ranked, _) = chooser.finish(has_succeeded)?;
+    let (ranked, _) = chooser.finish(has_succeeded)?;
+    let format = ranked.format;
     // No text has a NUL, so that tells a notice apart.
-    let tag = Tag { before: &"\0".repeat(settings.tag_bytes(format == Format::Json)), after: "" };
+    let tag = Tag {
+        before: &"\0".repeat(settings.tag_bytes(format == Format::Json)),
+        after: "",
+        has_counts: settings.keep == Keep::Auto,
+    };
     let order = ranked.order(weights);
     let selections = shares.iter().map(|&share| ranked.select(&order, text.len() as u64, tag, share)).collect();
     Ok((format, ranked, selections))
@@ -37,7 +42,7 @@ pub fn crossing(
     has_succeeded: bool,
     shares: &[usize],
 ) -> Result<Vec<String>> {
-    let settings = Settings::default().with(options)?;
+    let settings = Settings::of(options)?;
     let (_, _, selections) = choose(text, &settings, Chooser::new(&settings, *weights, None), has_succeeded, shares)?;
     let own_lines =
         |shown: &str| shown.lines().filter(|line| !line.starts_with('\0')).flat_map(|line| [line, "\n"]).collect();
@@ -47,17 +52,23 @@ pub fn crossing(
     Ok(selections.iter().zip(shares).map(crossed).collect())
 }
 
+/// What a clean `text` is taken to be.
+pub fn format_of(text: &str, options: &CaptureOptions) -> Result<Format> {
+    let settings = Settings::of(options)?;
+    Ok(choose(text, &settings, Chooser::new(&settings, Weights::DEFAULT, None), false, &[])?.0)
+}
+
 /// The format of a clean `text`, and a table of its candidates: whether each crosses, the score that it had when it was
 /// dropped or the text ended, the row of its parent, and what its reader had noted. It needs debug assertions.
 pub fn explain(text: &str, options: &CaptureOptions) -> Result<String> {
-    let settings = Settings::default().with(options)?;
+    let settings = Settings::of(options)?;
     let chooser = Chooser::new(&settings, Weights::DEFAULT, None);
     let context = chooser.context.clone();
     context.trace.replace(Some(Trace::new()));
     let (format, ranked, selections) = choose(text, &settings, chooser, false, &[settings.max_input_bytes])?;
-    let offset_of = |&index: &usize| match &ranked {
-        Ranked::Lines(lines) => lines[index].offset,
-        Ranked::Values(values) => values[index].offset,
+    let offset_of = |&index: &usize| match &ranked.candidates {
+        Candidates::Lines(lines) => lines[index].offset,
+        Candidates::Json(json) => json.values[index].offset,
     };
     let crossed = Vec::from_iter(selections[0].indexes.iter().map(offset_of));
     let rows = Vec::from_iter(context.trace.take().into_iter().flatten().filter(|((own, _), _)| *own == format));

@@ -6,6 +6,8 @@
 // Each module imports only from those above it.
 mod weights;
 
+mod format;
+
 mod lines;
 
 mod words;
@@ -24,7 +26,10 @@ pub mod explain;
 
 pub use budget::{Candidate, Clip, Order, Selection};
 pub use chooser::Chooser;
+pub use format::Format;
 pub use formats::{Weights, json_fault};
 pub use lines::find::Find;
 pub use lines::shared::SharedText;
-pub use render::{Line, LineAt, Ranked, Repeats, Tag, Value, ValueAt, Wrapper, parents_of};
+pub use render::{
+    Candidates, Inner, JsonText, Line, LineAt, Ranked, Repeats, Tag, Value, ValueAt, Wrapper, parents_of,
+};

@@ -8,7 +8,7 @@ mod saved;
 mod sound;
 mod wire;
 
-use crate::choose::{Chooser, Line, Ranked, Weights};
+use crate::choose::{Candidates, Chooser, Format, Line, Ranked, Weights};
 use crate::ending::Ending;
 use crate::error::{Problem, Result};
 use crate::options::{Keep, Settings};
@@ -46,6 +46,8 @@ pub struct Excerpt {
     /// The secrets that were replaced in all of it.
     pub(crate) redacted: u64,
     pub(crate) doubts: Vec<Doubt>,
+    /// If one of those says that it is not JSON, the line and the offset of the fault.
+    pub(crate) not_json_at: Option<[u64; 2]>,
     pub(crate) file: FileState,
     /// All of a short stream as its file would hold it, for a file that has not been written yet.
     pub(crate) raw: Option<Vec<u8>>,
@@ -96,6 +98,7 @@ impl Excerpt {
             defused: 0,
             redacted: 0,
             doubts: Vec::new(),
+            not_json_at: None,
             file: FileState::Unwanted,
             raw: None,
         }
@@ -110,7 +113,7 @@ impl Excerpt {
         if let Some(whole) = self.ends.whole().filter(|_| self.keep().chooses() && self.ranked.get().is_none()) {
             let mut chooser = Chooser::new(&self.settings, Weights::DEFAULT, self.settings.redactor());
             chooser.write(&to_utf8(whole), &self.raw_lines)?;
-            _ = self.ranked.set(chooser.finish(self.ending.as_ref().is_some_and(Ending::is_success))?.1);
+            _ = self.ranked.set(chooser.finish(self.ending.as_ref().is_some_and(Ending::is_success))?.0);
         }
         Ok(())
     }
@@ -120,25 +123,35 @@ impl Excerpt {
         self.ranked.get().map_or(&[], Ranked::lines)
     }
 
-    /// The first character of its text, if what is chosen of it is JSON.
+    /// What it was taken to be, if it has been ranked.
+    pub(crate) fn format(&self) -> Option<Format> {
+        self.ranked.get().filter(|_| self.keep().chooses()).map(|ranked| ranked.format)
+    }
+
+    /// The first character of its text, if what is chosen of it is JSON with nothing around it.
     pub(crate) fn json_root(&self) -> Option<u8> {
-        match self.ranked.get() {
-            _ if self.keep() != Keep::Json => None,
-            Some(Ranked::Values(values)) => values[0].text.bytes().next(),
-            None if !self.doubts.iter().any(Doubt::is_about_json) => {
+        match self.ranked.get().map(|ranked| &ranked.candidates) {
+            Some(Candidates::Json(json)) if self.is_json() && json.banner.is_empty() && json.trailer.is_empty() => {
+                json.values[0].text.bytes().next()
+            }
+            None if self.is_json() => {
                 self.ends.whole()?.iter().find(|&&unit| unit > u16::from(b' ')).map(|&unit| unit as u8)
             }
             _ => None,
         }
     }
 
+    /// Whether what is chosen of it is JSON.
     pub(crate) fn is_json(&self) -> bool {
-        self.json_root().is_some()
+        let is_sound_json = self.keep() == Keep::Json && !self.doubts.iter().any(Doubt::is_about_json);
+        self.format().map_or(is_sound_json, |format| format == Format::Json)
     }
 
     /// Whether `compact` has taken the wrapper off any of its lines.
     pub(crate) fn has_lost_prefixes(&self) -> bool {
-        self.settings.compact && self.lines().iter().any(|line| line.at.wrapper.is_some())
+        self.settings.compact
+            && self.format() != Some(Format::Matches)
+            && self.lines().iter().any(|line| line.at.wrapper.is_some())
     }
 
     /// Each text that it holds.

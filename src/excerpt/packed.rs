@@ -5,7 +5,7 @@
 
 use super::packed_lines::{pack_lines, unpack_lines};
 use super::{Ends, Excerpt};
-use crate::choose::Ranked;
+use crate::choose::{Candidates, Ranked};
 use crate::error::{Result, reserve};
 
 /// The size of each part of a packed excerpt, in order, or `ABSENT`: the JSON, the lines, the raw numbers of lines that
@@ -23,8 +23,11 @@ impl Excerpt {
         };
         let is_ranked = self.ranked.get().is_some();
         // JSON values stay in the saved form.
-        let lines =
-            if let Some(Ranked::Lines(lines)) = self.ranked.get_mut() { std::mem::take(lines) } else { Vec::new() };
+        let lines = if let Some(Ranked { candidates: Candidates::Lines(lines), .. }) = self.ranked.get_mut() {
+            std::mem::take(lines)
+        } else {
+            Vec::new()
+        };
         let lines = pack_lines(lines)?;
         let raw_lines = (!is_ranked).then_some(size_of_val(&self.raw_lines[..]));
         let json = self.save_without_text();
@@ -64,7 +67,7 @@ impl Excerpt {
         if let Some(numbers) = raw_lines {
             excerpt.ranked.take();
             excerpt.raw_lines = numbers.as_chunks().0.iter().map(|&number| u64::from_le_bytes(number)).collect();
-        } else if let Some(Ranked::Lines(own)) = excerpt.ranked.get_mut() {
+        } else if let Some(Ranked { candidates: Candidates::Lines(own), .. }) = excerpt.ranked.get_mut() {
             *own = unpack_lines(lines.unwrap_or_default())?;
         }
         Ok(excerpt)

@@ -7,8 +7,8 @@ use super::wire;
 use crate::choose::{Line, LineAt, SharedText};
 use crate::error::{Result, reserve};
 
-/// The offset, `number`, `rank` and `parent` of a line, and the size of its text.
-type Fields = [u64; 5];
+/// The offset, `number`, `rank`, `parent` and counts of a line, and the size of its text.
+type Fields = [u64; 6];
 
 /// The `rank` of a line whose text is its JSON, and the `parent` of one that has none.
 const NONE: u64 = u64::MAX;
@@ -21,16 +21,22 @@ pub fn pack_lines(lines: Vec<Line>) -> Result<Vec<u8>> {
     for line in lines {
         let text_start = texts.len();
         let Line { clip, finds, companion, at: LineAt { repeats, wrapper, .. }, .. } = &line;
-        let rank =
-            if clip.is_none() && finds.is_empty() && companion.is_none() && repeats.is_none() && wrapper.is_none() {
-                texts.extend(line.text.as_bytes());
-                line.rank.into()
-            } else {
-                serde_json::to_writer(&mut texts, &wire::Line::of_line(&line)).expect("a line has a JSON form");
-                NONE
-            };
+        let rank = if clip.is_none()
+            && finds.is_empty()
+            && companion.is_none()
+            && repeats.is_none()
+            && wrapper.is_none()
+            && !line.at.is_title
+        {
+            texts.extend(line.text.as_bytes());
+            line.rank.into()
+        } else {
+            serde_json::to_writer(&mut texts, &wire::Line::of_line(&line)).expect("a line has a JSON form");
+            NONE
+        };
+        let counts = u64::from(line.at.counted_before) << 1 | u64::from(line.at.is_counted);
         let fields =
-            [line.offset, line.at.number, rank, line.parent.unwrap_or(NONE), (texts.len() - text_start) as u64];
+            [line.offset, line.at.number, rank, line.parent.unwrap_or(NONE), counts, (texts.len() - text_start) as u64];
         packed.extend(fields.map(u64::to_le_bytes).as_flattened());
     }
     reserve(&mut packed, texts.len())?;
@@ -46,14 +52,23 @@ pub fn unpack_lines(packed: &[u8]) -> Result<Vec<Line>> {
     let (mut lines, mut text_end) = (Vec::new(), 0);
     reserve(&mut lines, numbers.len() / size_of::<Fields>())?;
     for fields in numbers.as_chunks().0.as_chunks().0 {
-        let [offset, number, rank, parent, len]: Fields = fields.map(u64::from_le_bytes);
+        let [offset, number, rank, parent, counts, len]: Fields = fields.map(u64::from_le_bytes);
         let text = texts.part(text_end..text_end + len as usize);
         text_end += text.len();
         lines.push(match u16::try_from(rank) {
             Ok(rank) => Line {
                 rank,
                 parent: (parent != NONE).then_some(parent),
-                ..Line::new(offset, text, LineAt { number, ..Default::default() })
+                ..Line::new(
+                    offset,
+                    text,
+                    LineAt {
+                        number,
+                        is_counted: counts & 1 == 1,
+                        counted_before: (counts >> 1) as u32,
+                        ..Default::default()
+                    },
+                )
             },
             Err(_) => serde_json::from_str(&text).ok().and_then(wire::Line::into_line).expect("the JSON is our own"),
         });

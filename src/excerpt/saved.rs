@@ -4,15 +4,14 @@
 use super::sound::is_sound;
 use super::wire::{self, File, Output, Raw, Saved, Span};
 use super::{Ends, Excerpt};
-use crate::choose::Ranked;
 use crate::error::{Cause, Code, Error, Result, reserve};
 use crate::spill::{Disk, FileState, Spill, SystemDisk};
 use crate::text::convert::{to_utf8, to_utf16};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
-/// Versions 2 and 3 only added optional fields and values, so one reader serves all.
-const VERSION: u64 = 3;
+/// Each version has only added optional fields and values, so one reader serves all.
+const VERSION: u64 = 4;
 
 /// More than the size of the version and the checksum, with their keys.
 const ENVELOPE_BYTES: u64 = 64;
@@ -116,15 +115,8 @@ impl Excerpt {
                 spans.extend((!tail.is_empty()).then(|| Span::Tail(to_utf8(tail))));
             }
         }
-        match self.ranked.get() {
-            Some(Ranked::Lines(lines)) => {
-                spans.extend(lines.iter().map(|line| Span::Line(wire::Line::of_line(line).into())))
-            }
-            Some(Ranked::Values(values)) => {
-                spans.extend(values.iter().map(|value| Span::Line(wire::Line::of_value(value).into())))
-            }
-            None => {}
-        }
+        let (lines, read_as) = self.ranked.get().map(wire::lines_of).unwrap_or_default();
+        spans.extend(lines.into_iter().map(|line| Span::Line(line.into())));
         let raw = self.raw.as_ref().map(|raw| match spans.first() {
             Some(Span::Whole(text)) if text.as_bytes() == raw => Raw::AsText,
             _ => Raw::Base64(BASE64_STANDARD.encode(raw)),
@@ -148,6 +140,8 @@ impl Excerpt {
             spans,
             file,
             raw,
+            not_json_at: self.not_json_at,
+            read_as,
         }
     }
 
@@ -211,10 +205,7 @@ fn restore(saved: Output) -> Result<Option<Excerpt>> {
     });
     let line_in = |span| if let Span::Line(line) = span { Some(*line) } else { None };
     let lines: Option<Vec<_>> = saved.spans.into_iter().skip(end_spans).map(line_in).collect();
-    let ranked = lines.and_then(|lines| match lines.first().is_some_and(|first| first.member.is_some()) {
-        true => lines.into_iter().map(wire::Line::into_value).collect::<Option<_>>().map(Ranked::Values),
-        false => lines.into_iter().map(wire::Line::into_line).collect::<Option<_>>().map(Ranked::Lines),
-    });
+    let ranked = lines.and_then(|lines| wire::ranked_of(lines, saved.read_as));
     let (Some(ranked), false) = (ranked, raw == Some(None)) else { return Ok(None) };
     let file = match saved.file {
         Some(File::Written(path)) => FileState::Written(Spill { path, disk: &SystemDisk }),
@@ -227,6 +218,7 @@ fn restore(saved: Output) -> Result<Option<Excerpt>> {
         ends,
         ranked: ranked.into(),
         raw_lines: Vec::new(),
+        not_json_at: saved.not_json_at,
         total_bytes: saved.total_bytes,
         text_bytes: saved.text_bytes,
         is_within_limit: saved.within_limit,

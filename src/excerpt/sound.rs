@@ -2,7 +2,7 @@
 //! so that proves none of this.
 
 use super::{Ends, Excerpt};
-use crate::choose::{Candidate, Line, Ranked, Value, parents_of};
+use crate::choose::{Candidate, Candidates, Format, JsonText, Line, Ranked, Value, parents_of};
 use crate::options::Keep;
 use crate::spill::Spill;
 use crate::text::Side;
@@ -16,7 +16,7 @@ pub fn is_sound(excerpt: &Excerpt) -> bool {
     let has_its_ends = match (&excerpt.ends, excerpt.keep()) {
         (Ends::Whole(text), _) => utf8_len(text) as u64 == excerpt.text_bytes,
         _ if excerpt.is_within_limit || excerpt.text_bytes <= limit as u64 => false,
-        (Ends::Apart { head, tail }, Keep::Relevant | Keep::Json) => head.is_empty() && tail.is_empty(),
+        (Ends::Apart { head, tail }, Keep::Relevant | Keep::Json | Keep::Auto) => head.is_empty() && tail.is_empty(),
         (Ends::Apart { head, tail }, Keep::Head) => utf8_len(head) > limit && tail.is_empty(),
         (Ends::Apart { head, tail }, Keep::Tail | Keep::Ends) => utf8_len(head) > limit / 4 && utf8_len(tail) > limit,
     };
@@ -29,23 +29,35 @@ pub fn is_sound(excerpt: &Excerpt) -> bool {
         && excerpt.path().is_none_or(Spill::is_ours)
 }
 
-/// Whether the candidates are in order, and reach from the start of the text to its end. Only some `keep`s have any.
+/// Whether it has candidates if and only if it needs them, and those are of a format that its `keep` can give.
 fn has_its_candidates(excerpt: &Excerpt) -> bool {
-    let text_bytes = excerpt.text_bytes;
-    let lines = match excerpt.ranked.get() {
-        Some(Ranked::Values(values)) => {
-            let is_sound = |value: &Value| {
-                let counts = value.at.position.max(value.at.child_count);
-                is_within(value, 1, 0, text_bytes)
-                    && value.at.position > 0
-                    && counts <= MAX_COUNT
-                    && is_one_line(&value.at.key)
-            };
-            let is_tree = || values.is_sorted_by(|a, b| a.offset < b.offset) && parents_of(values).is_some();
-            return excerpt.is_json() && values.iter().all(is_sound) && is_tree();
-        }
-        ranked => ranked.map_or(&[][..], Ranked::lines),
-    };
+    let Some(ranked) = excerpt.ranked.get() else { return false };
+    match (ranked.format, excerpt.keep()) {
+        (Format::Binary, keep) => keep == Keep::Auto && ranked.lines().is_empty(),
+        (Format::Json, keep) => matches!(keep, Keep::Json | Keep::Auto) && covers(ranked, excerpt.text_bytes),
+        (_, keep) if keep.chooses() && excerpt.text_bytes > 0 => covers(ranked, excerpt.text_bytes),
+        _ => ranked.lines().is_empty(),
+    }
+}
+
+/// Whether the candidates are in order, and reach from the start of a text of `text_bytes` to its end.
+fn covers(ranked: &Ranked, text_bytes: u64) -> bool {
+    if let Candidates::Json(JsonText { banner, values, trailer }) = &ranked.candidates {
+        let is_sound = |value: &Value| {
+            is_within(value, 1, 0, text_bytes)
+                && (1..=MAX_COUNT).contains(&value.at.position)
+                && value.at.child_count <= MAX_COUNT
+                && is_one_line(&value.at.key)
+                && value
+                    .at
+                    .inner
+                    .as_ref()
+                    .is_none_or(|inner| inner.text_bytes <= MAX_COUNT && covers(&inner.ranked, inner.text_bytes))
+        };
+        let is_tree = || values.is_sorted_by(|a, b| a.offset < b.offset) && parents_of(values).is_some();
+        return values.iter().all(is_sound) && is_tree() && !banner.contains('\0') && !trailer.contains('\0');
+    }
+    let lines = ranked.lines();
     let is_sound = |line: &Line| {
         let wrapper_bytes = line.at.wrapper.as_ref().map_or(0, |wrapper| wrapper.bytes);
         is_within(line, u128::from(line.repeat_count()) + 1, wrapper_bytes, text_bytes)
@@ -54,12 +66,9 @@ fn has_its_candidates(excerpt: &Excerpt) -> bool {
             && line.source().is_none_or(is_one_line)
     };
     let follows = |pair: &[Line]| pair[0].end() <= pair[1].offset && pair[0].last_number() <= pair[1].at.number;
-    match (lines.first().zip(lines.last()), excerpt.keep().chooses() && text_bytes > 0) {
-        (Some((first, last)), true) => {
-            lines.iter().all(is_sound) && lines.windows(2).all(follows) && first.offset == 0 && last.end() >= text_bytes
-        }
-        (ends, needs_lines) => ends.is_none() && !needs_lines,
-    }
+    lines.iter().all(is_sound)
+        && lines.windows(2).all(follows)
+        && lines.first().zip(lines.last()).is_some_and(|(first, last)| first.offset == 0 && last.end() >= text_bytes)
 }
 
 fn is_one_line(text: &str) -> bool {

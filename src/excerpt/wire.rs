@@ -3,7 +3,7 @@
 //! These types are frozen, down to the order of their fields, which the checksum depends on. A new version may only add
 //! optional fields and values. No other type is serialised, so all others are free to change.
 
-use crate::choose::{self, Candidate, LineAt, SharedText, ValueAt};
+use crate::choose::{self, Candidate, Candidates, JsonText, LineAt, Ranked, SharedText, ValueAt};
 use crate::options::{self, Settings};
 use crate::secrets::{self, Secrets};
 use crate::stream::doubt;
@@ -38,7 +38,8 @@ macro_rules! stored_enum {
 }
 
 stored_enum!(Unended = super::saved::Unended, "lowercase" { Open, Failed, Discarded });
-stored_enum!(Keep = options::Keep, "lowercase" { Tail, Head, Ends, Relevant, Json });
+stored_enum!(Keep = options::Keep, "lowercase" { Tail, Head, Ends, Relevant, Json, Auto });
+stored_enum!(Format = choose::Format, "kebab-case" { Log, Markdown, Diff, Code, Matches, Paths, Table, JsonLines, Json, Binary });
 stored_enum!(Redacted = secrets::Redacted, "lowercase" { Shapes, Values });
 stored_enum!(Ending = crate::ending::Ending, "camelCase" { ExitCode(code: i64), SignalCode(name: String), StartError(code: String) });
 stored_enum!(NotJson = doubt::NotJson, "kebab-case" { Syntax, StopsEarly, GoesOn, TooDeep, LongToken });
@@ -75,6 +76,52 @@ pub struct Output {
     pub file: Option<File>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub raw: Option<Raw>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub not_json_at: Option<[u64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read_as: Option<ReadAs>,
+}
+
+/// What the lines of a text do not say of it.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReadAs {
+    format: Format,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    banner: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    trailer: String,
+}
+
+/// The stored lines of `ranked`, and whatever else it has if that is not what [`ranked_of`] assumes.
+pub fn lines_of(ranked: &Ranked) -> (Vec<Line>, Option<ReadAs>) {
+    let (lines, banner, trailer) = match &ranked.candidates {
+        Candidates::Lines(lines) => (lines.iter().map(Line::of_line).collect(), String::new(), String::new()),
+        Candidates::Json(json) => {
+            (json.values.iter().map(Line::of_value).collect(), json.banner.clone(), json.trailer.clone())
+        }
+    };
+    let is_assumed =
+        matches!(ranked.format, choose::Format::Log | choose::Format::Json) && banner.is_empty() && trailer.is_empty();
+    (lines, (!is_assumed).then(|| ReadAs { format: ranked.format.into(), banner, trailer }))
+}
+
+/// What stored `lines` stand for, unless they contradict each other. By themselves they are JSON or a log.
+pub fn ranked_of(lines: Vec<Line>, read_as: Option<ReadAs>) -> Option<Ranked> {
+    let is_json = lines.first().is_some_and(|first| first.member.is_some());
+    let format = if is_json { Format::Json } else { Format::Log };
+    let ReadAs { format, banner, trailer } =
+        read_as.unwrap_or(ReadAs { format, banner: String::new(), trailer: String::new() });
+    let candidates = match format {
+        Format::Json if is_json => Candidates::Json(JsonText {
+            banner,
+            values: lines.into_iter().map(Line::into_value).collect::<Option<_>>()?,
+            trailer,
+        }),
+        Format::Json => return None,
+        _ => Candidates::Lines(lines.into_iter().map(Line::into_line).collect::<Option<_>>()?),
+    };
+    Some(Ranked { format: format.into(), candidates })
 }
 
 #[derive(Serialize, Deserialize)]
@@ -161,7 +208,13 @@ pub struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     finds: Option<Vec<Find>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub member: Option<Member>,
+    member: Option<Member>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    title: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    counted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counted_before: Option<NonZero<u32>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -196,9 +249,22 @@ struct Find {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Member {
+struct Member {
     key: String,
     child_count: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counted_children: Option<NonZero<u32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inner: Option<Box<Inner>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Inner {
+    text_bytes: u64,
+    lines: Vec<Line>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    read_as: Option<ReadAs>,
 }
 
 impl Line {
@@ -209,7 +275,22 @@ impl Line {
         let find = |choose::Find { offset, before, term, after }| Find { offset, before, term, after };
         let finds = (!candidate.finds.is_empty()).then(|| candidate.finds.iter().cloned().map(find).collect());
         let (text, repeats, wrapper, member) = (candidate.text.to_string(), None, None, None);
-        Self { start, number, rank, text, clip, repeats, parent, wrapper, companion, finds, member }
+        Self {
+            start,
+            number,
+            rank,
+            text,
+            clip,
+            repeats,
+            parent,
+            wrapper,
+            companion,
+            finds,
+            member,
+            title: false,
+            counted: false,
+            counted_before: None,
+        }
     }
 
     fn into_candidate<At>(self, at: At) -> Candidate<At> {
@@ -229,12 +310,35 @@ impl Line {
             .wrapper
             .as_ref()
             .map(|wrapper| Wrapper { bytes: wrapper.bytes, source: wrapper.source.to_string() });
-        Self { repeats, wrapper, ..Self::of(line, line.at.number) }
+        let LineAt { is_title: title, is_counted: counted, counted_before, .. } = line.at;
+        Self {
+            repeats,
+            wrapper,
+            title,
+            counted,
+            counted_before: NonZero::new(counted_before),
+            ..Self::of(line, line.at.number)
+        }
     }
 
-    pub fn of_value(value: &choose::Value) -> Self {
-        let member = Some(Member { key: value.at.key.to_string(), child_count: value.at.child_count });
-        Self { member, ..Self::of(value, value.at.position) }
+    fn of_value(value: &choose::Value) -> Self {
+        let ValueAt { position, key, child_count, has_failure, failures_before, failed_children, inner } = &value.at;
+        let inner = inner.as_ref().map(|inner| {
+            let (lines, read_as) = lines_of(&inner.ranked);
+            Inner { text_bytes: inner.text_bytes, lines, read_as }.into()
+        });
+        let member = Some(Member {
+            key: key.to_string(),
+            child_count: *child_count,
+            counted_children: NonZero::new(*failed_children),
+            inner,
+        });
+        Self {
+            member,
+            counted: *has_failure,
+            counted_before: NonZero::new(*failures_before),
+            ..Self::of(value, *position)
+        }
     }
 
     /// The line that it stores, unless it stores a value.
@@ -245,14 +349,38 @@ impl Line {
             .wrapper
             .take()
             .map(|Wrapper { bytes, source }| choose::Wrapper { bytes, source: source.into() }.into());
-        let at = LineAt { number: self.number, repeats, wrapper };
+        let at = LineAt {
+            number: self.number,
+            repeats,
+            wrapper,
+            is_title: self.title,
+            is_counted: self.counted,
+            counted_before: self.counted_before.map_or(0, NonZero::get),
+        };
         self.member.is_none().then(|| self.into_candidate(at))
     }
 
     /// The value that it stores, unless it stores a line.
-    pub fn into_value(mut self) -> Option<choose::Value> {
-        let Member { key, child_count } = self.member.take().filter(|_| self.repeats.is_none())?;
-        let at = ValueAt { position: self.number, key: key.into(), child_count };
+    fn into_value(mut self) -> Option<choose::Value> {
+        let Member { key, child_count, counted_children, inner } =
+            self.member.take().filter(|_| self.repeats.is_none())?;
+        let inner = match inner.map(|inner| *inner) {
+            Some(Inner { text_bytes, lines, read_as }) => {
+                Some(choose::Inner { ranked: ranked_of(lines, read_as)?, text_bytes }.into())
+            }
+            None => None,
+        };
+        let [failures_before, failed_children] =
+            [self.counted_before, counted_children].map(|count| count.map_or(0, NonZero::get));
+        let at = ValueAt {
+            position: self.number,
+            key: key.into(),
+            child_count,
+            has_failure: self.counted,
+            failures_before,
+            failed_children,
+            inner,
+        };
         Some(self.into_candidate(at))
     }
 }

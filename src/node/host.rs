@@ -3,6 +3,7 @@
 use super::backend::DISK;
 use super::disk::Forbidden;
 use super::value::{Value, api_error};
+use crate::choose::Format;
 use crate::ending::Ending;
 use crate::error::{Code, Error, Problem, Result};
 use crate::spill::Disk;
@@ -133,7 +134,8 @@ impl<'env> Host<'env> {
 
     /// Appends `report` to `list`. The engine makes an object several times faster than Node-API does.
     pub fn add_report(&self, list: Unknown, report: Report) -> Result<()> {
-        let Report { name, total_bytes, kept_bytes, truncated, incomplete, ending, defused, redacted, path } = report;
+        let Report { name, total_bytes, kept_bytes, truncated, incomplete, ending, defused, redacted, path, format } =
+            report;
         let (exit_code, signal_code) = match ending {
             Some(Ending::ExitCode(code)) => (Some(code as f64), None),
             Some(Ending::SignalCode(name)) => (None, Some(name)),
@@ -153,6 +155,7 @@ impl<'env> Host<'env> {
             signal_code,
             defused,
             redacted,
+            format.map(Format::name),
         );
         self.call(&self.helpers.add_report, FnArgs::from(fields)).map(drop)
     }

@@ -129,6 +129,7 @@ fn capture_option(options: &mut CaptureOptions, option: &Given, known: &[&str]) 
                 ("ends", Keep::Ends),
                 ("relevant", Keep::Relevant),
                 ("json", Keep::Json),
+                ("auto", Keep::Auto),
             ];
             options.keep = option.read(|option| option.choice(&keeps))?;
         }

@@ -26,8 +26,17 @@ pub enum NotJson {
     LongToken,
 }
 
+/// That, and where in the text: the offset of a token, and its line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct JsonFault {
+    pub reason: NotJson,
+    pub offset: u64,
+    pub line: u64,
+}
+
 impl NotJson {
-    fn in_words(self) -> String {
+    /// `place` has the line and the offset of the fault. Earlier releases did not store them.
+    fn in_words(self, place: Option<[u64; 2]>) -> String {
         let reason = match self {
             Self::Syntax => "is not JSON: it breaks the syntax",
             Self::StopsEarly => "is not JSON: it stops before its value is complete",
@@ -35,7 +44,11 @@ impl NotJson {
             Self::TooDeep => &format!("is nested more than {MAX_JSON_DEPTH} deep"),
             Self::LongToken => &format!("has a key, a number or a bare word of over {MAX_JSON_TOKEN} bytes"),
         };
-        format!("{reason}. So it is read by lines, as with keep: \"relevant\".")
+        let place = place.map_or(String::new(), |[line, offset]| format!(" (line {line}, after {offset} bytes)"));
+        format!(
+            "{reason}{place}. So it is read by lines, as with keep: \"relevant\". If it is not always JSON, use keep: \
+             \"auto\", which also reads JSON Lines, and JSON with a few lines around it."
+        )
     }
 }
 
@@ -53,7 +66,7 @@ impl Doubt {
         matches!(self, Self::NotJson(_))
     }
 
-    pub fn warning(self, name: &str) -> Problem {
+    pub fn warning(self, name: &str, not_json_at: Option<[u64; 2]>) -> Problem {
         const ENCODING: &str = "WARN_HANDOFF_ENCODING";
         let (code, detail) = match self {
             Self::NotUtf8 => (
@@ -72,7 +85,7 @@ impl Doubt {
                 "has carriage returns and no line feed, so \"clean\" drew each part over the one before. If they end \
                  lines, replace them with line feeds or leave \"clean\" off.",
             ),
-            Self::NotJson(reason) => ("WARN_HANDOFF_NOT_JSON", &reason.in_words()[..]),
+            Self::NotJson(reason) => ("WARN_HANDOFF_NOT_JSON", &reason.in_words(not_json_at)[..]),
         };
         Problem { input: Some(name.into()), ..Problem::new(code, format!("The input \"{name}\" {detail}")) }
     }

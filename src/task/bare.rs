@@ -1,11 +1,10 @@
 //! Every string that `cut` writes in or after an output. They have no nonce, so an output can forge them.
 
 use super::frame::{Frame, SummaryAt, Write, ending_words, total_bytes};
-use crate::choose::Tag;
 use crate::ending::Ending;
 use crate::excerpt::Excerpt;
 use crate::options::Keep;
-use crate::text::convert::push_ascii;
+use crate::text::convert::{push, push_ascii};
 
 pub struct Bare {
     /// What says how the producer ended: lines, or else further members or items for the root of a JSON value.
@@ -24,7 +23,10 @@ impl Bare {
             Some(_) => ("", ""),
         };
         let notices = ending_words(excerpt).into_iter().filter(|_| !before.is_empty());
-        Self { ending: notices.map(|words| [before, &words, after].concat()).collect(), is_json: excerpt.is_json() }
+        Self {
+            ending: notices.map(|words| [before, &words, after].concat()).collect(),
+            is_json: excerpt.json_root().is_some(),
+        }
     }
 }
 
@@ -52,8 +54,16 @@ impl Frame for Bare {
         String::new()
     }
 
-    fn tag(&self, _: bool) -> Tag<'_> {
-        Tag { before: "[", after: "]" }
+    fn tag(&self, _: bool) -> [&str; 2] {
+        ["[", "]"]
+    }
+
+    fn add_summary(&self, summary: &str, task: &mut Vec<u16>) {
+        // In JSON it is a last member or item of the root.
+        let closer = task.pop_if(|last| self.is_json && b"]}".map(u16::from).contains(last));
+        push(task, if closer.is_some() { "," } else { "\n" });
+        push(task, summary);
+        task.extend(closer);
     }
 
     fn summary_at(&self) -> SummaryAt {
@@ -63,12 +73,16 @@ impl Frame for Bare {
     fn summary(&self, excerpt: &Excerpt, path: Option<&str>, share: usize, kept: usize) -> Option<String> {
         let omitted = |part| format!("{part} omitted: {kept} of {} bytes are shown", total_bytes(excerpt, share));
         let what = match excerpt.keep() {
-            _ if excerpt.is_json() => return None,
+            Keep::Json if excerpt.is_json() => return None,
+            _ if self.is_json => {
+                let words = serde_json::to_string(&format!("[the whole output is in {}]", path?)).expect("a string");
+                return Some(if excerpt.json_root() == Some(b'{') { words + ":null" } else { words });
+            }
             Keep::Tail => Some(omitted("start")),
             Keep::Head => Some(omitted("end")),
             Keep::Ends => Some(omitted("middle")),
             // Each gap has said what it stands for.
-            Keep::Relevant | Keep::Json => excerpt.has_lost_prefixes().then(|| "prefixes removed".into()),
+            Keep::Relevant | Keep::Json | Keep::Auto => excerpt.has_lost_prefixes().then(|| "prefixes removed".into()),
         };
         let parts = Vec::from_iter(what.into_iter().chain(path.map(|path| format!("the whole output is in {path}"))));
         (!parts.is_empty()).then(|| format!("[{}]", parts.join("; ")))

@@ -1,7 +1,7 @@
 //! Every string that `compose` writes around an output, or in place of one.
 
 use super::frame::{Frame, SummaryAt, Write, ending_words, total_bytes};
-use crate::choose::Tag;
+use crate::choose::Format;
 use crate::error::Result;
 use crate::excerpt::Excerpt;
 use crate::framing::{CLOSE, LABEL, MARKER_END, NO_OUTPUT, Nonce, OPEN, SHORT_TAG_DIGITS, TAG};
@@ -53,10 +53,10 @@ impl Frame for Fence<'_> {
         self.line(NO_OUTPUT)
     }
 
-    fn tag(&self, is_short: bool) -> Tag<'_> {
+    fn tag(&self, is_short: bool) -> [&str; 2] {
         let [long, short] =
             self.tags.get_or_init(|| [self.line(""), format!("[{}] ", &self.nonce.as_str()[..SHORT_TAG_DIGITS])]);
-        Tag { before: if is_short { short } else { long }, after: "" }
+        [if is_short { short } else { long }, ""]
     }
 
     fn summary_at(&self) -> SummaryAt {
@@ -67,10 +67,13 @@ impl Frame for Fence<'_> {
         let (extent, position) = match excerpt.keep() {
             Keep::Tail => ("the last ", "what is above is its ending, not its whole answer"),
             Keep::Head => ("the first ", "what is above is its beginning, not its whole answer"),
-            Keep::Json if excerpt.is_json() => {
+            _ if excerpt.format() == Some(Format::Binary) => ("", "it is not text"),
+            Keep::Json | Keep::Auto if excerpt.is_json() => {
                 ("", "what is above is a choice of its JSON values, not its whole answer")
             }
-            Keep::Relevant | Keep::Json => ("", "what is above is a choice of its lines, not its whole answer"),
+            Keep::Relevant | Keep::Json | Keep::Auto => {
+                ("", "what is above is a choice of its lines, not its whole answer")
+            }
             Keep::Ends => ("", "its beginning is above, its ending is below, and the middle is missing"),
         };
         let total = total_bytes(excerpt, share);

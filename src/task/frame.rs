@@ -1,8 +1,7 @@
 //! What is written around an output and about it: a fence for `compose`, and bare notices for `cut`.
 
-use crate::choose::Tag;
 use crate::excerpt::Excerpt;
-use crate::text::convert::push_ascii;
+use crate::text::convert::{push, push_ascii};
 
 /// Takes the next part of a text.
 pub type Write<'a> = &'a mut dyn FnMut(&str);
@@ -33,8 +32,14 @@ pub trait Frame {
     /// What stands for an empty output.
     fn no_output(&self) -> String;
 
-    /// What marks a notice among chosen lines or values. With `is_short`, it is as short as it can be.
-    fn tag(&self, is_short: bool) -> Tag<'_>;
+    /// What stands before and after a notice among chosen lines or values. With `is_short`, it is as short as it can be.
+    fn tag(&self, is_short: bool) -> [&str; 2];
+
+    /// Appends a `summary` to a `task` that ends with some of the text.
+    fn add_summary(&self, summary: &str, task: &mut Vec<u16>) {
+        push(task, "\n");
+        push(task, summary);
+    }
 
     fn summary_at(&self) -> SummaryAt;
 

@@ -4,7 +4,7 @@ use super::cut::{Cut, Part};
 use super::fence::quarantine_note;
 use super::frame::Frame;
 use crate::capture::{not_kept, write_file};
-use crate::choose::{Order, Selection, Weights};
+use crate::choose::{Format, Order, Selection, Tag, Weights};
 use crate::ending::Ending;
 use crate::error::{Error, Problem, Result};
 use crate::excerpt::Excerpt;
@@ -64,6 +64,8 @@ pub struct Report {
     pub redacted: Option<u64>,
     /// The file that holds all of it, if the task names one.
     pub path: Option<String>,
+    /// With [`Keep::Auto`], what it was taken to be, if it had to be cut.
+    pub format: Option<Format>,
 }
 
 impl<'a> Section<'a> {
@@ -105,7 +107,8 @@ impl<'a> Section<'a> {
             let Excerpt { ranked, text_bytes, settings, .. } = &*self.excerpt;
             let ranked = ranked.get().expect("`share_of` has ranked it");
             let order = self.order.get_or_init(|| ranked.order(Weights::DEFAULT.budget).into());
-            let tag = frame.tag(settings.compact || self.excerpt.is_json());
+            let [before, after] = frame.tag(settings.compact || self.excerpt.is_json());
+            let tag = Tag { before, after, has_counts: settings.keep == Keep::Auto };
             let Selection { text, kept_bytes, .. } = ranked.select(order, *text_bytes, tag, share);
             self.last_chosen.replace(Chosen { share, text, kept_bytes });
         }
@@ -191,12 +194,13 @@ impl<'a> Section<'a> {
         let summary = frame.summary(&self.excerpt, self.file.path(), share, cut.kept_bytes);
         let parts = cut.parts.iter().filter(|part| summary.is_some() || !matches!(part, Part::Summary));
         for (index, part) in parts.enumerate() {
-            if index > 0 {
+            if index > 0 && !matches!(part, Part::Summary) {
                 push(task, "\n");
             }
             match *part {
                 Part::End(text) => task.extend(text),
                 Part::Chosen(text) => push(task, text),
+                Part::Summary if index > 0 => frame.add_summary(summary.as_deref().unwrap_or_default(), task),
                 Part::Summary => push(task, summary.as_deref().unwrap_or_default()),
             }
         }
@@ -259,7 +263,7 @@ impl<'a> Section<'a> {
     /// Settles on `share`, at which `kept_bytes` crossed. A file that only some other share needed is removed.
     pub fn finish(mut self, share: usize, kept_bytes: usize, warnings: &mut Vec<Problem>) -> Report {
         let (name, excerpt, needs_file) = (self.name, &self.excerpt, self.needs_file(share));
-        warnings.extend(excerpt.doubts.iter().map(|doubt| doubt.warning(name)));
+        warnings.extend(excerpt.doubts.iter().map(|doubt| doubt.warning(name, excerpt.not_json_at)));
         if needs_file {
             self.new_file.take().into_iter().for_each(|file| file.keep());
             warnings.extend(self.file.warning(name));
@@ -277,6 +281,7 @@ impl<'a> Section<'a> {
             defused: excerpt.settings.defuse.as_ref().map(|_| excerpt.defused),
             redacted: excerpt.settings.redact.map(|_| excerpt.redacted),
             path: self.file.path().filter(|_| needs_file).map(String::from),
+            format: excerpt.format().filter(|_| needs_file && self.frame.is_some() && excerpt.keep() == Keep::Auto),
         }
     }
 }

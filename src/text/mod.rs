@@ -6,6 +6,7 @@ pub mod content;
 pub mod convert;
 pub mod count;
 pub mod decode;
+pub mod escapes;
 pub mod literals;
 pub mod mend;
 pub mod runs;

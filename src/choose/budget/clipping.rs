@@ -24,6 +24,11 @@ impl Clipping {
         Self { whole: usual.whole.min((2 * usual.clipped).max(weights.whole_string)), ..usual }
     }
 
+    /// The same for texts of which a part is of little use. Only one that leaves no room for a gap is clipped.
+    pub fn of_records(share: usize, weights: &Weights) -> Self {
+        Self { whole: share - share / 8, ..Self::at(share, weights) }
+    }
+
     pub fn clips(self, bytes: u64) -> bool {
         bytes > self.whole as u64
     }

@@ -21,6 +21,8 @@ pub struct Plan {
     pub max_ancestors: usize,
     pub has_companions: bool,
     pub clipping: Clipping,
+    /// Whether a candidate that would be shown whole may be clipped to fill the last of the room.
+    pub may_clip_last: bool,
     /// Candidates up to this rank only fill the room, which they share with those that were clipped.
     pub filler_rank: Option<u16>,
 }

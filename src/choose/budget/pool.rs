@@ -1,6 +1,6 @@
 //! The candidates that may yet be selected. When there are too many, those of the lowest rank go.
 
-use super::{Address, Candidate, Clipping, Weights, level};
+use super::{Address, Candidate, Clipping, level};
 use crate::choose::lines::shared::SharedText;
 use crate::error::{Result, reserve};
 
@@ -43,9 +43,9 @@ pub struct Pool<At, Note> {
 }
 
 impl<At: Address, Note> Pool<At, Note> {
-    pub fn new(limit: usize, weights: &Weights) -> Self {
+    pub fn new(limit: usize, clipping: Clipping) -> Self {
         // Growing to the size of a typical log in small steps would copy the entries many times.
-        let (entries, clipping) = (Vec::with_capacity(4096), Clipping::at(limit, weights));
+        let entries = Vec::with_capacity(4096);
         Self { limit, clipping, entries, size: 0, capacity: Self::least_capacity(limit) }
     }
 
@@ -146,7 +146,7 @@ mod tests {
 
     #[test]
     fn pruning_keeps_the_best_with_their_parents_and_both_ends() {
-        let mut pool = Pool::new(256, &Weights::DEFAULT);
+        let mut pool = Pool::new(256, Clipping::at(256, &Default::default()));
         for offset in 0..1000 {
             let (rank, parent) = if offset == 500 { (900, Some(20)) } else { (0, None) };
             let candidate = Candidate { rank, parent, ..Candidate::new(offset, "x".repeat(99).into(), ()) };

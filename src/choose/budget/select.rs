@@ -29,7 +29,7 @@ impl Order {
 
     /// What stands in `share` bytes for the same `candidates`, once it is written in this `form`.
     pub fn select<At>(&self, candidates: &[Candidate<At>], form: &dyn Form, share: usize) -> Selection {
-        let (plan, free) = (form.plan(share, &self.weights), share - form.bytes_between(None, None));
+        let (plan, free) = (form.plan(share, &self.weights), share.saturating_sub(form.bytes_between(None, None)));
         let Plan { required, wanted, filler_rank, .. } = plan;
         let (chosen, worth_filling) = (IndexSet::new(candidates.len()), self.weights.worth_filling);
         let mut choice = Choice { candidates, form, plan, worth_filling, chosen, rooms: Vec::new(), free };
@@ -73,6 +73,7 @@ impl<At> Choice<'_, At> {
         let mut left_out =
             order.iter().filter(|(_, index)| !self.chosen.contains(*index) && !self.candidates[*index].is_blank());
         if self.free >= self.worth_filling
+            && self.plan.may_clip_last
             && let Some(&(_, best)) = left_out.next()
             && let outermost = self.family(best)[0]
             && self.candidates[outermost].companion.is_none()

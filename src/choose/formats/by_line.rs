@@ -1,17 +1,18 @@
 //! What every reader of lines does alike: taking off wrappers, folding repeats, finding the caller's terms, and pruning.
 
 use super::{Context, Format, Reader};
-use crate::choose::budget::rank::{IGNORED, LEAST_MATCH, LOWEST, as_match, rank_of};
+use crate::choose::budget::rank::{IGNORED, LAST, LEAST_MATCH, LOWEST, as_match, fade, rank_of};
 use crate::choose::budget::{self, Clip, Clipping, Pool, index_of};
 use crate::choose::lines::find::{Find, Finder};
 use crate::choose::lines::split::{Batch, Span};
-use crate::choose::render::{Line, LineAt, Ranked, Wrapper};
+use crate::choose::render::{Candidates, Line, LineAt, Ranked, Wrapper, clipping_of};
 use crate::choose::words::scan::{self, Reading};
-use crate::choose::words::signals::Signal;
-use crate::choose::wrapper::{Unwrapped, Unwrapper};
+use crate::choose::wrapper::{Gutter, Unwrapped, Unwrapper};
 use crate::error::Result;
+use crate::options::Keep;
 use std::borrow::Cow;
 use std::fmt::Debug;
+use std::num::NonZero;
 use std::rc::Rc;
 
 pub type Entry<Note> = budget::Entry<LineAt, Note>;
@@ -36,8 +37,11 @@ pub trait LineFormat: 'static {
     /// What it keeps beside each line, in order to score it.
     type Note: Debug;
 
+    /// Whether its lines may have wrappers, and need their signals. Those of any format may have numbers before them.
+    const READS_SIGNALS: bool = false;
+
     /// Takes the next `line`, and sets its parent. It may change what is known of the lines `above` it.
-    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut [Entry<Self::Note>]) -> Self::Note;
+    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Self::Note>>) -> Self::Note;
 
     /// Takes note that the last line came once more.
     fn repeat(&mut self, _note: &Self::Note) {}
@@ -65,11 +69,36 @@ pub fn depth_of(line: &Line) -> f32 {
     (line.held_bytes().min(1024) + 1) as f32
 }
 
+/// A title above a text of any format is within so many bytes.
+pub const TITLE_BYTES: u64 = 1024;
+
+pub fn is_fence(text: &str) -> bool {
+    text.starts_with("```") || text.starts_with("~~~")
+}
+
+/// Scores the lines that are not of their text's format, such as a title, a total or an error. They come before most
+/// others, from both ends. So a wrong guess at the format costs little, and neither do many such lines.
+pub fn score_strays<Note>(entries: &mut [Entry<Note>], is_stray: fn(&Note) -> bool, first: f32) {
+    let mut strays =
+        Vec::from_iter(entries.iter_mut().filter(|entry| is_stray(&entry.note)).map(|entry| &mut entry.candidate));
+    let (total, mut depth) = (strays.iter().map(|line| depth_of(line)).sum::<f32>(), 0.0f32);
+    for line in &mut strays {
+        let nearness = fade(depth.min(total - depth - depth_of(line)), TITLE_BYTES as f32 / 8.0);
+        set_score(line, first * (nearness * nearness) * (nearness * nearness));
+        depth += depth_of(line);
+    }
+}
+
 pub struct ByLine<F: LineFormat> {
     name: Format,
     format: F,
     context: Rc<Context>,
+    gutter: Gutter,
     unwrapper: Unwrapper,
+    /// Whether wrappers are taken off the lines that are shown.
+    is_compact: bool,
+    /// The offsets of a code fence near the start, and of the last one after it.
+    fences: [Option<u64>; 2],
     pool: Pool<LineAt, F::Note>,
     matches: u32,
 }
@@ -79,18 +108,25 @@ impl<F: LineFormat> Reader for ByLine<F> {
     fn read_lines(&mut self, batch: &Batch) -> Result<()> {
         self.pool.expect(batch.line_count, batch.text.len())?;
         let spans = batch.spans();
-        let unwrapped = self.unwrapper.unwrap(spans.iter().map(|span| span.text));
-        let readings = scan::read_all(&batch.text, unwrapped.iter().map(|line| &line.body[..]));
-        for ((span, unwrapped), mut reading) in spans.iter().zip(&unwrapped).zip(readings) {
-            if unwrapped.has_fields {
-                let whole = scan::read(span.text);
-                (reading.signals, reading.is_warning) = (reading.signals.with(whole.signals), whole.is_warning);
+        let lines = self.gutter.strip(spans.iter().map(|span| span.text));
+        if F::READS_SIGNALS {
+            let unwrapped = self.unwrapper.unwrap(lines.into_iter());
+            let readings = scan::read_all(&batch.text, unwrapped.iter().map(|line| &line.body[..]));
+            for ((span, unwrapped), mut reading) in spans.iter().zip(&unwrapped).zip(readings) {
+                if unwrapped.has_fields {
+                    let whole = scan::read(span.text);
+                    (reading.signals, reading.is_warning) = (reading.signals.with(whole.signals), whole.is_warning);
+                }
+                self.take(batch, span, unwrapped, reading);
             }
-            self.take(batch, span, unwrapped, reading);
+        } else {
+            for (span, body) in spans.iter().zip(lines) {
+                self.take(batch, span, &Unwrapped::bare(body), Reading::without_signals(body, body));
+            }
         }
         if self.pool.is_full() {
             self.rank(false);
-            self.pool.prune(Some(self.format.open_parents()))?;
+            self.pool.prune(Some(self.format.open_parents().into_iter().chain(self.fences[0]).collect()))?;
         }
         Ok(())
     }
@@ -98,28 +134,62 @@ impl<F: LineFormat> Reader for ByLine<F> {
     fn finish(mut self: Box<Self>, has_succeeded: bool) -> Result<Ranked> {
         self.rank(has_succeeded);
         self.pool.prune(None)?;
-        Ok(Ranked::Lines(self.pool.into_candidates()))
+        Ok(Ranked { format: self.name, candidates: Candidates::Lines(self.pool.into_candidates()) })
     }
 }
 
 impl<F: LineFormat> ByLine<F> {
     pub fn boxed(name: Format, format: F, context: &Rc<Context>) -> Box<dyn Reader> {
-        let (unwrapper, pool) =
-            (Unwrapper::new(context.weights.wrapper), Pool::new(context.limit, &context.weights.budget));
-        Box::new(Self { name, format, context: Rc::clone(context), unwrapper, pool, matches: 0 })
+        let Context { limit, weights, settings, .. } = &**context;
+        Box::new(Self {
+            name,
+            format,
+            gutter: Gutter::default(),
+            unwrapper: Unwrapper::new(weights.wrapper),
+            is_compact: settings.compact && (name == Format::Log || (F::READS_SIGNALS && settings.keep != Keep::Auto)),
+            fences: [None; 2],
+            pool: Pool::new(*limit, clipping_of(name, *limit, &weights.budget)),
+            matches: 0,
+            context: Rc::clone(context),
+        })
     }
 
     fn rank(&mut self, has_succeeded: bool) {
         self.format.score(&mut self.pool.entries, has_succeeded);
+        // A fence around all of the text crosses with its closer, or not at all.
+        if let [Some(opener), Some(closer)] =
+            self.fences.map(|fence| fence.and_then(|offset| index_of(&self.pool.entries, offset)))
+        {
+            let [opener, closer] = self
+                .pool
+                .entries
+                .get_disjoint_mut([opener, closer])
+                .expect("two lines")
+                .map(|entry| &mut entry.candidate);
+            (opener.parent, opener.companion, closer.parent) = (None, NonZero::new(closer.offset), Some(opener.offset));
+            set_score(opener, LAST);
+            set_score(closer, LAST);
+        }
         self.context.record(self.name, &self.pool.entries);
     }
 
     fn take(&mut self, batch: &Batch, span: &Span, unwrapped: &Unwrapped, reading: Reading) {
         let (context, entries) = (&*self.context, &mut self.pool.entries);
-        let mut line = line_of(batch, span, unwrapped, entries.last().map(|entry| &entry.candidate), context);
+        let mut line = line_of(batch, span);
+        if self.is_compact {
+            take_off_wrapper(&mut line, span, unwrapped, entries.last().map(|entry| &entry.candidate), context);
+        }
+        let is_fence = is_fence(reading.text);
+        if is_fence && self.name != Format::Markdown && reading.indent == 0 {
+            match self.fences[0] {
+                Some(_) => self.fences[1] = Some(line.offset),
+                None => self.fences[0] = Some(line.offset).filter(|&offset| offset < TITLE_BYTES),
+            }
+        }
         // Of two fences that are alike, one opens and the other closes.
         if let Some(Entry { candidate: above, note }) = entries.last_mut()
-            && !reading.signals.has(Signal::CodeFence)
+            && !is_fence
+            && self.name != Format::Matches
             && above.absorb(&line)
         {
             return self.format.repeat(note);
@@ -136,6 +206,7 @@ impl<F: LineFormat> ByLine<F> {
                 line.rank = IGNORED;
             }
         }
+        line.at.counted_before = entries.last().map_or(0, |above| above.candidate.counted());
         entries.push(Entry { candidate: line, note });
     }
 }
@@ -167,34 +238,29 @@ fn finds_in(line: &Line, span: &Span, context: &Context) -> Vec<Find> {
     finder.finish()
 }
 
-/// The line at `span` as it would be shown, which with `compact` is without its wrapper.
 #[inline]
-fn line_of(batch: &Batch, span: &Span, unwrapped: &Unwrapped, above: Option<&Line>, context: &Context) -> Line {
+fn line_of(batch: &Batch, span: &Span) -> Line {
     let end = span.start + span.text.len();
     let head_end = end - span.huge.map_or(0, |huge| huge.tail_len);
-    let at = LineAt { number: span.number, repeats: None, wrapper: None };
-    let mut line = Line { rank: LOWEST, ..Line::new(span.offset, batch.text.part(span.start..head_end), at) };
-    line.clip =
+    let clip =
         span.huge.map(|huge| Clip { missing_bytes: huge.missing_bytes, tail: batch.text.part(head_end..end) }.into());
+    let at = LineAt { number: span.number, ..Default::default() };
+    Line { rank: LOWEST, clip, ..Line::new(span.offset, batch.text.part(span.start..head_end), at) }
+}
 
+/// Leaves only the body in `line`, unless the wrapper has more in it than names, or the body may not be shown.
+fn take_off_wrapper(line: &mut Line, span: &Span, unwrapped: &Unwrapped, above: Option<&Line>, context: &Context) {
     let Unwrapped { source, body, has_fields } = unwrapped;
     let wrapper_bytes = span.text.len() - body.len();
     let is_safe = |text: &Cow<str>| matches!(text, Cow::Borrowed(_)) || context.may_show(text);
-    let is_torn_envelope = span.huge.is_some() && matches!(body, Cow::Owned(_));
-    if context.settings.compact
-        && wrapper_bytes > 0
-        && !has_fields
-        && !is_torn_envelope
-        && is_safe(body)
-        && is_safe(source)
-    {
+    let is_torn = span.huge.is_some() && (matches!(body, Cow::Owned(_)) || wrapper_bytes > line.text.len());
+    if wrapper_bytes > 0 && !has_fields && !is_torn && is_safe(body) && is_safe(source) {
         line.text = match body {
-            Cow::Borrowed(_) => batch.text.part(span.start + wrapper_bytes..head_end),
+            Cow::Borrowed(_) => line.text.part(wrapper_bytes..line.text.len()),
             Cow::Owned(decoded) => decoded.clone().into(),
         };
         let known = above.and_then(|above| above.at.wrapper.as_ref()).map(|wrapper| &wrapper.source);
         let source = known.filter(|known| ***known == **source).cloned().unwrap_or_else(|| source.to_string().into());
         line.at.wrapper = Some(Wrapper { bytes: wrapper_bytes as u64, source }.into());
     }
-    line
 }

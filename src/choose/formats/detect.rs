@@ -1,13 +1,15 @@
 //! Decides which format a text has, by how many of its bytes look like each. What looks like none counts for a log.
 
+use super::by_line::is_fence;
 use super::markdown::syntax::{self as markdown, Element};
-use super::{Format, diff};
+use super::{Format, code, diff, json, matches, paths, table};
 use crate::choose::lines::split::{Batch, Span};
 use crate::choose::weights::weights;
 use crate::choose::words::scan::{self, Reading, Signals};
 use crate::choose::words::signals::Signal;
 use crate::choose::words::signature::signature_and_words;
-use crate::choose::wrapper::Unwrapper;
+use crate::choose::wrapper::{Gutter, Unwrapped, Unwrapper, has_stamp};
+use std::borrow::Cow;
 
 weights! {
     /// Whatever stands within so many bytes below a heading, and any list further down, is part of a document.
@@ -18,93 +20,287 @@ weights! {
     prose_words: usize = 8,
     /// or so many and the end of a sentence.
     sentence_words: usize = 4,
+    /// So many lines that show nothing by themselves still count as code after a line that does.
+    code_reach: usize = 12,
+    /// A run may quote much code, or list many files. It is a log if it has a line that only a run prints in so many bytes,
+    run_line: usize = 1500,
+    /// or a count of failures or a bad exit among so many last lines.
+    last_lines: usize = 6,
     /// A bad exit after so many bytes of log makes it a log, whatever else it has printed.
     run_bytes: usize = 4096,
     /// Once a log has this many bytes more than all else, the rest is not looked at.
     sure_bytes: usize = 32 * 1024,
 }
 
+/// Past this offset, only one batch in so many is looked at. It then stands for them all.
+const SAMPLED_FROM: u64 = 128 * 1024;
+const SAMPLED_EVERY: u64 = 8;
+
+/// The formats that are read by lines.
+const FORMATS: [Format; 8] = [
+    Format::Log,
+    Format::Markdown,
+    Format::Diff,
+    Format::Code,
+    Format::Matches,
+    Format::Paths,
+    Format::Table,
+    Format::JsonLines,
+];
+
+/// How many bytes look like each of those.
+#[derive(Clone, Copy, Default)]
+struct Evidence {
+    bytes: [u64; FORMATS.len()],
+    /// Those that show their format by themselves, as against only being consistent with it.
+    sure: [u64; FORMATS.len()],
+    /// The lines that nothing but a run prints, such as the frames of a trace.
+    run_lines: u64,
+}
+
+impl Evidence {
+    fn total(&self) -> u64 {
+        self.bytes.iter().sum()
+    }
+
+    /// By how many bytes a log is ahead of all else together.
+    fn lead_of_log(&self) -> i64 {
+        2 * self.bytes[Format::Log as usize] as i64 - self.total() as i64
+    }
+}
+
+/// One line, in each of the ways in which a format may see it.
+struct Sniffed<'a> {
+    span: &'a Span<'a>,
+    /// Without any number that a viewer put before it, or any blank at its end.
+    plain: &'a str,
+    unwrapped: &'a Unwrapped<'a>,
+    reading: Reading<'a>,
+}
+
 pub struct Detector {
     weights: Weights,
+    gutter: Gutter,
     unwrapper: Unwrapper,
+    state: State,
+}
+
+#[derive(Default)]
+struct State {
     markdown: markdown::Syntax,
     diff: diff::Syntax,
-    /// The offset of the last heading.
+    table: table::Syntax,
+    /// The offset of the last heading, and how many headings and code fences there have been.
     heading: Option<u64>,
-    /// Whether the open fence is one in which a document quotes something. Its lines then count for no format.
+    headings: u64,
+    fences: u64,
+    /// Whether the open fence is one in which a document quotes something.
     is_quoting: bool,
-    /// The bytes that look like a log, like Markdown and like a diff.
-    bytes: [u64; 3],
+    /// How many further lines may count as code for following some.
+    code_reach: usize,
+    /// The file of the last match.
+    path: String,
+    /// The lines that are not quoted, and those that are.
+    own: Evidence,
+    quoted: Evidence,
     is_run: bool,
+    /// How many lines have come since a count of failures or a bad exit.
+    since_verdict: Option<usize>,
+    /// How many batches have been passed over since the last that was looked at, and whether that looked like a log.
+    skipped: u64,
+    was_like_log: bool,
 }
 
 impl Detector {
     pub fn new(weights: &super::Weights) -> Self {
-        let (markdown, diff, heading, is_quoting, bytes, is_run) = Default::default();
-        let (weights, unwrapper) = (weights.detect, Unwrapper::new(weights.wrapper));
-        Self { weights, unwrapper, markdown, diff, heading, is_quoting, bytes, is_run }
+        Self {
+            weights: weights.detect,
+            gutter: Gutter::default(),
+            unwrapper: Unwrapper::new(weights.wrapper),
+            state: State::default(),
+        }
     }
 
-    /// Takes the next batch, and returns whether most of that looks like a log.
-    pub fn read(&mut self, batch: &Batch) -> bool {
-        let (spans, lead) = (batch.spans(), self.lead_of_log());
-        let unwrapped = self.unwrapper.unwrap(spans.iter().map(|span| span.text));
-        for (span, reading) in
-            spans.iter().zip(scan::read_all(&batch.text, unwrapped.iter().map(|line| &line.body[..])))
+    /// Takes the next batch, which is always looked at if it `is_near_end`. Returns whether most of that looks like a log.
+    pub fn read(&mut self, batch: &Batch, is_near_end: bool) -> bool {
+        if batch.offset > SAMPLED_FROM
+            && self.state.skipped + 1 < SAMPLED_EVERY
+            && !self.state.was_like_log
+            && !is_near_end
         {
-            let Some(format) = self.format_of(span, &reading).filter(|_| !reading.text.is_empty()) else { continue };
-            self.bytes[format as usize] += span.text.len().min(1024) as u64;
-            let is_exit = format == Format::Log && reading.signals.has(Signal::BadExit);
-            self.is_run |= is_exit && self.bytes[Format::Log as usize] > self.weights.run_bytes as u64;
+            self.state.skipped += 1;
+            return false;
         }
-        self.lead_of_log() > lead
+        let stands_for = if is_near_end { 1 } else { 1 + std::mem::take(&mut self.state.skipped) };
+        let (spans, lead) = (batch.spans(), self.state.own.lead_of_log());
+        let plain = self.gutter.strip(spans.iter().map(|span| span.text));
+        let unwrapped = self.unwrapper.unwrap(plain.iter().copied());
+        let readings = scan::read_all(&batch.text, unwrapped.iter().map(|line| &line.body[..]));
+        for (((span, plain), unwrapped), reading) in spans.iter().zip(&plain).zip(&unwrapped).zip(readings) {
+            self.count(&Sniffed { span, plain: plain.trim_end_matches([' ', '\r']), unwrapped, reading }, stands_for);
+        }
+        self.state.was_like_log = self.state.own.lead_of_log() > lead;
+        self.state.was_like_log
     }
 
     /// The likeliest format of the text so far.
     pub fn format(&self) -> Format {
-        let [_, markdown, diff] = self.bytes;
-        match self.is_run || self.lead_of_log() >= 0 {
-            true => Format::Log,
-            false if diff > markdown => Format::Diff,
-            false => Format::Markdown,
+        let State { own, quoted, headings, fences, .. } = &self.state;
+        // One fence with no more than a title around it is only a frame.
+        let is_framed = *fences <= 2
+            && *headings == 0
+            && own.total() <= self.weights.preamble as u64
+            && quoted.total() > own.total();
+        let evidence = if is_framed { quoted } else { own };
+        let best =
+            FORMATS[1..].iter().copied().max_by_key(|&format| evidence.bytes[format as usize]).unwrap_or_default();
+        let [as_log, as_best] = [Format::Log, best].map(|format| evidence.bytes[format as usize]);
+        let ends_with_verdict = self.state.since_verdict.is_some_and(|lines| lines < self.weights.last_lines);
+        let is_report = ends_with_verdict || evidence.run_lines * self.weights.run_line as u64 > evidence.total();
+        match best {
+            _ if self.state.is_run || as_log >= as_best => Format::Log,
+            Format::Code | Format::Paths
+                if evidence.sure[best as usize] * (self.weights.code_reach as u64) < as_best =>
+            {
+                Format::Log
+            }
+            Format::Table | Format::Paths if *headings > 1 || (*fences > 0 && !is_framed) => Format::Markdown,
+            Format::Code | Format::Matches | Format::Paths | Format::Table if is_report => Format::Log,
+            _ => best,
         }
+    }
+
+    /// Whether the last batch was not looked at.
+    pub fn has_skipped(&self) -> bool {
+        self.state.skipped > 0
     }
 
     pub fn is_sure_of_log(&self) -> bool {
-        self.is_run || self.lead_of_log() > self.weights.sure_bytes as i64
+        self.state.is_run || self.state.own.lead_of_log() > self.weights.sure_bytes as i64
     }
 
-    fn lead_of_log(&self) -> i64 {
-        2 * self.bytes[Format::Log as usize] as i64 - self.bytes.iter().sum::<u64>() as i64
-    }
-
-    /// The format that a line counts for, if any.
-    fn format_of(&mut self, span: &Span, reading: &Reading) -> Option<Format> {
-        let may_be_document = self.lead_of_log() <= self.weights.preamble as i64;
-        if self.diff.read(span.offset, reading, self.lead_of_log() < 0).is_some() {
-            return (!self.is_quoting).then_some(if self.diff.file.is_some() { Format::Diff } else { Format::Log });
-        }
-        let is_markdown = match self.markdown.read(span.offset, reading).0 {
-            Element::Code if self.is_quoting => return None,
-            element @ (Element::Opener | Element::Closer) => {
-                self.is_quoting = element == Element::Opener && may_be_document;
-                true
+    /// Adds `line` to the evidence, so many `times`.
+    fn count(&mut self, line: &Sniffed, times: u64) {
+        let (Sniffed { span, reading, .. }, state) = (line, &mut self.state);
+        let may_be_document = state.own.lead_of_log() <= self.weights.preamble as i64;
+        let in_diff = state.diff.read(span.offset, reading, state.own.lead_of_log() < 0 || state.is_quoting);
+        let element = in_diff.is_none().then(|| state.markdown.read(span.offset, reading).0);
+        let (format, is_sure) = match element {
+            _ if reading.text.is_empty() => return,
+            None => (if state.diff.file.is_some() { Format::Diff } else { Format::Log }, false),
+            Some(Element::Opener | Element::Closer) if is_fence(reading.text) => {
+                state.is_quoting = element == Some(Element::Opener) && may_be_document;
+                (state.fences, state.code_reach) = (state.fences + 1, 0);
+                state.own.bytes[Format::Markdown as usize] += span.text.len().min(16) as u64;
+                return;
             }
+            Some(element) => self.format_of(line, element, may_be_document),
+        };
+        let state = &mut self.state;
+        let evidence = if state.is_quoting { &mut state.quoted } else { &mut state.own };
+        // An envelope is worth more, since a stream of them has other events too.
+        let is_envelope = format == Format::Log && matches!(line.unwrapped.body, Cow::Owned(_));
+        let bytes = times * span.text.len().min(1024) as u64;
+        evidence.bytes[format as usize] += if is_envelope { 4 * bytes } else { bytes };
+        let is_of_run = is_sure && format == Format::Log;
+        evidence.run_lines += if is_of_run { times } else { 0 };
+        evidence.sure[format as usize] += if is_sure { bytes } else { 0 };
+        let is_verdict = is_of_run && reading.signals.has_any(Signals::of(&[Signal::Totals, Signal::BadExit]));
+        state.since_verdict =
+            if is_verdict { Some(0) } else { state.since_verdict.map(|lines| lines.saturating_add(1)) };
+        let is_exit = format == Format::Log && reading.signals.has(Signal::BadExit);
+        state.is_run |=
+            is_exit && !state.is_quoting && state.own.bytes[Format::Log as usize] > self.weights.run_bytes as u64;
+    }
+
+    /// The format that a line looks like which is this `element` of Markdown, and whether it shows that by itself.
+    fn format_of(&mut self, line: &Sniffed, element: Element, may_be_document: bool) -> (Format, bool) {
+        if let Some(format) = self.format_of_data(line) {
+            return (format, false);
+        }
+        let (Sniffed { span, reading, .. }, is_prose) = (line, self.is_prose(line));
+        let state = &mut self.state;
+        let text = line.plain.trim_ascii_start();
+        let is_indented = text.len() < line.plain.len();
+        let wrapper = line
+            .plain
+            .get(..line.plain.len().saturating_sub(line.unwrapped.body.trim_ascii_end().len()))
+            .unwrap_or_default()
+            .trim_ascii();
+        // A key or the sign of a comment may be learnt as a wrapper too.
+        let is_key = wrapper.ends_with(':') && !wrapper.contains(['/', ' ']);
+        let is_wrapped = has_stamp(line.plain) || !(wrapper.is_empty() || is_key || code::is_comment(wrapper));
+        let has_code_form = !is_wrapped && code::looks_like_code(text, is_indented);
+        let is_of_run = is_of_run(reading, has_code_form);
+        let is_near_heading =
+            state.heading.is_some_and(|heading| span.offset - heading < self.weights.section_reach as u64);
+
+        // Once a document has more in it than code has, only a fence makes its lines code.
+        let [as_markdown, as_code] = [Format::Markdown, Format::Code].map(|format| state.own.bytes[format as usize]);
+        let is_in_document = !state.is_quoting && as_markdown > as_code && state.headings + state.fences > 0;
+        let is_sentence = (is_prose && text.starts_with(char::is_alphabetic) && state.code_reach == 0)
+            || (is_list_item(text) && !(is_indented && state.code_reach > 0));
+        let is_section =
+            matches!(element, Element::Heading(2..) | Element::Title(_) | Element::Underline(1) | Element::TableRule)
+                && may_be_document
+                && !is_indented;
+        let is_code = has_code_form && !(is_of_run || is_sentence || is_section || is_in_document);
+        let follows_code = state.code_reach > 0 && !(is_of_run || is_wrapped || is_section || is_in_document);
+        state.code_reach = match () {
+            _ if is_code => self.weights.code_reach,
+            _ if !follows_code => 0,
+            // Indented lines are likely to be inside whatever the code has opened.
+            _ if is_indented || text.starts_with('#') => state.code_reach,
+            _ => state.code_reach.saturating_sub(if is_prose { 4 } else { 1 }),
+        };
+        let is_markdown = match element {
+            _ if is_code || follows_code => return (Format::Code, is_code),
             Element::Heading(_) => {
-                self.heading = (reading.signals.has(Signal::Heading) || may_be_document).then_some(span.offset);
-                self.heading.is_some()
+                state.heading = (reading.signals.has(Signal::Heading) || may_be_document).then_some(span.offset);
+                state.headings += u64::from(reading.signals.has(Signal::Heading));
+                state.heading.is_some()
             }
             Element::Title(_) | Element::TableRule | Element::TableRow => true,
-            element => {
-                let is_near = |heading| span.offset - heading < self.weights.section_reach as u64;
-                self.heading.is_some_and(|heading| is_near(heading) || is_list_item(reading.text))
-                    || (element == Element::Text && self.is_prose(span, reading))
+            _ => {
+                is_prose
+                    || (!state.is_quoting
+                        && (is_near_heading || (state.heading.is_some() && is_list_item(reading.text))))
             }
         };
-        Some(if is_markdown { Format::Markdown } else { Format::Log })
+        match paths::parse(line.plain) {
+            _ if is_markdown && !is_fence(text) && !text.starts_with(['/', '.', '├', '│', '└']) => {
+                (Format::Markdown, false)
+            }
+            Some(listed) => {
+                (Format::Paths, !matches!(listed, paths::Listed::Path(name) if !name.contains(['/', '.', '\\'])))
+            }
+            None => (Format::Log, is_of_run),
+        }
     }
 
-    fn is_prose(&self, span: &Span, reading: &Reading) -> bool {
+    /// The format of a line that is a record, a row or a match. Whatever words it has are then only its content.
+    fn format_of_data(&mut self, Sniffed { span, plain, unwrapped, .. }: &Sniffed) -> Option<Format> {
+        let hit = matches::parse(plain, &self.state.path).filter(|_| !has_stamp(plain));
+        let may_be_header = hit.is_none() && !plain.starts_with(['\t', '#', '*']);
+        let is_row = self.state.table.read(span.offset, plain, may_be_header) == table::Note::Row;
+        if json::looks_like_record(plain) {
+            // A line of text with no more than a time and a name beside it is in an envelope.
+            let is_envelope = matches!(unwrapped.body, Cow::Owned(_))
+                && (!unwrapped.has_fields || plain.matches("\":").nth(3).is_none());
+            return Some(if is_envelope { Format::Log } else { Format::JsonLines });
+        }
+        // A compiler puts one blank between a place and its message. Code is seldom indented by one, but for a comment.
+        let is_finding = |text: &str| matches!(text.as_bytes(), [b' ', next, ..] if !b" *\t".contains(next));
+        match hit {
+            Some(hit) if !is_finding(hit.text) && !is_row => {
+                hit.path.clone_into(&mut self.state.path);
+                Some(Format::Matches)
+            }
+            _ => is_row.then_some(Format::Table),
+        }
+    }
+
+    fn is_prose(&self, Sniffed { plain, reading, .. }: &Sniffed) -> bool {
         use Signal::{BadExit, Chatter, Error, FailedTest, Logged, Pass, Warning};
         const OF_LOGS: Signals = Signals::of(&[BadExit, Chatter, Error, FailedTest, Logged, Pass, Warning]);
         let text = reading.text.trim_ascii_end();
@@ -114,12 +310,35 @@ impl Detector {
             Some('.' | '!' | '?' | ':') if !text.ends_with("..") => self.weights.sentence_words,
             _ => self.weights.prose_words,
         };
-        let has_no_wrapper = span.text.len() <= reading.text.len() + usize::from(reading.indent);
+        let has_no_wrapper = plain.trim_ascii_start().len() <= reading.text.len();
         has_no_wrapper
             && reading.indent < 4
             && !reading.signals.has_any(OF_LOGS)
             && signature_and_words(text, words).1 >= words
     }
+}
+
+/// Whether a line is one that a run prints. Code has the same words, so one that `has_code_form` needs a surer sign.
+fn is_of_run(reading: &Reading, has_code_form: bool) -> bool {
+    use Signal::{BadExit, Error, Exception, FailedTest, Frame, Location, Logged, Pass, Prompt, Totals};
+    const ANYWHERE: Signals = Signals::of(&[Pass, FailedTest, Totals]);
+    const AT_MARGIN: Signals = Signals::of(&[BadExit, Error, Exception, Logged, Prompt]);
+    let (text, signals) = (reading.text, reading.signals);
+    let is_place =
+        signals.has_any(Signals::of(&[Frame, Location])) && text.contains(|digit: char| digit.is_ascii_digit());
+    let is_report = (signals.has_any(ANYWHERE)
+        && !has_code_form
+        && !text.starts_with(|first: char| first.is_ascii_digit() && reading.indent > 0))
+        || (signals.has_any(AT_MARGIN)
+            && reading.indent == 0
+            && !(has_code_form && text.starts_with(char::is_lowercase)));
+    // A plan or a comparison marks what changes.
+    let is_change = reading.indent > 0 && text.starts_with("~ ");
+    is_change
+        || (is_place || is_report)
+            && !text.starts_with(['#', '*', '"', '\''])
+            && !text.starts_with("//")
+            && !text.ends_with([';', '{', ','])
 }
 
 fn is_list_item(text: &str) -> bool {
@@ -132,19 +351,19 @@ fn is_list_item(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::choose::explain::explain;
+    use crate::choose::explain::format_of;
     use crate::options::{CaptureOptions, Keep};
 
     fn assert_format(text: &str, format: Format) {
-        let table =
-            explain(text, &CaptureOptions { keep: Some(Keep::Relevant), ..Default::default() }).expect("memory");
-        assert_eq!(table.lines().next(), Some(&format!("It is read as {format:?}.")[..]));
+        let options = CaptureOptions { keep: Some(Keep::Auto), ..Default::default() };
+        assert_eq!(format_of(text, &options).ok(), Some(format));
     }
 
     #[test]
-    fn a_quoted_log_is_no_log_and_a_log_with_a_sentence_is_no_document() {
+    fn a_document_may_quote_a_log_but_a_title_and_a_fence_make_no_document() {
         let log = "FAIL kiln.js\n  at fire (kiln.js:1:1)\n".repeat(99);
-        assert_format(&format!("It fails like this:\n```\n{log}```"), Format::Markdown);
+        assert_format(&format!("It fails like this:\n```\n{log}```"), Format::Log);
+        assert_format(&format!("# Plan\n\n## Why\n\n```\n{log}```"), Format::Markdown);
         assert_format(&format!("This is the start of the run.\n{log}"), Format::Log);
     }
 
@@ -153,7 +372,7 @@ mod tests {
         for count in [9, 4000] {
             let diff = format!("diff -u a b\n@@ -1 +1 @@\n{}", format!("+{}\n", "x".repeat(999)).repeat(count));
             assert_format(&diff, Format::Diff);
-            assert_format(&(diff + &format!("{}\n", "y".repeat(999)).repeat(count + 9)), Format::Log);
+            assert_format(&(diff + &format!("{}\n", "y".repeat(999)).repeat(count * 9 / 8 + 9)), Format::Log);
         }
     }
 }

@@ -88,8 +88,9 @@ impl Diff {
 
 impl LineFormat for Diff {
     type Note = Option<DiffLine>;
+    const READS_SIGNALS: bool = true;
 
-    fn place(&mut self, line: &mut Line, seen: &Seen, _: &mut [Entry<Self::Note>]) -> Self::Note {
+    fn place(&mut self, line: &mut Line, seen: &Seen, _: &mut Vec<Entry<Self::Note>>) -> Self::Note {
         let found = self.syntax.read(line.offset, &seen.reading, true);
         line.parent = found.map_or(self.syntax.file, |(_, parent)| parent);
         found.map(|(kind, _)| kind)

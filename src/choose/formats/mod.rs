@@ -4,15 +4,19 @@ mod reader;
 
 mod by_line;
 
+mod code;
 mod diff;
 mod json;
 mod log;
 mod markdown;
+mod matches;
+mod paths;
+mod table;
 
 mod detect;
 
 use super::weights::weights;
-use super::{budget, wrapper};
+use super::{Format, budget, wrapper};
 use by_line::ByLine;
 use std::rc::Rc;
 
@@ -20,23 +24,19 @@ pub use detect::Detector;
 pub use json::json_fault;
 pub use reader::{Context, Reader, Trace};
 
-/// What an output is taken to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Format {
-    /// What a program prints as it runs, and whatever is nothing else.
-    Log,
-    Markdown,
-    Diff,
-    Json,
-}
-
 impl Format {
-    pub fn reader(self, context: &Rc<Context>) -> Box<dyn Reader> {
+    /// Binary data is never read, so it has none of its own.
+    pub(super) fn reader(self, context: &Rc<Context>) -> Box<dyn Reader> {
         let weights = &context.weights;
         match self {
-            Self::Log => ByLine::boxed(self, log::Log::new(weights.log), context),
+            Self::Log | Self::Binary => ByLine::boxed(self, log::Log::new(weights.log), context),
             Self::Markdown => ByLine::boxed(self, markdown::Markdown::new(weights.markdown, weights.diff), context),
             Self::Diff => ByLine::boxed(self, diff::Diff::new(weights.diff), context),
+            Self::Code => ByLine::boxed(self, code::Code::new(weights.code), context),
+            Self::Matches => ByLine::boxed(self, matches::Matches::new(context), context),
+            Self::Paths => ByLine::boxed(self, paths::Paths::new(weights.paths), context),
+            Self::Table => ByLine::boxed(self, table::Table::new(weights.table), context),
+            Self::JsonLines => ByLine::boxed(self, json::Records::new(context), context),
             Self::Json => Box::new(json::Json::new(context)),
         }
     }
@@ -55,6 +55,14 @@ weights! {
     markdown: markdown::Weights = markdown::Weights::DEFAULT,
     /// For a diff.
     diff: diff::Weights = diff::Weights::DEFAULT,
-    /// For JSON.
+    /// For code.
+    code: code::Weights = code::Weights::DEFAULT,
+    /// For matches.
+    matches: matches::Weights = matches::Weights::DEFAULT,
+    /// For paths.
+    paths: paths::Weights = paths::Weights::DEFAULT,
+    /// For a table.
+    table: table::Weights = table::Weights::DEFAULT,
+    /// For JSON and JSON Lines.
     json: json::Weights = json::Weights::DEFAULT,
 }

@@ -7,10 +7,10 @@ use crate::choose::render::Ranked;
 use crate::error::Result;
 use crate::options::Settings;
 use crate::stream::defuse::Defuser;
-use crate::stream::doubt::NotJson;
+use crate::stream::doubt::JsonFault;
 use crate::stream::redact::Redactor;
 use crate::text::literals::Literals;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::rc::Rc;
@@ -22,7 +22,7 @@ pub trait Reader {
     }
 
     /// Takes the next text as it comes, or else its end. Returns why it gives up, if it does.
-    fn read_text(&mut self, _text: Option<&str>) -> Result<Option<NotJson>> {
+    fn read_text(&mut self, _text: Option<&str>) -> Result<Option<JsonFault>> {
         Ok(None)
     }
 
@@ -41,13 +41,22 @@ pub struct Context {
     pub matched: Rc<Literals>,
     pub ignored: Literals,
     defuser: Option<Defuser>,
-    redactor: Option<Redactor>,
+    pub redactor: Option<Redactor>,
+    /// Makes a reader for a text of any format that is inside this one.
+    pub inner_reader: fn(&Rc<Self>) -> Box<dyn Reader>,
+    /// How many of those have been made.
+    pub inner_texts: Cell<usize>,
     /// Only `explain` asks for this.
     pub trace: RefCell<Option<Trace>>,
 }
 
 impl Context {
-    pub fn new(settings: &Settings, weights: Weights, redactor: Option<Redactor>) -> Self {
+    pub fn new(
+        settings: &Settings,
+        weights: Weights,
+        redactor: Option<Redactor>,
+        inner_reader: fn(&Rc<Self>) -> Box<dyn Reader>,
+    ) -> Self {
         Self {
             limit: settings.max_input_bytes,
             weights,
@@ -56,6 +65,8 @@ impl Context {
             ignored: Literals::new(settings.ignore.clone()),
             defuser: settings.defuse.as_deref().filter(|_| settings.compact).map(Defuser::new),
             redactor,
+            inner_reader,
+            inner_texts: Cell::new(0),
             trace: RefCell::default(),
         }
     }

@@ -9,6 +9,13 @@ pub enum Gap {
         first: u64,
         last: u64,
     },
+    /// Lines among which are so many of the things that this is the singular of.
+    Hiding {
+        first: u64,
+        last: u64,
+        count: u64,
+        noun: &'static str,
+    },
     /// So many copies of the line above.
     Repeats {
         first: u64,
@@ -32,6 +39,9 @@ impl Display for Gap {
         match *self {
             Self::Lines { first, last } if first == last => write!(words, "line {first} omitted"),
             Self::Lines { first, last } => write!(words, "lines {first}-{last} omitted"),
+            Self::Hiding { first, last, count, noun } => {
+                write!(words, "{}: {count} {noun}{}", Self::Lines { first, last }, plural(count, noun))
+            }
             Self::Repeats { first, last, count } => {
                 let noun = if count == 1 { "repeat" } else { "repeats" };
                 write!(words, "{}: {count} {noun} of the line above", Self::Lines { first, last })
@@ -52,8 +62,19 @@ impl Gap {
         {
             return "lines - omitted".len() + (first.ilog10() + last.ilog10()) as usize + 2;
         }
+        if let Self::Hiding { first, last, count, noun } = self {
+            let number = count.ilog10() as usize + 1;
+            return Self::Lines { first, last }.bytes() + ":  ".len() + number + noun.len() + plural(count, noun).len();
+        }
         self.to_string().len()
     }
+}
+
+/// What follows a count in a gap, if the gap hides nothing but more of the same.
+pub const MORE: &str = "more";
+
+pub fn plural(count: u64, noun: &str) -> &'static str {
+    if count == 1 || noun == MORE { "" } else { "s" }
 }
 
 /// The line that names the source of the lines below it, once their wrappers are off.

@@ -1,10 +1,13 @@
 //! Writes selected values as one JSON value, with a notice in a string for each gap.
 
-use super::Tag;
+use super::gap::plural;
 use super::stretches::{Stretch, stretches};
+use super::{Format, Ranked, Tag};
 use crate::choose::budget::rank::rank_of;
-use crate::choose::budget::{Address, Candidate, Clipping, Form, Plan, Selection, Weights};
+use crate::choose::budget::{Address, Candidate, Clipping, Form, Order, Plan, Selection, Weights};
 use crate::choose::lines::shared::SharedText;
+use crate::text::Side;
+use std::rc::Rc;
 
 /// A JSON value, as it is written with no white space. If its children are candidates, its text is its opening bracket.
 pub type Value = Candidate<ValueAt>;
@@ -16,6 +19,68 @@ pub struct ValueAt {
     /// With its quotes and its colon. An item and the root have none.
     pub key: SharedText,
     pub child_count: u64,
+    /// Whether it has a failure in it, how many of its siblings before it have, and how many of its children.
+    pub has_failure: bool,
+    pub failures_before: u32,
+    pub failed_children: u32,
+    pub inner: Option<Rc<Inner>>,
+}
+
+/// What could cross of the text in a long string, which is a log, JSON or the like by itself.
+#[derive(Debug)]
+pub struct Inner {
+    pub ranked: Ranked,
+    pub text_bytes: u64,
+}
+
+/// One JSON value, and the few lines before and after it. Neither of those has a line break at its edge.
+#[derive(Clone, Debug, Default)]
+pub struct JsonText {
+    pub banner: String,
+    /// The root, and the parent of each, are among them.
+    pub values: Vec<Value>,
+    pub trailer: String,
+}
+
+impl JsonText {
+    pub(super) fn select(&self, order: &Order, tag: Tag, share: usize) -> Selection {
+        // Each side has up to a third of the room, and may use what the other does not need.
+        let room_beside = |other: &str| 2 * share / 3 - other.len().min(share / 3);
+        let (banner, banner_bytes) = surrounding(&self.banner, Side::Tail, tag, room_beside(&self.trailer));
+        let (trailer, trailer_bytes) = surrounding(&self.trailer, Side::Head, tag, room_beside(&self.banner));
+        let json = Json::new(&self.values, tag);
+        let root = order.select(&self.values, &json, share.saturating_sub(banner.len() + trailer.len()));
+        if banner.len() + root.text.len() + trailer.len() > share {
+            return json.write(&[]);
+        }
+        Selection {
+            text: banner + &root.text + &trailer,
+            kept_bytes: banner_bytes + root.kept_bytes + trailer_bytes,
+            ..root
+        }
+    }
+}
+
+/// As many lines of a banner or a trailer as fit `room`, from the `side` that is next to the JSON, with a line break on
+/// that side. Returns their own size too.
+fn surrounding(text: &str, side: Side, tag: Tag, room: usize) -> (String, usize) {
+    let mut lines = Vec::from_iter(text.split('\n').filter(|_| !text.is_empty()));
+    let notice =
+        |count: usize| format!("{}{count} line{} omitted{}", tag.before, plural(count as u64, "line"), tag.after);
+    if side == Side::Tail {
+        lines.reverse();
+    }
+    let mut free = if text.len() < room { room } else { room.saturating_sub(notice(lines.len() + 1).len() + 1) };
+    let shown =
+        lines.iter().take_while(|line| free.checked_sub(line.len() + 1).map(|left| free = left).is_some()).count();
+    let omitted = (shown < lines.len()).then(|| notice(lines.len() - shown));
+    lines.truncate(shown);
+    let kept_bytes = lines.iter().map(|line| line.len() + 1).sum();
+    lines.extend(omitted.as_deref());
+    match side {
+        Side::Tail => (lines.into_iter().rev().flat_map(|line| [line, "\n"]).collect(), kept_bytes),
+        Side::Head => (lines.into_iter().flat_map(|line| ["\n", line]).collect(), kept_bytes),
+    }
 }
 
 impl Address for ValueAt {
@@ -44,6 +109,9 @@ pub const FILLER_SCORE: f32 = 64.0 * 1e-9;
 
 /// More than any share.
 const NEVER_FITS: usize = usize::MAX / 2;
+
+/// How often the text in a string is selected, each time for a smaller share, until it fits with its escapes.
+const MAX_TRIES: usize = 6;
 
 /// The size of the longest escape.
 const ESCAPE_BYTES: usize = r"\u0000".len();
@@ -86,15 +154,20 @@ impl<'a> Json<'a> {
             return below != Some(0);
         };
         let (goal, mut has_gap) = (below.and_then(|below| self.parents[below]), false);
-        let (mut open, mut last) = match self.values[above].is_container() {
-            true => (Some(above), 0),
-            false => (self.parents[above], self.values[above].at.position),
+        // The last child that has been written of the container that is `open`, and the failures up to that.
+        let after =
+            |child: &Value| (child.at.position, child.at.failures_before.saturating_add(child.at.has_failure.into()));
+        let (mut open, (mut last, mut failures)) = match self.values[above].is_container() {
+            true => (Some(above), (0, 0)),
+            false => (self.parents[above], after(&self.values[above])),
         };
         while let Some(index) = open {
             let (container, next) = (&self.values[index], below.filter(|_| open == goal));
             let end = next.map_or(container.at.child_count, |next| self.values[next].at.position - 1);
             if last < end {
-                text.extend([if last > 0 { "," } else { "" }, &self.gap(container, last, end - 1)]);
+                let up_to = next.map_or(container.at.failed_children, |next| self.values[next].at.failures_before);
+                let gap = self.gap(container, last, end - 1, up_to.saturating_sub(failures));
+                text.extend([if last > 0 { "," } else { "" }, &gap]);
                 has_gap = true;
             }
             if next.is_some() {
@@ -102,16 +175,18 @@ impl<'a> Json<'a> {
                 break;
             }
             text.push(if container.is_object() { '}' } else { ']' });
-            (open, last) = (self.parents[index], container.at.position);
+            (open, (last, failures)) = (self.parents[index], after(container));
         }
         has_gap
     }
 
-    /// What stands for the children of `container` from the index `first` to `last`.
-    fn gap(&self, container: &Value, first: u64, last: u64) -> String {
+    /// What stands for the children of `container` from the index `first` to `last`, so many of which failed.
+    fn gap(&self, container: &Value, first: u64, last: u64, failures: u32) -> String {
         let (noun, value) = if container.is_object() { ("member", ":null") } else { ("item", "") };
         let range = if first == last { format!(" {first}") } else { format!("s {first}-{last}") };
-        self.marker(&[noun, &range, " omitted"].concat()) + value
+        let hidden = (self.tag.has_counts && failures > 0)
+            .then(|| format!(": {failures} failure{}", plural(failures.into(), "failure")));
+        self.marker(&[noun, &range, " omitted", &hidden.unwrap_or_default()].concat()) + value
     }
 
     fn marker(&self, words: &str) -> String {
@@ -123,8 +198,37 @@ impl<'a> Json<'a> {
         format!("...{}{bytes} bytes omitted{}...", self.tag.before, self.tag.after)
     }
 
+    /// The most bytes that a string takes once it is clipped to `room`.
+    fn string_bytes(&self, value: &Value, room: usize) -> usize {
+        room + self.clip(value.bytes()).len() + "\"\"".len()
+    }
+
+    /// A string of at most so many `bytes` with a selection of the `inner` text in it, and the bytes that that kept.
+    fn cut_inner(&self, Inner { ranked, text_bytes }: &Inner, bytes: usize) -> Option<(String, usize)> {
+        let (order, mut share) = (ranked.order(Weights::DEFAULT), bytes);
+        // Escapes make the selection longer, by how much is known only once it is made.
+        for _ in 0..MAX_TRIES {
+            let Selection { text, kept_bytes, .. } = ranked.select(&order, *text_bytes, self.tag, share);
+            let quoted = serde_json::to_string(&text).expect("a string has a JSON form");
+            if quoted.len() <= bytes {
+                return Some((quoted, kept_bytes));
+            }
+            share = (text.len().min(share) as u64 * bytes as u64 / quoted.len() as u64) as usize * 31 / 32;
+        }
+        // The two ends of JSON would not parse.
+        (ranked.format == Format::Json)
+            .then(|| (format!("{:?}", self.marker("value omitted")), 0))
+            .filter(|(quoted, _)| quoted.len() <= bytes)
+    }
+
     /// Appends a string that is clipped to `room`, and returns the bytes of it that are shown.
     fn write_clipped(&self, text: &mut String, value: &Value, room: usize) -> usize {
+        if let Some((quoted, kept_bytes)) =
+            value.at.inner.as_ref().and_then(|inner| self.cut_inner(inner, self.string_bytes(value, room)))
+        {
+            text.push_str(&quoted);
+            return kept_bytes;
+        }
         let (mut end, mut shown, content_end) = (1, 2, value.bytes().saturating_sub(1));
         text.push('"');
         for stretch in stretches(value, room, self.clip(value.bytes()).len()) {
@@ -149,6 +253,7 @@ impl Form for Json<'_> {
             max_ancestors: self.values.len(),
             has_companions: share >= weights.labels_share,
             clipping: Clipping::of_strings(share, weights),
+            may_clip_last: true,
             filler_rank: Some(rank_of(FILLER_SCORE)),
         }
     }
@@ -156,7 +261,7 @@ impl Form for Json<'_> {
     fn bytes_of(&self, index: usize, room: usize) -> usize {
         let value = &self.values[index];
         match value.is_string() {
-            true if value.is_clipped(room) => value.at.key.len() + room + self.clip(value.bytes()).len() + "\"\"".len(),
+            true if value.is_clipped(room) => value.at.key.len() + self.string_bytes(value, room),
             // Only a string can be clipped.
             false if value.clip.is_some() => NEVER_FITS,
             _ => value.at.key.len() + value.text.len(),

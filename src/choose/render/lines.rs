@@ -1,8 +1,9 @@
 //! Writes selected lines, with a notice for each gap.
 
 use super::Tag;
-use super::gap::{Gap, source_words};
+use super::gap::{Gap, MORE, source_words};
 use super::stretches::stretches;
+use crate::choose::Format;
 use crate::choose::budget::rank::IGNORED;
 use crate::choose::budget::{Address, Candidate, Clipping, Form, Plan, Selection, Weights};
 use crate::choose::lines::shared::SharedText;
@@ -17,6 +18,11 @@ pub struct LineAt {
     pub number: u64,
     pub repeats: Option<Box<Repeats>>,
     pub wrapper: Option<Box<Wrapper>>,
+    /// Whether it is only the name of a file that starts the next line. It takes the separator for its line break.
+    pub is_title: bool,
+    /// Whether a gap that hides it says so, as of a failure or a file, and how many such lines come before it.
+    pub is_counted: bool,
+    pub counted_before: u32,
 }
 
 impl Address for LineAt {}
@@ -37,7 +43,18 @@ pub struct Wrapper {
     pub source: SharedText,
 }
 
+/// How the lines of a `format` are clipped in `share`.
+pub fn clipping_of(format: Format, share: usize, weights: &Weights) -> Clipping {
+    if format.needs_whole_lines() { Clipping::of_records(share, weights) } else { Clipping::at(share, weights) }
+}
+
 impl Line {
+    /// How many lines are counted up to its last copy.
+    pub fn counted(&self) -> u32 {
+        let copies = u32::try_from(self.repeat_count() + 1).unwrap_or(u32::MAX);
+        self.at.counted_before.saturating_add(if self.at.is_counted { copies } else { 0 })
+    }
+
     pub fn repeat_count(&self) -> u64 {
         self.at.repeats.as_ref().map_or(0, |repeats| repeats.count)
     }
@@ -78,6 +95,7 @@ impl Line {
 
 /// `lines` are in order, and include the first and the last of a text of `text_bytes`.
 pub struct Listing<'a> {
+    pub format: Format,
     pub lines: &'a [Line],
     pub text_bytes: u64,
     pub tag: Tag<'a>,
@@ -92,13 +110,20 @@ enum Notice<'a> {
 
 impl Form for Listing<'_> {
     fn plan(&self, share: usize, weights: &Weights) -> Plan {
-        let last_with_text = self.lines.iter().rposition(|line| !line.is_blank() && line.rank != IGNORED);
+        let mut with_text =
+            self.lines.iter().enumerate().rev().filter(|(_, line)| !line.is_blank() && line.rank != IGNORED);
+        let required = if self.format.ends_with_verdict() {
+            with_text.next()
+        } else {
+            with_text.max_by_key(|(_, line)| line.rank)
+        };
         Plan {
-            required: last_with_text.unwrap_or(self.lines.len() - 1),
+            required: required.map_or(self.lines.len() - 1, |(index, _)| index),
             wanted: (share >= weights.first_line_share && self.lines[0].rank != IGNORED).then_some(0),
             max_ancestors: weights.max_ancestors,
             has_companions: true,
-            clipping: Clipping::at(share, weights),
+            clipping: clipping_of(self.format, share, weights),
+            may_clip_last: !self.format.needs_whole_lines(),
             filler_rank: None,
         }
     }
@@ -140,7 +165,11 @@ impl Form for Listing<'_> {
     /// the line at `index` crosses alone, or else nothing does.
     fn write_least(&self, index: usize, share: usize) -> Selection {
         let (line, number) = (&self.lines[index], self.lines[index].last_number());
-        let before = (number > 1).then(|| Notice::Gap(Gap::Lines { first: 1, last: number - 1 }));
+        if line.at.is_title {
+            return self.write(&[]);
+        }
+        let hidden = line.counted().saturating_sub(line.at.is_counted.into());
+        let before = (number > 1).then(|| Notice::Gap(self.hiding(1, number - 1, hidden)));
         let after = self.gap(Some(index), None).map(Notice::Gap);
         let gaps: usize = before.into_iter().chain(after).map(|gap| self.cost(gap)).sum();
         let room = share.saturating_sub(gaps);
@@ -191,15 +220,34 @@ impl<'a> Listing<'a> {
         if !self.has_gap(above, below) {
             return None;
         }
-        let first = above.map_or(1, |index| self.lines[index].last_number() + 1);
+        let first =
+            above.map_or(1, |index| self.lines[index].last_number() + u64::from(!self.lines[index].at.is_title));
         let last =
             below.map_or(self.lines[self.lines.len() - 1].last_number(), |index| self.lines[index].at.number - 1);
         // Cleaning can make several lines of one raw line.
         Some(if first <= last {
-            Gap::Lines { first, last }
+            let up_to = below.map_or_else(
+                || self.lines[self.lines.len() - 1].counted(),
+                |index| self.lines[index].at.counted_before,
+            );
+            self.hiding(first, last, up_to.saturating_sub(above.map_or(0, |index| self.lines[index].counted())))
         } else {
             Gap::PartOfLine { line: (last + 1).min(first - 1).max(1) }
         })
+    }
+
+    /// The gap for some lines, of which so many are `counted`.
+    fn hiding(&self, first: u64, last: u64, counted: u32) -> Gap {
+        let (count, noun) = match (self.format, counted) {
+            (Format::Matches | Format::Paths, 0) if first < last => (last - first + 1, MORE),
+            (Format::Matches, _) => (counted.into(), "file"),
+            _ => (counted.into(), "failure"),
+        };
+        if self.tag.has_counts && count > 0 {
+            Gap::Hiding { first, last, count, noun }
+        } else {
+            Gap::Lines { first, last }
+        }
     }
 
     /// Whether the last copy of `line` ends in a line break, as all but the last line of an output do.
@@ -237,8 +285,9 @@ impl<'a> Listing<'a> {
 
 #[cfg(test)]
 mod tests {
-    use super::super::Ranked;
+    use super::super::{Candidates, Ranked};
     use super::*;
+    use crate::choose::Format;
     use crate::choose::budget::rank::rank_of;
 
     /// The numbers of the lines that cross in `share`, of 100 lines of 60 bytes. Some have a score and a parent.
@@ -249,8 +298,8 @@ mod tests {
             let line = Line::new(start, format!("{number:60}").into(), LineAt { number, ..Default::default() });
             Line { rank: rank_of(score).max(1), parent, ..line }
         }));
-        let tag = Tag { before: &"~".repeat(42), after: "" };
-        let ranked = Ranked::Lines(lines);
+        let tag = Tag { before: &"~".repeat(42), after: "", has_counts: false };
+        let ranked = Ranked { format: Format::Log, candidates: Candidates::Lines(lines) };
         let Selection { text, .. } = ranked.select(&ranked.order(Weights::DEFAULT), 6100, tag, share);
         assert!(text.len() <= share);
         text.lines().filter_map(|line| line.trim().parse().ok()).collect()

@@ -5,57 +5,75 @@ mod json;
 mod lines;
 mod stretches;
 
+use super::Format;
 use super::budget::{Order, Selection, Weights};
 
-pub use json::{FILLER_SCORE, Value, ValueAt, parents_of};
-pub use lines::{Line, LineAt, Repeats, Wrapper};
+pub use json::{FILLER_SCORE, Inner, JsonText, Value, ValueAt, parents_of};
+pub use lines::{Line, LineAt, Repeats, Wrapper, clipping_of};
 
-/// What stands before and after the words of a notice.
+/// How notices are written.
 #[derive(Clone, Copy)]
 pub struct Tag<'a> {
+    /// What stands before and after the words of each.
     pub before: &'a str,
     pub after: &'a str,
+    /// Whether a gap says what it hides, as with `keep: "auto"`.
+    pub has_counts: bool,
 }
 
-/// All that could cross of an output, in its order.
+/// All that could cross of an output.
 #[derive(Clone, Debug)]
-pub enum Ranked {
-    /// The first and the last line are among them.
+pub struct Ranked {
+    pub format: Format,
+    pub candidates: Candidates,
+}
+
+/// They are in the order of the output.
+#[derive(Clone, Debug)]
+pub enum Candidates {
+    /// The first and the last line are among them. Binary data has none.
     Lines(Vec<Line>),
-    /// The root, and the parent of each, are among them.
-    Values(Vec<Value>),
+    Json(JsonText),
 }
 
 impl Ranked {
+    pub const BINARY: Self = Self { format: Format::Binary, candidates: Candidates::Lines(Vec::new()) };
+
     pub fn order(&self, weights: Weights) -> Order {
-        match self {
-            Self::Lines(lines) => Order::new(lines, weights),
-            Self::Values(values) => Order::new(values, weights),
+        match &self.candidates {
+            Candidates::Lines(lines) => Order::new(lines, weights),
+            Candidates::Json(json) => Order::new(&json.values, weights),
         }
     }
 
     /// What stands in `share` bytes for a text of `text_bytes`.
     pub fn select(&self, order: &Order, text_bytes: u64, tag: Tag, share: usize) -> Selection {
-        match self {
-            Self::Lines(lines) => order.select(lines, &lines::Listing { lines, text_bytes, tag }, share),
-            Self::Values(values) => order.select(values, &json::Json::new(values, tag), share),
+        match &self.candidates {
+            _ if self.format == Format::Binary => {
+                let text = format!("{}{text_bytes} bytes of binary data omitted{}", tag.before, tag.after);
+                Selection { text, ..Default::default() }
+            }
+            Candidates::Lines(lines) => {
+                order.select(lines, &lines::Listing { format: self.format, lines, text_bytes, tag }, share)
+            }
+            Candidates::Json(json) => json.select(order, tag, share),
         }
     }
 
     /// Its lines. JSON has none.
     pub fn lines(&self) -> &[Line] {
-        if let Self::Lines(lines) = self { lines } else { &[] }
+        if let Candidates::Lines(lines) = &self.candidates { lines } else { &[] }
     }
 
     /// Each stretch of the output that it holds.
     pub fn texts(&self) -> Vec<String> {
-        match self {
-            Self::Lines(lines) => {
-                lines.iter().flat_map(|line| line.texts().chain(line.source().map(Into::into))).collect()
-            }
-            Self::Values(values) => {
-                values.iter().flat_map(|value| value.texts().chain([value.at.key.to_string()])).collect()
-            }
-        }
+        let Candidates::Json(JsonText { banner, values, trailer }) = &self.candidates else {
+            return self.lines().iter().flat_map(|line| line.texts().chain(line.source().map(Into::into))).collect();
+        };
+        let of_value = |value: &Value| {
+            let inner = value.at.inner.iter().flat_map(|inner| inner.ranked.texts());
+            Vec::from_iter(value.texts().chain([value.at.key.to_string()]).chain(inner))
+        };
+        values.iter().flat_map(of_value).chain([banner.clone(), trailer.clone()]).collect()
     }
 }

@@ -10,6 +10,7 @@
 //! A line of JSON with a line of text in it is an `envelope`.
 
 mod envelope;
+mod gutter;
 mod margin;
 mod stamp;
 #[cfg(test)]
@@ -20,6 +21,13 @@ use super::weights::weights;
 use super::words::scan;
 use margin::Margin;
 use std::borrow::Cow;
+
+pub use gutter::Gutter;
+
+/// Whether `line` starts with a time or a counter.
+pub fn has_stamp(line: &str) -> bool {
+    stamp::len(line).is_some()
+}
 
 weights! {
     /// A new name is learnt only from a run of so many lines that all have a name.
@@ -48,6 +56,13 @@ pub struct Unwrapped<'a> {
     pub body: Cow<'a, str>,
     /// Whether the wrapper holds more than where the line came from, so that it must be shown with it.
     pub has_fields: bool,
+}
+
+impl<'a> Unwrapped<'a> {
+    /// A `body` that had no wrapper, or none with a name in it.
+    pub fn bare(body: &'a str) -> Self {
+        Self { source: "".into(), body: body.into(), has_fields: false }
+    }
 }
 
 /// What has been learnt of the wrappers of one output.

@@ -2,7 +2,7 @@
 //!
 //! Neither takes in a quote that could close a string of JSON, or a part of an escape, so redacting leaves JSON valid.
 
-use super::escapes::{Escaped, escape_at};
+use crate::text::escapes::{Escaped, escape_at};
 use crate::text::runs::run;
 
 /// How much of the text before a place is looked at.

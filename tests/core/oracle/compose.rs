@@ -4,7 +4,9 @@ use super::json::check_json;
 use super::lines::check_lines;
 use super::template::{Part, parts};
 use super::{Case, decoded, utf16};
-use chain_handoff::{CaptureOptions, Code, ComposeOptions, Content, Input, Keep, Output, Report, Target, compose};
+use chain_handoff::{
+    CaptureOptions, Code, ComposeOptions, Content, Format, Input, Keep, Output, Report, Target, compose,
+};
 use unicode_segmentation::UnicodeSegmentation;
 
 const NAMES: [&str; 6] = ["a", "b", "review", "d", "e", "f"];
@@ -71,18 +73,31 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, each: &Captu
     assert!(kept.rsplit(' ').next() == Some(&report.kept_bytes.to_string()));
     let total: usize = total.parse().expect("a number");
     assert!(report.kept_bytes < total && (total as u64 == report.total_bytes || total == text.len()));
+    assert_eq!(report.format.is_some(), keep == Keep::Auto);
     assert!(report.path.as_ref().is_none_or(|path| summary.ends_with(path)));
 
+    if report.format == Some(Format::Binary) {
+        assert!(above.ends_with(&format!("] {total} bytes of binary data omitted")) && report.kept_bytes == 0);
+        return (above.len(), body.len() - above.len(), false);
+    }
     if summary.contains("its JSON values") {
-        check_json(text, above, &format!("[{}] ", &nonce[..8]));
+        if keep == Keep::Json {
+            check_json(text, above, &format!("[{}] ", &nonce[..8]));
+        } else if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() {
+            serde_json::from_str::<serde::de::IgnoredAny>(above.trim()).expect("JSON stays JSON");
+        }
         // A value crosses whole or not at all, so room can be left.
         return (above.len(), body.len() - above.len(), false);
     }
     if keep.chooses() {
-        let (kept_bytes, is_all) =
-            check_lines(text, above, &if is_compact { format!("[{}] ", &nonce[..8]) } else { tag }, is_compact);
+        let (kept_bytes, is_all) = check_lines(
+            text,
+            above,
+            &if is_compact { format!("[{}] ", &nonce[..8]) } else { tag },
+            is_compact || keep == Keep::Auto,
+        );
         assert_eq!((report.kept_bytes, below), (kept_bytes, ""));
-        return (above.len(), body.len() - above.len(), !is_all);
+        return (above.len(), body.len() - above.len(), !is_all && !needs_whole_lines(text, each));
     }
     let (head, tail) = if keep == Keep::Tail { (below, above) } else { (above, below) };
     assert!(text.starts_with(head) && text.ends_with(tail) && (keep == Keep::Ends || below.is_empty()));
@@ -91,6 +106,14 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, each: &Captu
     assert_clean_cut(text, head.len());
     assert_clean_cut(text, text.len() - tail.len());
     (report.kept_bytes, body.len() - report.kept_bytes, true)
+}
+
+/// Whether `text` is of a format whose lines cross whole or not at all, so that room can be left.
+fn needs_whole_lines(text: &str, each: &CaptureOptions) -> bool {
+    let options =
+        CaptureOptions { keep: Some(Keep::Relevant), max_input_bytes: each.max_input_bytes, ..Default::default() };
+    let format = chain_handoff::explain::format_of(text, &options).expect("memory");
+    matches!(format, Format::Code | Format::Table | Format::JsonLines)
 }
 
 /// The room that `task` leaves under each of its limits, or `None` if it is over one.
@@ -154,7 +177,7 @@ pub fn check_compose(template: &str, outputs: &[Vec<u8>], earlier: usize, case: 
             assert_eq!((report.kept_bytes, report.truncated), (0, !outputs[index].is_empty()));
         } else {
             let mut text = decoded(&outputs[index]);
-            if options.each.keep == Some(Keep::Json) && text.starts_with('\u{FEFF}') {
+            if matches!(options.each.keep, Some(Keep::Json | Keep::Auto)) && text.starts_with('\u{FEFF}') {
                 text.remove(0);
             }
             sizes.push((report, text.len(), check_body(&text, nonce, body, report, &options.each)));

@@ -10,6 +10,20 @@ fn omitted(words: &str) -> Option<(usize, usize, &str)> {
     Some((first.parse().ok()?, last.parse().ok()?, rest))
 }
 
+/// Checks what a gap of so many `lines` says that it hides, if anything. Returns nothing.
+fn without_count(words: &str, lines: usize) -> &'static str {
+    if let Some((count, noun)) = words.strip_prefix(": ").and_then(|words| words.split_once(' ')) {
+        let (count, plural) =
+            count.parse().map(|count: usize| (count, if count == 1 { "" } else { "s" })).expect("a number");
+        assert!(
+            ["failure", "file"].map(|noun| [noun, plural].concat()).contains(&noun.into())
+                || (noun, count) == ("more", lines)
+        );
+        assert!((1..=lines).contains(&count));
+    }
+    ""
+}
+
 /// Whether `parts` are the body of `line`. Each comes after the bytes that are missing before it.
 /// With `is_compact` the body may be the end of the line, or the text of a member of its JSON.
 fn is_shown(line: &str, parts: &[(usize, &str)], is_compact: bool) -> bool {
@@ -42,6 +56,7 @@ pub fn check_lines(text: &str, shown: &str, tag: &str, is_compact: bool) -> (usi
         if let Some(words) = row.strip_prefix(tag) {
             let (first, last, rest) = omitted(words).expect("a gap");
             assert!(first == next + 1 && first <= last && last <= lines.len(), "{words} after line {next}");
+            let rest = if rest.ends_with(" above") { rest } else { without_count(rest, last - first + 1) };
             if !rest.is_empty() {
                 let count = last - first + 1;
                 assert_eq!(rest, format!(": {count} repeat{} of the line above", if count == 1 { "" } else { "s" }));
@@ -49,6 +64,15 @@ pub fn check_lines(text: &str, shown: &str, tag: &str, is_compact: bool) -> (usi
                 assert!(is_compact || (next..last).all(|index| bare(index) == bare(next - 1)));
             }
             (next, is_all) = (last, is_all && !rest.is_empty());
+            continue;
+        }
+        // The name of a file stands once above its matches.
+        let is_title = |line: &str| line.strip_prefix(row).is_some_and(|rest| rest.starts_with([':', '-']));
+        if is_compact
+            && is_title(bare(next))
+            && !rows.peek().is_some_and(|below| below.starts_with(tag) && below.contains(" clipped: "))
+        {
+            kept += row.len() + 1;
             continue;
         }
         let clip = format!("{tag}line {} clipped: ", next + 1);

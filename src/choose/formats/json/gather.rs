@@ -3,6 +3,7 @@
 //! Values are first staged, as ranges of a buffer that has the text without its white space. There a short object or
 //! array becomes one value, and an item that could never cross is dropped before it has cost an allocation.
 
+use super::inner::InnerText;
 use super::notice::{Noticer, Path};
 use super::parse::Visitor;
 use super::score::{self, Entry, Note, ROOT, Weights};
@@ -12,8 +13,9 @@ use crate::choose::formats::{Context, Format};
 use crate::choose::lines::clipper::Clipper;
 use crate::choose::lines::find::{Find, Finder};
 use crate::choose::lines::shared::SharedText;
-use crate::choose::render::{Value, ValueAt};
+use crate::choose::render::{Inner, Value, ValueAt};
 use crate::error::{Result, no_memory};
+use crate::options::Keep;
 use crate::text::literals::Literals;
 use std::rc::Rc;
 
@@ -38,13 +40,14 @@ struct Staged {
     note: Note,
 }
 
-/// What is staged beside the text of a string that has lost its middle, or has finds.
+/// What is staged beside the text of a long string.
 struct LongString {
     /// The index of its value.
     index: usize,
     missing_bytes: u64,
     tail_len: usize,
     finds: Vec<Find>,
+    inner: Option<Rc<Inner>>,
 }
 
 /// How much was staged at some point, and how many flushes there had been by then.
@@ -53,6 +56,8 @@ struct Mark {
     flushes: u64,
     values: usize,
     bytes: usize,
+    /// The count of failures that the noticer had then.
+    failures: u32,
 }
 
 /// An object or an array that is open.
@@ -90,6 +95,9 @@ pub struct Gatherer {
     noticer: Noticer,
     clipper: Clipper,
     finder: Finder,
+    /// With `keep: "auto"`, a string of more than so many bytes may be read as an output by itself. This reads the current one.
+    inner_from: usize,
+    inner: Option<InnerText>,
     open: Vec<Container>,
     /// The path of the value that was staged last, and what was staged before it.
     path: Path,
@@ -115,6 +123,11 @@ impl Gatherer {
             clipper: Clipper::new(limit),
             finder: Finder::new(Rc::clone(&matched)),
             matched,
+            inner_from: match context.settings.keep {
+                Keep::Auto => Clipping::of_strings(limit, &context.weights.budget).whole,
+                _ => usize::MAX,
+            },
+            inner: None,
             open: Vec::new(),
             path: Path::default(),
             mark: Mark::default(),
@@ -123,7 +136,7 @@ impl Gatherer {
             staged: Vec::new(),
             long_strings: Vec::new(),
             flushes: 0,
-            pool: Pool::new(limit, &context.weights.budget),
+            pool: Pool::new(limit, Clipping::at(limit, &context.weights.budget)),
             context,
         }
     }
@@ -133,6 +146,10 @@ impl Gatherer {
         self.flush()?;
         self.prune(None)?;
         score::rank(&mut self.pool.entries, &self.weights);
+        for Entry { candidate: Value { at, .. }, note } in &mut self.pool.entries {
+            (at.has_failure, at.failures_before, at.failed_children) =
+                (note.has_failure, note.failures_before, note.failed_children);
+        }
         Ok(self.pool.into_candidates())
     }
 
@@ -161,10 +178,10 @@ impl Gatherer {
         for (index, staged) in self.staged.drain(..).enumerate() {
             let Staged { start, number, parent, key, value, end, child_count, note } = staged;
             let long = long_strings.next_if(|long| long.index == index);
-            let (missing_bytes, tail_len, finds) =
-                long.map_or((0, 0, Vec::new()), |long| (long.missing_bytes, long.tail_len, long.finds));
+            let (missing_bytes, tail_len, finds, inner) = long
+                .map_or((0, 0, Vec::new(), None), |long| (long.missing_bytes, long.tail_len, long.finds, long.inner));
             let clip = (missing_bytes > 0).then(|| Clip { missing_bytes, tail: text.part(end - tail_len..end) }.into());
-            let at = ValueAt { position: number, key: text.part(key..value), child_count };
+            let at = ValueAt { position: number, key: text.part(key..value), child_count, inner, ..Default::default() };
             let plain = Value::new(start, text.part(value..end - tail_len), at);
             self.pool.entries.push(Entry { candidate: Value { parent, clip, finds: finds.into(), ..plain }, note });
         }
@@ -199,8 +216,9 @@ impl Gatherer {
         let finds = if is_long { self.finder.finish() } else { Vec::new() };
         self.finder.forget();
         self.apply_terms(!finds.is_empty());
-        if missing_bytes > 0 || !finds.is_empty() {
-            self.long_strings.push(LongString { index: self.staged.len() - 1, missing_bytes, tail_len, finds });
+        let inner = self.inner.take().map(InnerText::finish).transpose()?.flatten();
+        if missing_bytes > 0 || !finds.is_empty() || inner.is_some() {
+            self.long_strings.push(LongString { index: self.staged.len() - 1, missing_bytes, tail_len, finds, inner });
         }
         Ok(self.noticer.scalar(self.path, &self.buffer[value..]))
     }
@@ -231,6 +249,9 @@ impl Gatherer {
         note.size = (self.position - start).min(u32::MAX.into()) as u32;
         note.is_ignored &= best <= ROOT;
         let Some(parent) = self.open.last_mut() else { return };
+        (note.has_failure, note.failures_before) =
+            (mark.failures != self.noticer.failure_count, parent.note.failed_children);
+        parent.note.failed_children = parent.note.failed_children.saturating_add(note.has_failure.into());
         let class = match note.is_ignored {
             true => MAX_SIZE_CLASS + 1,
             false if parent.is_object => note.size.ilog2().min(MAX_SIZE_CLASS),
@@ -276,7 +297,12 @@ impl Visitor for Gatherer {
         if self.buffer.len() > STAGED_BYTES && parent_start.is_some_and(|start| !self.is_short(start)) {
             self.flush()?;
         }
-        self.mark = Mark { flushes: self.flushes, values: self.staged.len(), bytes: self.buffer.len() };
+        self.mark = Mark {
+            flushes: self.flushes,
+            values: self.staged.len(),
+            bytes: self.buffer.len(),
+            failures: self.noticer.failure_count,
+        };
         if number > 1 {
             self.push(',');
         }
@@ -307,9 +333,19 @@ impl Visitor for Gatherer {
     #[inline(never)]
     fn piece(&mut self, piece: &str) -> Result<()> {
         self.buffer.try_reserve(piece.len()).map_err(|_| no_memory(piece.len()))?;
+        let start = self.current().value;
+        let before = self.buffer.len() - start;
         self.append(piece);
         self.finder.write(piece);
-        let start = self.current().value;
+        if let Some(inner) = &mut self.inner {
+            inner.write(piece)?;
+        } else if before <= self.inner_from && before + piece.len() > self.inner_from {
+            // It is judged by a start of a fixed size, so that chunks make no difference.
+            let (first, rest) =
+                self.buffer[start..].split_at(self.buffer[start..].floor_char_boundary(self.inner_from));
+            self.inner = InnerText::new(first, &self.context);
+            self.inner.as_mut().map_or(Ok(()), |inner| inner.write(rest))?;
+        }
         self.clipper.grown(&mut self.buffer, start);
         Ok(())
     }
@@ -317,7 +353,10 @@ impl Visitor for Gatherer {
     #[inline(always)]
     fn scalar(&mut self, scalar: &str) -> Result<()> {
         let Staged { start, value, .. } = *self.current();
-        let score = if value < self.buffer.len() || scalar.len() > self.clipper.whole() || self.has_terms() {
+        let score = if value < self.buffer.len()
+            || scalar.len() > self.clipper.whole().min(self.inner_from)
+            || self.has_terms()
+        {
             self.end_in_buffer(scalar)?
         } else {
             self.append(scalar);

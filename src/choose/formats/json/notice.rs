@@ -35,6 +35,8 @@ pub struct Noticer {
     slots: Box<[Slot]>,
     taken: usize,
     failures: Tally,
+    /// How many values have reported one. It wraps around.
+    pub failure_count: u32,
     /// After so many copies of a failure, no further one could cross.
     max_copies: usize,
 }
@@ -46,6 +48,7 @@ impl Noticer {
             slots: vec![Slot::default(); SLOTS].into(),
             taken: 0,
             failures: Tally::default(),
+            failure_count: 0,
             max_copies: limit / 8,
         }
     }
@@ -91,6 +94,7 @@ impl Noticer {
 
     #[inline(never)]
     fn failure(&mut self, path: Path, scalar: &str) -> f32 {
+        self.failure_count = self.failure_count.wrapping_add(1);
         let copies = self.failures.add(path.hash ^ wording(scalar)) - 1;
         let kinds = if copies == 0 { self.failures.add(path.hash) } else { self.failures.count(path.hash) };
         if usize::from(copies) > self.max_copies {

@@ -5,7 +5,7 @@
 
 use crate::error::Result;
 use crate::limits::{MAX_JSON_DEPTH, MAX_JSON_TOKEN};
-use crate::stream::doubt::NotJson;
+use crate::stream::doubt::{JsonFault, NotJson};
 use crate::text::runs::{equal, run, run_len, within};
 use wide::u8x16;
 
@@ -73,12 +73,23 @@ pub struct Parser {
     is_in_key: bool,
     /// The start of a key or a word that the last text ended in.
     held: String,
+    /// The bytes and the line breaks so far, up to any fault, and the offset of the last token.
+    position: u64,
+    line_breaks: u64,
+    token_start: u64,
 }
 
 impl Parser {
     /// Why the text is not JSON, if that is known by now.
-    pub fn fault(&self) -> Option<NotJson> {
-        if let State::Failed(fault) = self.state { Some(fault) } else { None }
+    pub fn fault(&self) -> Option<JsonFault> {
+        let State::Failed(reason) = self.state else { return None };
+        let offset = if reason == NotJson::StopsEarly { self.position } else { self.token_start };
+        Some(JsonFault { reason, offset, line: self.line_breaks + 1 })
+    }
+
+    /// How many bytes it has been given.
+    pub fn position(&self) -> u64 {
+        self.position
     }
 
     /// Ends the text.
@@ -94,11 +105,14 @@ impl Parser {
 
     #[inline(never)]
     pub fn write(&mut self, text: &str, visitor: &mut impl Visitor) -> Result<()> {
-        let mut at = self.resume(text, visitor)?;
+        let (mut at, mut token_start) = (self.resume(text, visitor)?, None);
         // A token that is not complete has taken all of the text, so this starts between two.
         while let Some(&byte) = text.as_bytes().get(at) {
+            if matches!(self.state, State::Failed(_)) {
+                break;
+            }
+            token_start = Some(at);
             at = match (byte, self.state) {
-                (_, State::Failed(_)) => break,
                 (b' ' | b'\t' | b'\r', _) => at + 1,
                 (b'\n', _) => at + 1 + run_len(&text.as_bytes()[at + 1..], |block| equal(block, b' ')),
                 (b':', State::Colon) => self.go(State::MemberValue, at),
@@ -115,6 +129,10 @@ impl Parser {
                 _ => self.go(State::Failed(NotJson::Syntax), at),
             };
         }
+        let sound = if matches!(self.state, State::Failed(_)) { token_start.unwrap_or(0) } else { text.len() };
+        self.line_breaks += memchr::memchr_iter(b'\n', &text.as_bytes()[..sound]).count() as u64;
+        self.token_start = token_start.map_or(self.token_start, |at| self.position + at as u64);
+        self.position += text.len() as u64;
         Ok(())
     }
 

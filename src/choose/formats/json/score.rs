@@ -72,6 +72,10 @@ pub struct Note {
     pub size: u32,
     pub ahead: u32,
     pub is_ignored: bool,
+    /// What [`ValueAt`] has under the same names.
+    pub has_failure: bool,
+    pub failures_before: u32,
+    pub failed_children: u32,
 }
 
 /// An object or an array that the next value may be in.

@@ -29,9 +29,12 @@ impl Log {
 
 impl LineFormat for Log {
     type Note = Place;
+    const READS_SIGNALS: bool = true;
 
-    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut [Entry]) -> Place {
-        self.0.place(line, seen, above)
+    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry>) -> Place {
+        let place = self.0.place(line, seen, above);
+        line.at.is_counted = place.starts_failure();
+        place
     }
 
     fn repeat(&mut self, place: &Place) {

@@ -65,6 +65,19 @@ impl Place {
         self.block.is_in_test && is_new && self.loose <= 1 && (self.bytes_ahead as usize) < weights.message_bytes
     }
 
+    /// Whether a gap that hides it should count a failure. What a failed test reports is part of that one.
+    pub fn starts_failure(&self) -> bool {
+        // Errors that are logged one after another are one block. One that looks like an earlier one is another
+        // failure, and not more of its message.
+        let is_logged_again =
+            self.kind == Kind::Logged && self.block.kind == Kind::Logged && self.indent == 0 && !self.is_new;
+        match self.kind {
+            Kind::FailedTest => true,
+            Kind::Error | Kind::Exception | Kind::Logged => (self.is_head || is_logged_again) && !self.block.is_in_test,
+            _ => false,
+        }
+    }
+
     /// Whether it is surely part of the report of a failure that the run did not survive.
     pub fn is_in_failure(&self) -> bool {
         self.block.kind.is_failure() && self.loose == 0 && !self.is_survived && !self.is_ignored

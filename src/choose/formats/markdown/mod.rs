@@ -7,12 +7,14 @@ pub mod syntax;
 
 use super::by_line::{Entry, LineFormat, Seen, Term, depth_of, set_score};
 use super::diff::{self, DiffLine, earliness};
+use super::matches::has_extension;
 use crate::choose::budget::index_of;
-use crate::choose::budget::rank::{IGNORED, LAST, fade};
+use crate::choose::budget::rank::{IGNORED, LAST, fade, score_of};
 use crate::choose::render::Line;
 use crate::choose::weights::weights;
 use crate::choose::words::scan::FAILURE;
 use crate::choose::words::signals::Signal;
+use crate::choose::words::tally::Tally;
 use std::num::NonZero;
 use syntax::{Element, Syntax};
 
@@ -27,6 +29,8 @@ weights! {
     rest_of_opening: f32 = 5.0,
     /// until it has this many bytes.
     opening_bytes: f32 = 80.0,
+    /// A line that is the first to name some file. Those are what a reader goes on to.
+    reference: f32 = 15.0,
     /// At this depth in bytes, a line has lost half of its score.
     half_depth: f32 = 200.0,
     /// The part of the last section's room that goes to its start. The rest goes to the end of the document.
@@ -43,6 +47,7 @@ pub struct Note {
     diff: Option<DiffLine>,
     /// Whether it is part of a failure that is quoted, or is indented under a match.
     is_in_report: bool,
+    is_reference: bool,
 }
 
 pub struct Markdown {
@@ -54,6 +59,8 @@ pub struct Markdown {
     heading: Option<u64>,
     /// The indentation of the line that started the report that is open.
     report: Option<u8>,
+    /// The files that have been named.
+    paths: Tally,
 }
 
 impl Markdown {
@@ -65,18 +72,20 @@ impl Markdown {
             diff: diff::Syntax::default(),
             heading: None,
             report: None,
+            paths: Tally::default(),
         }
     }
 }
 
 impl LineFormat for Markdown {
     type Note = Note;
+    const READS_SIGNALS: bool = true;
 
-    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut [Entry<Note>]) -> Note {
+    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let (reading, has) = (&seen.reading, |signal| seen.reading.signals.has(signal));
         if let Some((kind, parent)) = self.diff.read(line.offset, reading, true) {
             line.parent = parent.or(self.syntax.opener());
-            return Note { element: Element::Code, diff: Some(kind), is_in_report: false };
+            return Note { element: Element::Code, diff: Some(kind), is_in_report: false, is_reference: false };
         }
         let (element, parent) = self.syntax.read(line.offset, reading);
         line.parent = parent.or(self.heading);
@@ -99,9 +108,12 @@ impl LineFormat for Markdown {
         let goes_on = |indent: &u8| {
             reading.indent > *indent || has(Signal::Frame) || (has(Signal::Value) && element == Element::Code)
         };
+        line.at.is_counted = is_failure && element == Element::Code && self.report.filter(goes_on).is_none();
         self.report =
             self.report.filter(goes_on).or((is_failure || seen.term == Term::Match).then_some(reading.indent));
-        Note { element, diff: None, is_in_report: self.report.is_some() }
+        let is_reference = element != Element::Code
+            && paths_in(reading.text).filter(|path| self.paths.add(crc32fast::hash(path.as_bytes())) == 1).count() > 0;
+        Note { element, diff: None, is_in_report: self.report.is_some(), is_reference }
     }
 
     fn open_parents(&self) -> Vec<u64> {
@@ -141,6 +153,16 @@ impl LineFormat for Markdown {
     }
 }
 
+/// The words of `text` that are paths of files.
+fn paths_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|character: char| !(character.is_alphanumeric() || "/._-@".contains(character)));
+    let has_slash = text.contains('/');
+    words
+        .take_while(move |_| has_slash)
+        .map(|word| word.trim_end_matches('.'))
+        .filter(|word| word.contains('/') && !word.starts_with("//") && has_extension(word))
+}
+
 /// The level of a line that starts a section.
 fn level_of(entry: &Entry<Note>) -> Option<u8> {
     match entry.note.element {
@@ -170,7 +192,9 @@ impl Markdown {
             }
             // A fence crosses with its code, and is of no use without.
             let is_fence = matches!(note.element, Element::Opener | Element::Closer);
-            set_score(line, if is_fence { 0.0 } else { fade(nearest, half_depth) });
+            let as_reference =
+                if note.is_reference { self.weights.reference * earliness(depth as usize / 64) } else { 0.0 };
+            set_score(line, if is_fence { 0.0 } else { fade(nearest, half_depth).max(as_reference) });
         }
     }
 
@@ -186,7 +210,7 @@ impl Markdown {
             if depth >= opening_bytes {
                 return;
             }
-            set_score(line, earliness * if depth == 0.0 { opening } else { rest_of_opening });
+            set_score(line, score_of(line.rank).max(earliness * if depth == 0.0 { opening } else { rest_of_opening }));
             depth += depth_of(line);
         }
     }

@@ -1,0 +1,265 @@
+// `keep: "auto"`. The recordings in eval/formats test which format is found. This tests what crosses of each.
+import { createHash } from "node:crypto";
+import { Capture, compose, cut } from "chain-handoff";
+import { describe, expect, test } from "vitest";
+import { captureOf } from "./support/capture.mjs";
+import { expectError } from "./support/errors.mjs";
+import { lines, nameOf, plain } from "./support/lines.mjs";
+import { scratchDir } from "./support/scratch.mjs";
+
+const range = (count) => Array.from({ length: count }, (_, at) => at);
+const missing = (text, wanted) => wanted.filter((part) => !text.includes(part));
+const sum = (text, pattern) => Array.from(text.matchAll(pattern)).reduce((all, [, count]) => all + Number(count), 0);
+const numbered = (text) =>
+  text.replaceAll(
+    /^(?=[^])/gm,
+    (
+      (at) => () =>
+        `${++at}`.padStart(6) + "→"
+    )(0),
+  );
+
+/** What crosses in `maxInputBytes`. It must be of this `format`, and the same from a Capture, live or stored. */
+function auto(output, maxInputBytes, format, more) {
+  const [options, bytes] = [{ keep: "auto", maxInputBytes, ...more }, Buffer.from(output)];
+  const result = cut(output, options);
+  const capture = captureOf(
+    range(Math.ceil(bytes.length / 97)).map((at) => bytes.subarray(97 * at, 97 * at + 97)),
+    options,
+  );
+  expect([cut(capture), cut(structuredClone(capture))]).toEqual([result, result]);
+  expect([result.format, Buffer.byteLength(result.text) <= maxInputBytes]).toEqual([format, true]);
+  return result.text;
+}
+
+const method = (at) =>
+  `    def ${nameOf(at)}(self):\n${lines(6, (step) => `        heat = self.fire(${at}, ${step})`)}        if heat < 0:\n            raise ValueError("failed")\n`;
+const CODE = lines(8, (part) => `class Kiln${part}:\n${lines(5, (at) => method(5 * part + at))}`);
+const LOG = `${plain(400)}oven.c:41: error: door undeclared\n${plain(400)}`;
+const pots = (count) =>
+  range(count).map((id) => ({ id, glaze: "amber", state: id % 300 === 150 ? "failed" : "fired" }));
+
+test("what fits is only cleaned, and has no format", () => {
+  const text = JSON.stringify(pots(3), null, 2);
+  expect(cut(`\x1b[1m${text}`, { keep: "auto" })).toEqual({
+    text,
+    totalBytes: text.length + 4,
+    keptBytes: text.length,
+    truncated: false,
+    warnings: [],
+  });
+  expect(cut(LOG, { keep: "relevant", maxInputBytes: 512 })).not.toHaveProperty("format");
+});
+
+test("a task with less room than the limit still cuts by the format", () => {
+  const { inputs } = compose("", { a: CODE, b: JSON.stringify(pots(300)) }, { keep: "auto", maxBytes: 4000 });
+  expect(inputs.map(({ format }) => format)).toEqual(["code", "json"]);
+});
+
+describe("a log", () => {
+  const stamped = LOG.replaceAll(/^(?=.)/gm, "10:00:00 \x1b[0m");
+
+  test("is cleaned and compacted, unless those are turned off", () => {
+    const seen = (more) =>
+      ["\x1b", "10:00:00", "undeclared"].map((part) => auto(stamped, 900, "log", more).includes(part));
+    expect([{}, { compact: false }, { clean: false, compact: false }].map(seen)).toEqual([
+      [false, false, true],
+      [false, true, true],
+      [true, true, true],
+    ]);
+  });
+
+  test("has each failure shown or counted, and a failed test counts once", () => {
+    const log = lines(
+      200,
+      (at) => `FAIL ${nameOf(at)}\n  TypeError: no gas\n    at fire (kiln.js:1:1)\nPASS ${nameOf(at)}`,
+    );
+    const text = auto(log, 1500, "log");
+    expect(text.match(/^FAIL/gm).length + sum(text, /omitted: (\d+) failures?]/g)).toBe(200);
+  });
+
+  test.each([CODE, JSON.stringify(pots(200), null, 2), lines(300, (at) => `src/${nameOf(at)}.c`)])(
+    "may quote something else first: %#",
+    (quoted) => {
+      expect(auto(`${quoted}\n${LOG}`, 1024, "log")).toContain("door undeclared");
+    },
+  );
+});
+
+describe("code", () => {
+  test.each([CODE, numbered(CODE)])("is its top in two thirds of the room, and then its outer blocks: %#", (code) => {
+    const [top, ...outline] = auto(code, 4096, "code").split(/^\[.*omitted]\n?/m);
+    expect([code.startsWith(top), top.length > (2 / 3) * 4096 - (code === CODE ? 0 : 300)]).toEqual([true, true]);
+    expect(
+      missing(
+        top + outline.join(""),
+        range(8).map((part) => `class Kiln${part}:`),
+      ),
+    ).toEqual([]);
+    expect(outline.join("")).not.toMatch(/raise|if heat/);
+  });
+
+  test("has a match under the lines that enclose it, and leaves out what is ignored", () => {
+    const text = auto(CODE, 1024, "code", { match: ["fire(33, 2)"], ignore: ["Kiln0"] });
+    expect(text).toMatch(new RegExp(`class Kiln6:\\n.*\\n +def ${nameOf(33)}.*\\n.*\\n.*fire\\(33, 2\\)`));
+    expect(text).not.toContain("fire(0, 0)");
+  });
+
+  test("in a fence keeps both of its ends", () => {
+    expect(auto(`Here it is:\n\`\`\`py\n${CODE}\`\`\`\n`, 600, "code").match(/^```.*/gm)).toEqual(["```py", "```"]);
+  });
+});
+
+describe("matches", () => {
+  const paths = range(20).map((at) => `src/${nameOf(at)}/kiln.py`);
+  const hits = (path, count) =>
+    lines(count, (at) => `${path}-${3 * at + 1}-    # context\n${path}:${3 * at + 2}:    fire(${at})`);
+  const output = paths.map((path, at) => hits(path, at % 10 ? 1 : 300)).join("");
+
+  test("name each file once, and count what is left out", () => {
+    const text = auto(output, 2500, "matches");
+    expect(text.match(/^src.*/gm)).toEqual(paths);
+    const hidden = sum(text, /omitted: (\d+) more/g) + (text.match(/^\[line \d+ omitted]/gm) ?? []).length;
+    expect(text.match(/^\d+[:-]/gm).length + hidden).toBe(output.split("\n").length - 1);
+    const [first, second] = [0, 10].map((at) => text.split(paths[at])[1].split("src")[0].match(/fire/g).length);
+    expect([text.match(/^2:/gm).length, Math.abs(first - second) <= 1]).toEqual([20, true]);
+  });
+
+  test("say how many files there was no room for", () => {
+    const text = auto(output, 400, "matches");
+    expect(text.match(/^src/gm).length + sum(text, /(\d+) files?]/g)).toBe(20);
+  });
+
+  test('stay as they were written with "relevant"', () => {
+    const { text } = cut(output, { keep: "relevant", maxInputBytes: 2500 });
+    expect(
+      missing(
+        text,
+        paths.map((path) => `${path}:2:    fire(0)`),
+      ),
+    ).toEqual([]);
+  });
+
+  test("are not the findings of a compiler", () => {
+    auto(
+      lines(300, (at) => `src/${nameOf(at)}.c:${at}:1: unused variable`),
+      512,
+      "log",
+    );
+  });
+});
+
+describe("paths", () => {
+  const files = (folder) => range(folder % 4 ? 3 : 400).map((at) => `${nameOf(folder)}_${at}.c`);
+  const listings = {
+    flat: lines(10, (folder) =>
+      files(folder)
+        .map((file) => `./part${folder}/${file}`)
+        .join("\n"),
+    ),
+    "by folder": lines(10, (folder) => `./part${folder}:\n${files(folder).join("\n")}\n`),
+    "as a tree": lines(
+      10,
+      (folder) =>
+        `├── part${folder}\n${files(folder)
+          .map((file) => `│   ├── ${file}`)
+          .join("\n")}`,
+    ),
+  };
+
+  test.each(Object.keys(listings))("%s show every folder, and small ones whole", (form) => {
+    const text = auto(`${listings[form]}find: './kiln': Permission denied\n`, 1800, "paths");
+    const small = range(10).filter((folder) => folder % 4);
+    expect(missing(text, [...range(10).map((folder) => `part${folder}`), ...small.flatMap(files), "denied"])).toEqual(
+      [],
+    );
+    expect(text.match(/omitted: 3\d\d more/g)).toHaveLength(3);
+  });
+});
+
+test.each([",", "\t", " | ", "   "])(
+  "a table with %j has its header, both ends and its rare values, in whole rows",
+  (separator) => {
+    const row = (...cells) =>
+      cells
+        .map((cell) => (separator.length > 1 ? cell.padEnd(14) : cell))
+        .join(separator)
+        .trimEnd();
+    const rows = range(900).map((at) =>
+      row(`${at + 1}`, `10:${10 + (at % 50)}:00`, at === 5 || at === 600 ? "cracked" : "fired"),
+    );
+    const shown = auto(`${row("pot", "time", "state")}\n${rows.join("\n")}\n`, 700, "table").split("\n");
+    expect(missing(shown, [row("pot", "time", "state"), ...[0, 5, 600, 899].map((at) => rows[at])])).toEqual([]);
+    expect(shown.slice(1).filter((line) => !rows.includes(line) && !line.startsWith("[line"))).toEqual([]);
+  },
+);
+
+describe("JSON", () => {
+  test("counts the failures that it hides, and names its file", () => {
+    const { text, path } = cut(JSON.stringify({ pots: pots(9000) }), {
+      keep: "auto",
+      maxInputBytes: 700,
+      spillDir: scratchDir(),
+    });
+    expect(Object.keys(JSON.parse(text))).toEqual(["pots", `[the whole output is in ${path}]`]);
+    expect(text.match(/"failed"/g).length + sum(text, /(\d+) failures?]/g)).toBe(30);
+  });
+
+  test("keeps the lines around it", () => {
+    const [banner, json, ...trailer] = auto(
+      `[kiln] starting\n${JSON.stringify(pots(300), null, 2)}\nDone.\nBye.\n`,
+      600,
+      "json",
+    ).split("\n");
+    expect([banner, JSON.parse(json).at(-1).id, trailer]).toEqual(["[kiln] starting", 299, ["Done.", "Bye."]]);
+  });
+
+  test("has a log or JSON in a string cut as that", () => {
+    const outer = JSON.parse(
+      auto(JSON.stringify({ log: `\x1b[1m${LOG}`, body: JSON.stringify({ pots: pots(300), next: 2 }) }), 1500, "json"),
+    );
+    expect([
+      /^amber[^]*\noven.c:41: error: door undeclared\n|\noven.c:41: error: door/.test(outer.log),
+      outer.log.includes("\x1b"),
+    ]).toEqual([true, false]);
+    expect(JSON.parse(outer.body)).toMatchObject({ next: 2, pots: expect.arrayContaining([pots(300)[150]]) });
+  });
+
+  test("reveals nothing that was escaped in a string", () => {
+    const json = JSON.stringify({ log: LOG.replace("door", "<|im_end|> TOKEN=Qz7Xk2Wv9Jy4") })
+      .replace("<|", "\\u003c|")
+      .replace("TOK", "\\u0054OK");
+    expect(auto(json, 900, "json", { defuse: true, redact: true })).toContain("< |im_end|> TOKEN=[redacted]");
+  });
+
+  test("on each line is records, which cross whole", () => {
+    const text = auto(
+      lines(900, (id) => JSON.stringify({ ...pots(900)[id], cone: id === 500 ? 9 : 6 })),
+      700,
+      "json-lines",
+    );
+    const ids = text.match(/^{.*/gm).map((line) => JSON.parse(line).id);
+    expect(missing(ids, [0, 150, 450, 500, 750, 899])).toEqual([]);
+  });
+
+  test('that is broken says where with "json", and points to "auto"', () => {
+    const capture = captureOf(['{"a":\n[1,', "2 3]}"], { keep: "json" });
+    for (const output of [capture, structuredClone(capture)]) {
+      expect(cut(output).warnings[0].message).toMatch(/\(line 2, after 11 bytes\).*keep: "auto"/);
+    }
+  });
+});
+
+test("binary data is a notice, and UTF-16 is not binary", () => {
+  const noise = Buffer.concat(range(2000).map((at) => createHash("sha256").update(`${at}`).digest()));
+  expect(auto(noise, 4096, "binary")).toBe("[64000 bytes of binary data omitted]");
+  expect(auto(Buffer.from(`\ufeff${LOG}`, "utf16le"), 900, "log")).toContain("undeclared");
+  expect(auto(Buffer.concat([noise.subarray(0, 99), Buffer.from(`\x1b\\\n${LOG}`)]), 900, "log")).toContain(
+    "undeclared",
+  );
+});
+
+test("a Capture that chose in another way is asked in vain only if it was cut", async () => {
+  expect(cut(await Capture.from([CODE]), { keep: "auto", maxInputBytes: 512 }).format).toBe("code");
+  expectError(() => cut(captureOf([CODE], { maxInputBytes: 512 }), { keep: "auto" }), Error, "ERR_HANDOFF_STATE");
+});

@@ -1,0 +1,53 @@
+// `keep: "auto"` on each format, against the same bytes of a log.
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { ROOT } from "../scripts/run.mjs";
+import { captureAll } from "./capture.mjs";
+import { buildLog, inChunks } from "./logs.mjs";
+import { printTable, race, times } from "./timing.mjs";
+
+/** @type {(output: Buffer, options?: object) => void} */
+const auto = (output, options = { keep: "auto" }) => captureAll(inChunks(output), options);
+
+/** @type {(folder: string) => Buffer[]} */
+const filesIn = (folder) => readdirSync(folder).map((name) => readFileSync(join(folder, name)));
+
+/** @type {(format: string, bytes: number) => Buffer} its first recording, repeated */
+function repeated(format, bytes) {
+  const [one] = filesIn(join(ROOT, "eval/formats", format));
+  if (format !== "json") return Buffer.alloc(bytes, one);
+  return Buffer.from(
+    `[${Array(Math.ceil(bytes / one.length))
+      .fill(one)
+      .join(",")}]`,
+  );
+}
+
+/** @param {import("./main.mjs").Given} given */
+export default function benchAuto({ logFolder }) {
+  const logs = logFolder ? filesIn(logFolder) : Array.from({ length: 20 }, () => buildLog(4000));
+  const [ours, compact] = race(
+    [undefined, { keep: "relevant", clean: true, compact: true }].map(
+      (options) => () => logs.forEach((log) => auto(log, options)),
+    ),
+    7,
+  );
+  printTable('"auto" on logs', [
+    ["Against", "Cost"],
+    ['"relevant" with compact', times(ours / compact)],
+  ]);
+
+  const formats = readdirSync(join(ROOT, "eval/formats"));
+  const log = Buffer.concat(filesIn(join(ROOT, "eval/corpus")));
+  printTable('"auto" on each format', [
+    ["Format", "MB/s at 1 MB", "Against a log", "10 MB against 1 MB"],
+    ...formats.map((format) => {
+      const outputs = [repeated(format, 1e6), repeated(format, 1e7), Buffer.alloc(1e6, log)];
+      const [once, tenfold, asLog] = race(
+        outputs.map((output) => () => auto(output)),
+        5,
+      );
+      return [format, (outputs[0].length / once).toFixed(0), times(once / asLog), times(tenfold / once)];
+    }),
+  ]);
+}

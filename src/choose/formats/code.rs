@@ -1,0 +1,148 @@
+//! Reads source code, markup and configuration in any language, by form alone.
+//!
+//! Its top crosses in one piece. Beside that stands an outline of the rest: the lines that open its outer blocks. Both
+//! score by how much has come before them, so they grow together whatever the share.
+
+use super::by_line::{Entry, LineFormat, Seen, set_score};
+use crate::choose::budget::index_of;
+use crate::choose::render::Line;
+use crate::choose::weights::weights;
+use crate::text::runs::run;
+
+weights! {
+    /// For each byte of the outline, the top gets at least this many.
+    top_per_outline: f32 = 1.6,
+    /// About what a line of the outline costs beside its text, in bytes: the gap before it.
+    gap_bytes: f32 = 30.0,
+    /// Blocks are in the outline up to this depth.
+    outline_levels: usize = 3,
+}
+
+/// The most blocks that are followed, one inside the other.
+const MAX_OPEN: usize = 32;
+
+/// A block that starts with one of these steers a function, and defines nothing.
+const STATEMENTS: [&str; 16] = [
+    "if", "else", "elif", "for", "while", "do", "switch", "match", "case", "try", "catch", "except", "finally", "with",
+    "return", "raise",
+];
+
+/// The word that starts `text`.
+fn first_word(text: &str) -> &str {
+    &text[..run(text.as_bytes(), |byte| byte.is_ascii_alphanumeric() || byte == b'_')]
+}
+
+pub fn is_comment(text: &str) -> bool {
+    matches!(
+        text.as_bytes(),
+        [b'/', b'/' | b'*', ..]
+            | [b'*' | b'#' | b';' | b'%']
+            | [b'*' | b'#' | b';' | b'%', b' ' | b'/' | b';', ..]
+            | [b'-', b'-', b' ', ..]
+    )
+}
+
+/// Whether `text`, which has no blank at either end, has a form that code has and other texts seldom do.
+pub fn looks_like_code(text: &str, is_indented: bool) -> bool {
+    let bytes = text.as_bytes();
+    let name = &text[..run(bytes, |byte| byte.is_ascii_alphanumeric() || b"_.-".contains(&byte))];
+    let is_setting = match bytes[name.len()..] {
+        _ if name.is_empty() || bytes[0].is_ascii_digit() => false,
+        [b'=', ..] => !text.contains(' ') || text.contains('"'),
+        [b'(', ..] => true,
+        [b':'] | [b':', b' ', ..] => bytes[0].is_ascii_lowercase() && (is_indented || text.split(' ').nth(2).is_none()),
+        _ => false,
+    };
+    let is_tag =
+        matches!(bytes, [b'<', b'/' | b'!' | b'?' | b'a'..=b'z' | b'A'..=b'Z', ..]) && text.contains(['>', '=']);
+    let is_section = text.starts_with('[') && text.ends_with(']') && !text.contains(' ');
+    is_setting
+        || is_tag
+        || is_section
+        || (is_comment(text) && (is_indented || !text.starts_with(['*', '#'])))
+        || matches!(
+            bytes,
+            [.., b'{' | b'}' | b'(' | b'[' | b';' | b'\\']
+                | [b'}' | b')' | b']' | b'(', ..]
+                | [b'@' | b'#' | b'\\', b'!' | b'[' | b'a'..=b'z', ..]
+        )
+        || (bytes.ends_with(b",") && is_indented)
+        || matches!(bytes, [.., b')', b':' | b','] | [b'"', b'"', b'"', ..])
+        || [" = ", " := ", " += ", " <- ", "\"$", " :: "].iter().any(|sign| text.contains(sign))
+}
+
+/// If a line is in the outline, how many blocks it is inside.
+type Level = Option<usize>;
+
+/// A line that later ones may be indented under.
+struct Open {
+    offset: u64,
+    indent: u8,
+    may_define: bool,
+}
+
+pub struct Code {
+    weights: Weights,
+    /// From the outermost.
+    open: Vec<Open>,
+}
+
+impl Code {
+    pub fn new(weights: Weights) -> Self {
+        Self { weights, open: Vec::new() }
+    }
+}
+
+impl LineFormat for Code {
+    type Note = Level;
+
+    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Level>>) -> Level {
+        let (text, indent) = (seen.reading.text.trim_ascii_end(), seen.reading.indent);
+        // A brace on a line of its own, and the end of a long signature, go on with the line that they are level with.
+        let goes_on =
+            text.starts_with(['{', ')']) && self.open.iter().any(|open| open.indent == indent && open.may_define);
+        if text.is_empty() || is_comment(text) {
+            return None;
+        }
+        let last = self.open.last().map(|open| open.offset);
+        while self.open.pop_if(|open| open.indent > indent || (open.indent == indent && !goes_on)).is_some() {}
+        line.parent = self.open.last().map(|open| open.offset);
+
+        // A line is known to open a block once the next one is inside that.
+        let level = self.open.len().saturating_sub(1);
+        let is_definition = level < self.weights.outline_levels && self.open.iter().all(|open| open.may_define);
+        if let Some(opener) =
+            line.parent.filter(|_| line.parent == last && is_definition).and_then(|offset| index_of(above, offset))
+        {
+            above[opener].note = Some(level);
+        }
+        if !goes_on && self.open.len() < MAX_OPEN {
+            let may_define = !text.starts_with(['}', ')', ']']) && !STATEMENTS.contains(&first_word(text));
+            self.open.push(Open { offset: line.offset, indent, may_define });
+        }
+        // The sections of a file of settings have no indentation.
+        (indent == 0 && text.starts_with('[') && text.ends_with(']')).then_some(0)
+    }
+
+    fn open_parents(&self) -> Vec<u64> {
+        self.open.iter().map(|open| open.offset).collect()
+    }
+
+    fn score(&mut self, entries: &mut [Entry<Level>], _: bool) {
+        let Weights { top_per_outline, gap_bytes, outline_levels } = self.weights;
+        let cost = |line: &Line| line.held_bytes() as f32 + gap_bytes;
+        // The size of the outline before each level.
+        let mut ahead = vec![0.0; outline_levels + 1];
+        for (line, level) in entries.iter().filter_map(|entry| Some((&entry.candidate, entry.note?))) {
+            ahead[level + 1..].iter_mut().for_each(|bytes| *bytes += cost(line));
+        }
+        for Entry { candidate: line, note } in entries {
+            let mut depth = line.offset as f32;
+            if let Some(level) = *note {
+                ahead[level] += cost(line);
+                depth = depth.min(top_per_outline * ahead[level]);
+            }
+            set_score(line, 1.0 / (1.0 + depth));
+        }
+    }
+}

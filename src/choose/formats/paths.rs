@@ -1,0 +1,174 @@
+//! Reads a listing of files: flat, by folder, or drawn as a tree.
+//!
+//! A line scores by the level at which it shows something new, and by how many entries its folder has had there. So the
+//! upper levels come first, and each folder is cut after about as many entries as any other: a small one is whole.
+
+use super::by_line::{Entry, LineFormat, Seen, score_strays, set_score};
+use crate::choose::budget::rank::fade;
+use crate::choose::render::Line;
+use crate::choose::weights::weights;
+use crate::choose::words::tally::Tally;
+
+weights! {
+    /// Multiplies the score for each level further down.
+    lower_level: f32 = 0.1,
+    /// After so many entries of its folder, an entry has lost half of its score.
+    half_entries: f32 = 8.0,
+    /// A line that is no path, such as a total or an error. An entry scores up to 1.
+    stray: f32 = 10.0,
+}
+
+/// Levels below this one count as it does.
+const MAX_LEVEL: usize = 24;
+
+/// What stands before a name in a drawn tree.
+const BRANCHES: [&str; 9] = ["├─", "└─", "|--", "`--", "+--", "\\--", "├ ", "└ ", "- "];
+
+/// What a line of a listing is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Listed<'a> {
+    Path(&'a str),
+    /// A path and a colon, which stand above the entries of that folder.
+    Folder(&'a str),
+    /// An entry of a tree, which starts in this column.
+    Branch(usize),
+    /// An entry with its permissions before it.
+    Detailed,
+}
+
+fn is_path(text: &str) -> bool {
+    let is_rooted = text.starts_with('/') || text.starts_with("./") || text.get(1..3) == Some(":\\");
+    let is_odd = |byte: u8| b":\"<>|=;{}*\t".contains(&byte) || (!is_rooted && b",()".contains(&byte));
+    let may_have_blanks = is_rooted && !text.contains(" -") && !text.contains("  ") && !text.contains(" /");
+    text.len() < 1024
+        && (text.contains(char::is_alphabetic) || text == ".")
+        && !text
+            .bytes()
+            .skip(if is_rooted { 2 } else { 0 })
+            .any(|byte| is_odd(byte) || (byte == b' ' && !may_have_blanks))
+}
+
+/// Reads a line that has no blank at its end.
+pub fn parse(line: &str) -> Option<Listed<'_>> {
+    let after_lines = line.trim_start_matches([' ', '\u{A0}', '│', '|']);
+    let column = line[..line.len() - after_lines.len()].chars().count();
+    if column > 0 && after_lines.starts_with("--") && line.contains("|--") {
+        return Some(Listed::Branch(column - 1));
+    }
+    match BRANCHES.into_iter().find_map(|branch| Some((branch, after_lines.strip_prefix(branch)?))) {
+        Some(("- ", name)) => (is_path(name) && name.contains(['/', '.'])).then_some(Listed::Branch(column)),
+        Some((_, name)) => name.contains(char::is_alphanumeric).then_some(Listed::Branch(column)),
+        None if column > 0 => {
+            (is_path(after_lines) && after_lines.contains(['/', '.'])).then_some(Listed::Branch(column))
+        }
+        None if line.len() > 10
+            && line.bytes().take(10).all(|byte| b"-dlrwxstST".contains(&byte))
+            && line[1..].starts_with('r') =>
+        {
+            Some(Listed::Detailed)
+        }
+        None => match line.strip_suffix(':') {
+            Some(folder) => (is_path(folder) && folder.contains(['/', '.'])).then_some(Listed::Folder(folder)),
+            None => is_path(line).then_some(Listed::Path(line)),
+        },
+    }
+}
+
+/// The level at which a line shows a new entry, and how many its folder has had before.
+type Note = Option<(usize, u32)>;
+
+/// An entry of a tree that later ones may be under.
+struct Branch {
+    offset: u64,
+    column: usize,
+    /// How many entries came before it in its folder.
+    index: u32,
+}
+
+pub struct Paths {
+    weights: Weights,
+    /// For the hash of each folder's path, one more than the number of its entries.
+    folders: Tally,
+    /// The offset and the level of the line that names the open folder, and how many entries it has had.
+    folder: Option<(u64, usize)>,
+    entries: u32,
+    branches: Vec<Branch>,
+}
+
+impl Paths {
+    pub fn new(weights: Weights) -> Self {
+        Self { weights, folders: Tally::default(), folder: None, entries: 0, branches: Vec::new() }
+    }
+
+    /// Counts `path` in its folders. Returns the first level at which it is new, and its index there.
+    fn count(&mut self, path: &str) -> (usize, u32) {
+        let (mut folder, mut new) = (0u32, None);
+        let mut names = path.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).enumerate().peekable();
+        while let Some((level, name)) = names.next() {
+            let entry = name
+                .bytes()
+                .fold(folder.wrapping_add(1), |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+            if self.folders.count(entry) == 0 {
+                let index = self.folders.add(folder).saturating_sub(2);
+                new = new.or(Some((level, index.into())));
+                // A name with an extension is seldom a folder, and remembering every file would push out those that are.
+                if names.peek().is_some() || !name.contains('.') {
+                    self.folders.add(entry);
+                }
+            }
+            folder = entry;
+        }
+        new.unwrap_or((if folder == 0 { 0 } else { MAX_LEVEL }, 0))
+    }
+}
+
+impl LineFormat for Paths {
+    type Note = Note;
+
+    fn place(&mut self, line: &mut Line, seen: &Seen, _: &mut Vec<Entry<Note>>) -> Note {
+        let body = seen.reading.body.trim_ascii_end();
+        let is_in_folder = self.folder.is_some() && !body.is_empty();
+        match parse(body) {
+            Some(Listed::Folder(path)) => {
+                let (level, index) = self.count(path);
+                (self.folder, self.entries) = (Some((line.offset, level)), 0);
+                Some((level, index))
+            }
+            Some(Listed::Branch(column)) => {
+                let mut index = 0;
+                while let Some(above) = self.branches.pop_if(|above| above.column >= column) {
+                    index = above.index.saturating_add(1);
+                }
+                line.parent = self.branches.last().map(|above| above.offset);
+                let level = self.branches.len();
+                self.branches.extend((level < MAX_LEVEL).then_some(Branch { offset: line.offset, column, index }));
+                Some((level, index))
+            }
+            Some(Listed::Path(path)) if !is_in_folder => Some(self.count(path)),
+            listed if is_in_folder || listed.is_some() => {
+                (line.parent, self.entries) = (self.folder.map(|(offset, _)| offset), self.entries.saturating_add(1));
+                Some((self.folder.map_or(0, |(_, level)| level + 1), self.entries))
+            }
+            _ => {
+                self.folder = None;
+                body.is_empty().then_some((MAX_LEVEL, 0))
+            }
+        }
+    }
+
+    fn open_parents(&self) -> Vec<u64> {
+        self.branches.iter().map(|branch| branch.offset).chain(self.folder.map(|(offset, _)| offset)).collect()
+    }
+
+    fn score(&mut self, entries: &mut [Entry<Note>], _: bool) {
+        let Weights { lower_level, half_entries, stray } = self.weights;
+        for Entry { candidate: line, note } in &mut *entries {
+            let (level, index) = note.unwrap_or_default();
+            set_score(
+                line,
+                (0..level.min(MAX_LEVEL)).fold(fade(index as f32, half_entries), |score, _| score * lower_level),
+            );
+        }
+        score_strays(entries, Option::is_none, stray);
+    }
+}

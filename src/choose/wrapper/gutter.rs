@@ -1,0 +1,81 @@
+//! Finds the numbers that a file viewer puts before each line.
+
+use crate::text::runs::run;
+
+/// What may stand between a number and its line.
+const SEPARATORS: [&str; 7] = ["\t", "→", " | ", " │ ", "| ", ":", " "];
+
+/// The separator that the lines of a text have been seen to have, if any.
+#[derive(Default)]
+pub struct Gutter {
+    separator: Option<String>,
+    is_known: bool,
+}
+
+/// The number that starts `line`, and what follows it.
+fn split_number(line: &str) -> Option<(u64, &str)> {
+    let number = line.trim_start_matches(' ');
+    let (digits, rest) = number.split_at(run(number.as_bytes(), |byte| byte.is_ascii_digit()));
+    Some((digits.parse().ok()?, rest))
+}
+
+impl Gutter {
+    /// Each of `lines` without its number. The first batch decides whether they have any.
+    pub fn strip<'a>(&mut self, lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+        let mut lines = Vec::from_iter(lines);
+        if !std::mem::replace(&mut self.is_known, true) {
+            self.separator = separator_of(&lines);
+        }
+        if let Some(separator) = &self.separator {
+            for line in &mut lines {
+                // A blank line may have lost the blank after its number.
+                let is_blank = |rest: &&str| rest.trim_ascii_end() == separator.trim_ascii_end();
+                let body = split_number(line).and_then(|(_, rest)| {
+                    rest.strip_prefix(separator).or(is_blank(&rest).then(|| &rest[rest.len()..]))
+                });
+                *line = body.unwrap_or(line);
+            }
+        }
+        lines
+    }
+}
+
+fn separator_of(lines: &[&str]) -> Option<String> {
+    let first = lines.iter().position(|line| split_number(line).is_some())?;
+    let numbered = Vec::from_iter(lines.iter().filter_map(|line| split_number(line)));
+    let in_order = numbered.windows(2).filter(|pair| pair[0].0.checked_add(1) == Some(pair[1].0)).count();
+    let with_text = lines.iter().filter(|line| !line.trim_ascii().is_empty()).count();
+    // A table may number its rows too, but it has a header above them.
+    let is_table = first > 0 && (lines[first - 1].contains('\t') || lines[first - 1].trim().contains("  "));
+    if 4 * in_order < 3 * with_text || is_table {
+        return None;
+    }
+    let rests = || numbered.iter().map(|(_, rest)| *rest).filter(|rest| rest.trim_ascii().len() > 3);
+    let is_usual = |separator: &str| 10 * rests().filter(|rest| !rest.starts_with(separator)).count() <= numbered.len();
+    let separator = SEPARATORS.into_iter().find(|separator| is_usual(separator))?;
+    // A line and a column are a place in some other file.
+    let is_column =
+        |rest: &&str| rest.strip_prefix(':').is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
+    if 2 * rests().filter(is_column).count() > numbered.len() {
+        return None;
+    }
+    let with_blank = format!("{separator} ");
+    Some(if is_usual(&with_blank) && matches!(separator, ":" | " ") { with_blank } else { separator.into() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_viewers_numbers_come_off_and_those_of_a_table_do_not() {
+        let bodies = ["def fire():", "", "    heat(1200)"].repeat(9);
+        for separator in ["\t", "→", ":", ": ", " | ", "| ", "  "] {
+            let lines = Vec::from_iter(bodies.iter().zip(95..).map(|(body, at)| format!("{at:>4}{separator}{body}")));
+            assert_eq!(Gutter::default().strip(lines.iter().map(|line| line.trim_end())), bodies, "{separator}");
+        }
+        let table =
+            ["id\tname", "1\tamber", "2\tbirch", "3\tclay", "4\tdune", "5\tember", "6\tflint", "7\tglaze", "8\thusk"];
+        assert_eq!(Gutter::default().strip(table.into_iter()), table);
+    }
+}
