@@ -8,7 +8,7 @@ import { ROOT, fail, run } from "./run.mjs";
 import { DIST_TARBALL, FALLBACK, pack } from "./tarball.mjs";
 import { tool } from "./tools.mjs";
 
-const MAX_BYTES = 6e6;
+const MAX_BYTES = 7e6;
 const ZOPFLI = "0.8.4";
 
 rmSync(DIST_TARBALL, { force: true });

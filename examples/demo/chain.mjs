@@ -30,8 +30,7 @@ process.on("exit", () => rmSync(spillDir, { recursive: true }));
 /** @type {(task: string) => Promise<Capture>} */
 const runChild = (task) =>
   Capture.from(spawn(process.execPath, [AGENT, task, ...files]), {
-    keep: "relevant",
-    clean: true,
+    keep: "auto",
     maxInputBytes: 1024,
     spillDir,
   });

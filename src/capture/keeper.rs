@@ -49,7 +49,7 @@ impl Keeper {
         let window = Window::new(settings.max_input_bytes + MARGIN);
         Self {
             drops_mark: matches!(settings.keep, Keep::Json | Keep::Auto),
-            controls: Controls::default(),
+            controls: Controls::new(settings.max_input_bytes),
             settings,
             redactor,
             pipeline,
@@ -69,10 +69,9 @@ impl Keeper {
 
     /// Takes bytes that should be UTF-8.
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        if self.settings.keep == Keep::Auto {
-            self.controls.count(bytes);
-        }
-        self.pass(Some(bytes))
+        let as_text = if self.settings.keep == Keep::Auto { self.controls.take(bytes) } else { bytes };
+        // With `redact`, the file is written from what passes through the stages.
+        self.pass(Some(if self.settings.redact.is_some() { bytes } else { as_text }))
     }
 
     /// `None` ends the stream.
@@ -129,7 +128,7 @@ impl Keeper {
     pub fn finish(mut self, total_bytes: u64, had_bytes: bool) -> Result<(Excerpt, Window)> {
         self.pass(None)?;
         let Findings { mut doubts, defused, redacted } = self.findings(had_bytes)?;
-        let is_binary = self.controls.show_binary() && !doubts.contains(&Doubt::Utf16WithoutMark);
+        let is_binary = self.controls.show_binary();
         let Self { settings, recorder, window, chooser, mut raw_lines, added_bytes, ending, .. } = self;
         let (limit, is_within_limit) = (settings.max_input_bytes, window.size() <= settings.max_input_bytes as u64);
         let ends = match settings.keep {

@@ -10,8 +10,8 @@ use crate::choose::weights::weights;
 use crate::text::runs::run;
 
 weights! {
-    /// For each byte of the outline, the top gets at least this many.
-    top_per_outline: f32 = 1.6,
+    /// For each byte of the outline, the top gets this many. It gets a third more, since its lines need no gaps.
+    top_per_outline: f32 = 1.9,
     /// About what a line of the outline costs beside its text, in bytes: the gap before it.
     gap_bytes: f32 = 30.0,
     /// Blocks are in the outline up to this depth.

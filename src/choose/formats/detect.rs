@@ -28,8 +28,8 @@ weights! {
     last_lines: usize = 6,
     /// A bad exit after so many bytes of log makes it a log, whatever else it has printed.
     run_bytes: usize = 4096,
-    /// Once a log has this many bytes more than all else, the rest is not looked at.
-    sure_bytes: usize = 32 * 1024,
+    /// Once a log has this many bytes more than any other format, the rest is not looked at.
+    sure_bytes: usize = 24 * 1024,
 }
 
 /// Past this offset, only one batch in so many is looked at. It then stands for them all.
@@ -63,9 +63,14 @@ impl Evidence {
         self.bytes.iter().sum()
     }
 
-    /// By how many bytes a log is ahead of all else together.
+    /// The format other than a log that has the most.
+    fn best(&self) -> Format {
+        FORMATS[1..].iter().copied().max_by_key(|&format| self.bytes[format as usize]).unwrap_or_default()
+    }
+
+    /// By how many bytes a log is ahead of that.
     fn lead_of_log(&self) -> i64 {
-        2 * self.bytes[Format::Log as usize] as i64 - self.total() as i64
+        self.bytes[Format::Log as usize] as i64 - self.bytes[self.best() as usize] as i64
     }
 }
 
@@ -152,18 +157,18 @@ impl Detector {
             && own.total() <= self.weights.preamble as u64
             && quoted.total() > own.total();
         let evidence = if is_framed { quoted } else { own };
-        let best =
-            FORMATS[1..].iter().copied().max_by_key(|&format| evidence.bytes[format as usize]).unwrap_or_default();
-        let [as_log, as_best] = [Format::Log, best].map(|format| evidence.bytes[format as usize]);
+        let best = evidence.best();
+        let as_best = evidence.bytes[best as usize];
         let ends_with_verdict = self.state.since_verdict.is_some_and(|lines| lines < self.weights.last_lines);
         let is_report = ends_with_verdict || evidence.run_lines * self.weights.run_line as u64 > evidence.total();
         match best {
-            _ if self.state.is_run || as_log >= as_best => Format::Log,
+            _ if self.state.is_run || evidence.lead_of_log() >= 0 => Format::Log,
             Format::Code | Format::Paths
                 if evidence.sure[best as usize] * (self.weights.code_reach as u64) < as_best =>
             {
                 Format::Log
             }
+            Format::Code if *headings > 1 && *fences > 1 && !is_framed => Format::Markdown,
             Format::Table | Format::Paths if *headings > 1 || (*fences > 0 && !is_framed) => Format::Markdown,
             Format::Code | Format::Matches | Format::Paths | Format::Table if is_report => Format::Log,
             _ => best,

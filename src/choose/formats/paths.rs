@@ -92,12 +92,14 @@ pub struct Paths {
     /// The offset and the level of the line that names the open folder, and how many entries it has had.
     folder: Option<(u64, usize)>,
     entries: u32,
+    /// The offset of the last path, which is the root of any tree below it.
+    root: Option<u64>,
     branches: Vec<Branch>,
 }
 
 impl Paths {
     pub fn new(weights: Weights) -> Self {
-        Self { weights, folders: Tally::default(), folder: None, entries: 0, branches: Vec::new() }
+        Self { weights, folders: Tally::default(), folder: None, entries: 0, root: None, branches: Vec::new() }
     }
 
     /// Counts `path` in its folders. Returns the first level at which it is new, and its index there.
@@ -139,12 +141,16 @@ impl LineFormat for Paths {
                 while let Some(above) = self.branches.pop_if(|above| above.column >= column) {
                     index = above.index.saturating_add(1);
                 }
-                line.parent = self.branches.last().map(|above| above.offset);
+                line.parent = self.branches.last().map(|above| above.offset).or(self.root);
                 let level = self.branches.len();
                 self.branches.extend((level < MAX_LEVEL).then_some(Branch { offset: line.offset, column, index }));
                 Some((level, index))
             }
-            Some(Listed::Path(path)) if !is_in_folder => Some(self.count(path)),
+            Some(Listed::Path(path)) if !is_in_folder => {
+                self.root = Some(line.offset);
+                self.branches.clear();
+                Some(self.count(path))
+            }
             listed if is_in_folder || listed.is_some() => {
                 (line.parent, self.entries) = (self.folder.map(|(offset, _)| offset), self.entries.saturating_add(1));
                 Some((self.folder.map_or(0, |(_, level)| level + 1), self.entries))
@@ -157,7 +163,12 @@ impl LineFormat for Paths {
     }
 
     fn open_parents(&self) -> Vec<u64> {
-        self.branches.iter().map(|branch| branch.offset).chain(self.folder.map(|(offset, _)| offset)).collect()
+        self.branches
+            .iter()
+            .map(|branch| branch.offset)
+            .chain(self.folder.map(|(offset, _)| offset))
+            .chain(self.root)
+            .collect()
     }
 
     fn score(&mut self, entries: &mut [Entry<Note>], _: bool) {

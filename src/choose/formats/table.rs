@@ -108,11 +108,12 @@ impl Layout {
 
 /// The cells of `row`. A `separator` between double quotes is part of one.
 fn split(row: &str, separator: u8) -> impl Iterator<Item = &str> {
-    let mut is_quoted = false;
-    row.split(move |character| {
-        is_quoted ^= character == '"' && separator != b'\t';
-        character == char::from(separator) && !is_quoted
-    })
+    let (mut is_quoted, mut start) = (false, 0);
+    let ends = row.bytes().enumerate().filter_map(move |(at, byte)| {
+        is_quoted ^= byte == b'"' && separator != b'\t';
+        (byte == separator && !is_quoted).then_some(at)
+    });
+    ends.chain([row.len()]).map(move |end| &row[std::mem::replace(&mut start, end + 1)..end])
 }
 
 fn is_rule(line: &str) -> bool {
@@ -147,12 +148,15 @@ impl Syntax {
 
     /// What the `line` at `offset` is, which has no blank at its end. The header itself seems a stray at first.
     pub fn read(&mut self, offset: u64, line: &str, may_be_header: bool) -> Note {
+        if self.layouts.is_empty() && offset >= TITLE_BYTES {
+            return Note::Stray;
+        }
         if is_rule(line) {
             return Note::Rule;
         }
         // What starts the header and a row alike is the wrapper of a log.
-        let first_word = line.split([' ', '\t', ',', ';', '|']).find(|word| !word.is_empty()).unwrap_or_default();
-        if first_word == self.first_word && self.rows < Self::WARY_ROWS {
+        let first_word = || line.split([' ', '\t', ',', ';', '|']).find(|word| !word.is_empty()).unwrap_or_default();
+        if self.rows < Self::WARY_ROWS && first_word() == self.first_word {
             (self.layouts, self.rows) = (Vec::new(), 0);
         }
         if let Some(fitting) = self.layouts.iter().position(|layout| layout.fits(line)) {
@@ -167,7 +171,7 @@ impl Syntax {
                 header: offset,
                 layouts,
                 rows: 0,
-                first_word: first_word.chars().take(MAX_NAME_BYTES).collect(),
+                first_word: first_word().chars().take(MAX_NAME_BYTES).collect(),
             };
         }
         Note::Stray
@@ -195,7 +199,12 @@ impl Table {
             let values = self.columns.get(column).into_iter().flatten().flatten();
             least = values.filter(|value| value.0 == hash).fold(least, |least, value| least.min(value.1));
         });
-        (least <= self.syntax.rows / self.weights.rarity as u32).then_some(least)
+        self.is_rare(least).then_some(least)
+    }
+
+    /// Whether a value is rare that so many `rows` have.
+    fn is_rare(&self, rows: u32) -> bool {
+        rows <= self.syntax.rows / self.weights.rarity as u32
     }
 }
 
@@ -234,6 +243,7 @@ impl LineFormat for Table {
         let Weights { end_row, rare_row, stray, .. } = self.weights;
         let rows = entries.iter().filter(|entry| entry.note == Note::Row).count();
         let (mut index, mut depth) = (0, 0.0);
+        let has_rare_values = self.columns.iter().flatten().flatten().any(|value| self.is_rare(value.1));
         for Entry { candidate: line, note } in &mut *entries {
             if *note != Note::Row {
                 set_score(line, if *note == Note::Header { HEADER } else { 0.0 });
@@ -241,9 +251,9 @@ impl LineFormat for Table {
             }
             let from_an_end = index.min(rows - 1 - index) as f32;
             let at_end = end_row / (1.0 + from_an_end * from_an_end * from_an_end);
-            let as_rare = self
-                .rarest(line.text.get(self.gutter..).unwrap_or_default().trim_ascii_end())
-                .map_or(0.0, |rows| rare_row / rows as f32);
+            let body = line.text.get(self.gutter..).unwrap_or_default().trim_ascii_end();
+            let as_rare =
+                has_rare_values.then(|| self.rarest(body)).flatten().map_or(0.0, |rows| rare_row / rows as f32);
             // The rest of the room goes to the rows from the top.
             set_score(line, at_end.max(as_rare).max(fade(depth, TITLE_BYTES as f32) / HEADER));
             (index, depth) = (index + 1, depth + depth_of(line));
