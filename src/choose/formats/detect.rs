@@ -22,7 +22,8 @@ weights! {
     sentence_words: usize = 4,
     /// So many lines that show nothing by themselves still count as code after a line that does.
     code_reach: usize = 12,
-    /// A run may quote much code, or list many files. It is a log if it has a line that only a run prints in so many bytes,
+    /// A run may quote much code, or list many files. It is still a log if, for every so many bytes, it has one line
+    /// that only a run prints,
     run_line: usize = 1500,
     /// or a count of failures or a bad exit among so many last lines.
     last_lines: usize = 6,
@@ -126,7 +127,8 @@ impl Detector {
         }
     }
 
-    /// Takes the next batch, which is always looked at if it `is_near_end`. Returns whether most of that looks like a log.
+    /// Takes the next batch, which is always looked at if it `is_near_end`.
+    /// Returns whether most of the batch looks like a log.
     pub fn read(&mut self, batch: &Batch, is_near_end: bool) -> bool {
         if batch.offset > SAMPLED_FROM
             && self.state.skipped + 1 < SAMPLED_EVERY

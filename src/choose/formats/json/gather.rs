@@ -95,7 +95,8 @@ pub struct Gatherer {
     noticer: Noticer,
     clipper: Clipper,
     finder: Finder,
-    /// With `keep: "auto"`, a string of more than so many bytes may be read as an output by itself. This reads the current one.
+    /// With `keep: "auto"`, a string of more than so many bytes may be read as an output by itself.
+    /// This reads the current one.
     inner_from: usize,
     inner: Option<InnerText>,
     open: Vec<Container>,
