@@ -51,6 +51,8 @@ fn separator_of(lines: &[&str]) -> Option<String> {
         return None;
     }
     let rests = || numbered.iter().map(|(_, rest)| *rest).filter(|rest| rest.trim_ascii().len() > 3);
+    // Numbers with nothing after them are the text itself.
+    rests().next()?;
     let is_usual = |separator: &str| 10 * rests().filter(|rest| !rest.starts_with(separator)).count() <= numbered.len();
     let separator = SEPARATORS.into_iter().find(|separator| is_usual(separator))?;
     // A line and a column are a place in some other file.
@@ -77,5 +79,7 @@ mod tests {
         let table =
             ["id\tname", "1\tamber", "2\tbirch", "3\tclay", "4\tdune", "5\tember", "6\tflint", "7\tglaze", "8\thusk"];
         assert_eq!(Gutter::default().strip(table.into_iter()), table);
+        let counted = ["1", "2", "3", "4", "5", "6", "7", "8", "error: cone"];
+        assert_eq!(Gutter::default().strip(counted.into_iter()), counted);
     }
 }
