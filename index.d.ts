@@ -177,6 +177,11 @@ export interface CaptureOptions {
    * - `"json"`: the parts of one JSON value that matter most, as JSON, with a tagged string for each gap.
    */
   keep?: "auto" | "tail" | "head" | "ends" | "relevant" | "json" | undefined;
+  /**
+   * What the reader is working on, in free text of up to 1 MiB: the next step's task, say. The functions, sections and
+   * records that have its rarer words get most of the room. It is never written anywhere. Needs a `keep` that chooses.
+   */
+  focus?: string | undefined;
   /** Up to 256 literal terms whose lines rank above all others. Case counts. Needs a `keep` that chooses. */
   match?: readonly string[] | undefined;
   /** The opposite of `match`, with the same limits: lines with these terms, and the blocks under them, come last. */
@@ -308,6 +313,7 @@ export interface Problem {
     | "WARN_HANDOFF_SPILL"
     | "WARN_HANDOFF_ENCODING"
     | "WARN_HANDOFF_REDRAW"
+    | "WARN_HANDOFF_FOCUS"
     | "WARN_HANDOFF_NOT_JSON";
   /** What is wrong, in words. */
   message: string;

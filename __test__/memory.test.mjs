@@ -129,6 +129,27 @@ test.each([
   expect([report.totalBytes >= size, lines > 1e6, report.format]).toEqual([true, true, options.format]);
 });
 
+test("a rare name is found late in 1 GB of code, with a focus of 1 MB, in under 30 MB", { timeout: 600_000 }, () => {
+  const { added, text } = isolated(({ Capture, cut }) => {
+    const block = (name) => `function ${name}(door) {\n  return door.open(${"hinge, ".repeat(40)}latch);\n}\n\n`;
+    const chunk = Buffer.from(Array.from({ length: 200 }, (_, at) => block(`open${at}`)).join(""));
+    const focus = `${"Look at the door, and ".repeat(40_000)}roundGlazeWeight`;
+    const feed = (capture, bytes) => {
+      while (capture.totalBytes < 0.9 * bytes) capture.write(chunk);
+      capture.write(block("roundGlazeWeight"));
+      while (capture.totalBytes < bytes) capture.write(chunk);
+      capture.end();
+      return capture;
+    };
+    feed(new Capture(), 1e7);
+    const before = process.resourceUsage().maxRSS;
+    const result = cut(feed(new Capture({ keep: "auto", focus, maxInputBytes: 4096 }), 1e9));
+    return { ...result, added: (process.resourceUsage().maxRSS - before) * 1024 };
+  });
+  expect(added).toBeLessThan(30 * MB);
+  expect(text).toMatch(/function roundGlazeWeight\(door\) \{\n.*latch\);\n\}/);
+});
+
 test("100 MB of secrets, and then one of 100 MB, add under 30 MB with redact", { timeout: 600_000 }, () => {
   const { added, text, redacted } = isolated(({ Capture, cut }) => {
     const chunks = [`${"x".repeat(77)} TOKEN=abcd kiln-glaze\n`, "TOKEN=abcd"].map((line) => Buffer.alloc(1e5, line));

@@ -26,28 +26,32 @@ function repeated(format, bytes) {
 /** @param {import("./main.mjs").Given} given */
 export default function benchAuto({ logFolder }) {
   const logs = logFolder ? filesIn(logFolder) : Array.from({ length: 20 }, () => buildLog(4000));
-  const [ours, compact] = race(
-    [undefined, { keep: "relevant", clean: true, compact: true }].map(
+  // It has prose, names and code, as a task does.
+  const focus = readFileSync(join(ROOT, "docs/api.md"), "utf8").slice(0, 8192);
+  const [ours, compact, withFocus] = race(
+    [undefined, { keep: "relevant", clean: true, compact: true }, { keep: "auto", focus }].map(
       (options) => () => logs.forEach((log) => auto(log, options)),
     ),
     7,
   );
   printTable('"auto" on logs', [
-    ["Against", "Cost"],
-    ['"relevant" with compact', times(ours / compact)],
+    ["Work", "Cost"],
+    ['Against "relevant" with compact', times(ours / compact)],
+    ["With a focus of 8 KiB, against none", times(withFocus / ours)],
   ]);
 
   const formats = readdirSync(join(ROOT, "eval/formats"));
   const log = Buffer.concat(filesIn(join(ROOT, "eval/corpus")));
   printTable('"auto" on each format', [
-    ["Format", "MB/s at 1 MB", "Against a log", "10 MB against 1 MB"],
+    ["Format", "MB/s at 1 MB", "Against a log", "10 MB against 1 MB", "With a focus"],
     ...formats.map((format) => {
       const outputs = [repeated(format, 1e6), repeated(format, 1e7), Buffer.alloc(1e6, log)];
-      const [once, tenfold, asLog] = race(
-        outputs.map((output) => () => auto(output)),
+      const [once, tenfold, asLog, focused] = race(
+        [...outputs.map((output) => () => auto(output)), () => auto(outputs[0], { keep: "auto", focus })],
         5,
       );
-      return [format, (outputs[0].length / once).toFixed(0), times(once / asLog), times(tenfold / once)];
+      const speed = (outputs[0].length / once).toFixed(0);
+      return [format, speed, times(once / asLog), times(tenfold / once), times(focused / once)];
     }),
   ]);
 }

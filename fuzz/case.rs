@@ -2,7 +2,7 @@
 
 use crate::oracle::Case;
 use arbitrary::Arbitrary;
-use chain_handoff::{CaptureOptions, ComposeOptions, Defuse, Keep, Redact, Secrets, Target};
+use chain_handoff::{CaptureOptions, ComposeOptions, Defuse, Focus, Keep, Redact, Secrets, Target};
 
 /// Runs of repeated bytes, so that a short case can be a long output.
 #[derive(Arbitrary, Debug)]
@@ -73,6 +73,7 @@ impl Limits {
             compact: Some(matches!(keep, Keep::Relevant | Keep::Auto) && self.keep & 16 != 0),
             ignore: (keep.chooses() && self.keep & 32 != 0).then(|| vec!["a".into()]),
             terms: (keep.chooses() && self.keep & 64 != 0).then(|| vec!["b".into(), "\"é".into()]),
+            focus: (keep.chooses() && self.keep & 128 != 0).then(|| Focus::new("ab é界 errorCode 12").expect("short")),
             clean: Some(clean),
             columns: (clean && self.columns >= 128).then(|| usize::from(self.columns - 126)),
             defuse: (clean && self.columns % 2 == 1).then(|| Defuse::On(vec!["ab".into()])),

@@ -33,6 +33,8 @@ mod stream;
 
 mod secrets;
 
+mod focus;
+
 mod options;
 
 mod choose;
@@ -65,6 +67,7 @@ pub use choose::explain;
 pub use ending::Ending;
 pub use error::{Cause, Code, Error, Problem, Result};
 pub use excerpt::Excerpt;
+pub use focus::Focus;
 pub use options::{CaptureOptions, Defuse, Keep};
 pub use secrets::{Redact, Secrets};
 pub use spill::{Disk, SpillDir};

@@ -29,6 +29,8 @@ pub const MAX_INPUTS: usize = 1024;
 pub const MAX_TERMS: usize = 256;
 pub const MAX_TERM_BYTES: usize = 1024;
 
+pub const MAX_FOCUS_BYTES: usize = 1 << 20;
+
 /// The most tokens of the caller's own in `defuse`.
 pub const MAX_OWN_TOKENS: usize = 4096;
 

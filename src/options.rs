@@ -1,6 +1,7 @@
 //! The options that apply to one output, as they are given and once every default is filled in.
 
 use crate::error::{Code, Error, Result};
+use crate::focus::Focus;
 use crate::framing::{SHORT_TAG_BYTES, TAG_BYTES};
 use crate::limits::{COLUMNS, HANDOFF_MAX_BYTES, MAX_LIMIT, MAX_OWN_TOKENS, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE};
 use crate::secrets::{Redact, Redacted, Secrets};
@@ -56,6 +57,8 @@ pub struct CaptureOptions {
     pub terms: Option<Vec<String>>,
     /// With a `keep` that chooses, terms whose lines, and the blocks under those, rank below all others.
     pub ignore: Option<Vec<String>>,
+    /// With a `keep` that chooses, what the reader is working on. The parts that have its words get more room.
+    pub focus: Option<Focus>,
     /// With [`Keep::Relevant`] or [`Keep::Auto`], whether to take the wrappers off chosen lines, and to shorten the lines for gaps.
     pub compact: Option<bool>,
     /// Whether to apply and remove terminal control sequences.
@@ -79,6 +82,7 @@ pub struct Settings {
     pub keep: Keep,
     pub terms: Vec<String>,
     pub ignore: Vec<String>,
+    pub focus: Focus,
     pub compact: bool,
     pub clean: bool,
     pub columns: Option<usize>,
@@ -96,6 +100,7 @@ impl Default for Settings {
             keep: Keep::default(),
             terms: Vec::new(),
             ignore: Vec::new(),
+            focus: Focus::default(),
             compact: false,
             clean: false,
             columns: None,
@@ -120,7 +125,11 @@ impl Settings {
         let terms = |given: &Option<Vec<String>>, own| {
             given.as_ref().or(keep.chooses().then_some(own)).cloned().unwrap_or_default()
         };
-        let for_choosing = [("match", options.terms.is_some()), ("ignore", options.ignore.is_some())];
+        let for_choosing = [
+            ("match", options.terms.is_some()),
+            ("ignore", options.ignore.is_some()),
+            ("focus", options.focus.is_some()),
+        ];
         if let Some((name, _)) = for_choosing.iter().find(|(_, is_given)| *is_given && !keep.chooses()) {
             return Err(invalid(&format!("The \"{name}\" option needs keep: \"auto\", \"relevant\" or \"json\".")));
         }
@@ -141,6 +150,7 @@ impl Settings {
             keep,
             terms: terms(&options.terms, &self.terms),
             ignore: terms(&options.ignore, &self.ignore),
+            focus: options.focus.as_ref().or(keep.chooses().then_some(&self.focus)).cloned().unwrap_or_default(),
             compact: options
                 .compact
                 .unwrap_or((self.compact && can_compact) || (keep == Keep::Auto && self.keep != keep)),

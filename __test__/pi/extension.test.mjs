@@ -10,7 +10,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { ROOT, read } from "../../scripts/run.mjs";
 import { NODE_24, nodeTool, npmTool } from "../../scripts/tools.mjs";
 import { fencesOf, outline, withoutNonces } from "../support/fences.mjs";
-import { plain } from "../support/lines.mjs";
+import { lines, nameOf, plain } from "../support/lines.mjs";
 import { scratchDir } from "../support/scratch.mjs";
 import { startModel } from "./model.mjs";
 
@@ -114,7 +114,7 @@ test("the model receives each task byte for byte, through a NUL, a 2 MiB answer 
   const before = { plan: [], build: ["plan"], review: ["plan"], judge: ["build", "review"] };
   const spillDir = scratchDir();
   function outputOf(name) {
-    const capture = new Capture({ keep: "auto", redact: true, spillDir });
+    const capture = new Capture({ keep: "auto", focus: templates.judge, redact: true, spillDir });
     // pi prints a line break after its answer.
     capture.write(`${answers[name]}\n`);
     capture.end({ exitCode: 0 });
@@ -204,11 +204,22 @@ test.each([
   expect(["cone six", "each pot twice"].map((words) => requests[0].system.includes(words))).toEqual([reads, reads]);
 });
 
+const CODE = lines(
+  5000,
+  (at) => `function ${at === 4000 ? "roundGlazeWeight" : nameOf(at)}(pot) {\n  return pot.weigh(${at});\n}\n`,
+);
+
+test("a step gets the function that its task names, of a long answer", async () => {
+  const stages = [[{ name: "write", task: "write" }], [{ name: "review", task: "review roundGlazeWeight" }]];
+  const { tasks } = await runChain(stages, (task) => (task.includes("review") ? "fine" : CODE));
+  expect(tasks[1]).toContain("function roundGlazeWeight(pot) {\n  return pot.weigh(4000);\n}");
+});
+
 describe("the extension for bash", () => {
   /** What the model gets for `command`. With no `chain` tool, the first pi runs it itself. */
-  async function resultOf(command, { timeout, flags = [], ...setup } = {}) {
+  async function resultOf(command, { timeout, flags = [], request = "Run it.", ...setup } = {}) {
     const model = await startModel([], () => ({ command, timeout }));
-    const { pi } = startPi(model, [...flags, "--tools", "bash", "--print", "Run it."], setup);
+    const { pi } = startPi(model, [...flags, "--tools", "bash", "--print", request], setup);
     pi.stdin.end();
     return (await textOf(pi.stdout)).trimEnd();
   }
@@ -219,6 +230,11 @@ describe("the extension for bash", () => {
     expect(result).toMatch(/\n\[lines \d+-\d+ omitted\]\n[^]*oven.c:41: error: door undeclared\n/);
     expect(result).toMatch(/\[the whole output is in .*pi-bash-.*\]\n\[exited with code 3\]$/);
     expect(Buffer.byteLength(result)).toBeLessThanOrEqual(52 * 1024);
+  });
+
+  test("keeps the function that the request names", async () => {
+    const result = await resultOf("cat kiln.js", { files: { "kiln.js": CODE }, request: "Fix roundGlazeWeight." });
+    expect(result).toContain("function roundGlazeWeight(pot) {\n  return pot.weigh(4000);\n}");
   });
 
   test("gives all of the longest file that pi would show whole", async () => {

@@ -6,7 +6,7 @@ use crate::corpus::{self, BUDGETS, Labelled, Score};
 use crate::{compact, formats, keeping, options_for, own_set};
 use cases::{Case, cases, outputs};
 use chain_handoff::explain::{Tunable, Weights, crossing, explain};
-use chain_handoff::{CaptureOptions, Keep};
+use chain_handoff::{CaptureOptions, Focus, Keep};
 
 /// Whole and recall at each budget. Raise them when a change does better.
 const FLOORS: [(f64, f64); 3] = [(93.3, 98.2), (100.0, 100.0), (100.0, 100.0)];
@@ -98,17 +98,23 @@ fn every_weight_matters() {
     let recordings = recordings.map(|recording| corpus::cleaned(recording.bytes).expect("text"));
     let others =
         Vec::from_iter(documents.chain(outputs()).chain(recordings).chain(cases.iter().map(|case| case.text.clone())));
-    let choice = |text: &str, weights: &Weights| {
+    let choice = |text: &str, weights: &Weights, is_focused: bool| {
         let mut options = options_for(32_768);
+        // Some words from the middle of an output make a focus that touches it.
+        let words = Vec::from_iter(text[text.ceil_char_boundary(text.len() / 2)..].split(' ').take(60));
+        options.focus = is_focused.then(|| Focus::new(&words.join(" ")).expect("a short one"));
         options.terms = Some(vec!["lost lid".into()]);
         crossing(text, &options, weights, false, &[512, 2048, 8192, 32_768]).expect("sound options")
     };
-    let choices = |weights: Weights| others.iter().map(move |text| choice(text, &weights));
-    let (usual_recalls, usual_choices) = (recalls(&Weights::DEFAULT), Vec::from_iter(choices(Weights::DEFAULT)));
+    let choices = |weights: Weights, is_focused| others.iter().map(move |text| choice(text, &weights, is_focused));
+    let usual_recalls = recalls(&Weights::DEFAULT);
+    let usual_choices = [false, true].map(|is_focused| Vec::from_iter(choices(Weights::DEFAULT, is_focused)));
 
     // A weight of logs must change a score or fail a case. Other outputs have few labels, so there any change counts.
     let matters = |name: &str, weights: &Weights| {
-        (!name.starts_with(".log") && !choices(*weights).eq(usual_choices.iter().cloned()))
+        let is_focused = name.starts_with(".focus");
+        let usual = usual_choices[usize::from(is_focused)].iter().cloned();
+        (!name.starts_with(".log") && !choices(*weights, is_focused).eq(usual))
             || !failing(&cases, weights).is_empty()
             || recalls(weights) != usual_recalls
     };

@@ -16,6 +16,9 @@ export default function bashExtension(pi: agent.ExtensionAPI): void {
     folder = undefined;
   });
 
+  let request = "";
+  pi.on("before_agent_start", ({ prompt }) => void (request = prompt));
+
   pi.registerTool({
     ...agent.createBashToolDefinition(process.cwd()),
     description:
@@ -23,7 +26,8 @@ export default function bashExtension(pi: agent.ExtensionAPI): void {
 
     async execute(id, input, signal, onUpdate, ctx) {
       const spillDir = (folder ??= mkdtempSync(join(tmpdir(), "pi-bash-")));
-      const capture = new Capture({ keep: "auto", redact: true, salvage: true, maxInputBytes, spillDir });
+      const focus = `${request}\n${input.command}`.slice(-300_000);
+      const capture = new Capture({ keep: "auto", focus, redact: true, salvage: true, maxInputBytes, spillDir });
       const { shellCommandPrefix: commandPrefix } = pi.getSettings();
       const shellPath = agent.SettingsManager.inMemory(pi.getSettings()).getShellPath();
       // pi runs the command as it always does, but only the Capture gets the output.

@@ -91,12 +91,12 @@ export default function chainExtension(pi: ExtensionAPI): void {
       let previous: Record<string, Capture> = {};
 
       /** Returns what the step leaves. If it fails, that ends the other steps of its stage. */
-      async function run({ name, task }: Static<typeof Step>): Promise<[string, Capture][]> {
+      async function run({ name, task }: Static<typeof Step>, focus: string): Promise<[string, Capture][]> {
         try {
           const composed = compose(task, previous, { earlier });
           notes.push(...notesOn(name, composed));
           show(name, "running");
-          const output = await runChild(pi, ctx, composed.task, spillDir, signal);
+          const output = await runChild(pi, ctx, composed.task, { spillDir, focus }, signal);
           const failure = failureOf(output, signal);
           show(name, failure ?? `done, ${output.totalBytes} bytes`);
           if (failure) {
@@ -111,9 +111,11 @@ export default function chainExtension(pi: ExtensionAPI): void {
         }
       }
 
-      for (const stage of stages) {
+      for (const [index, stage] of stages.entries()) {
         if (signal.aborted) break;
-        const outputs = Object.fromEntries((await Promise.all(stage.map(run))).flat());
+        // What matters of an output is what the next stage will work on.
+        const focus = (stages[index + 1] ?? []).map(({ task }) => task.slice(0, 40_000)).join("\n");
+        const outputs = Object.fromEntries((await Promise.all(stage.map((step) => run(step, focus)))).flat());
         [earlier, previous] = [{ ...earlier, ...previous }, outputs];
       }
 

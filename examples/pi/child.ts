@@ -57,12 +57,12 @@ function flags(pi: ExtensionAPI, ctx: ExtensionContext): string[] {
   ].flat();
 }
 
-/** The child's answer, or its errors, with how it ended. */
+/** The child's answer, or its errors, with how it ended. Of a long one, what `focus` is about gets most room. */
 export async function runChild(
   pi: ExtensionAPI,
   ctx: ExtensionContext,
   task: string,
-  spillDir: string,
+  { spillDir, focus }: { spillDir: string; focus: string },
   signal: AbortSignal,
 ): Promise<Capture> {
   // Starting pi's script, or its compiled binary, avoids the .cmd shim on Windows and its 8,191 characters.
@@ -72,7 +72,7 @@ export async function runChild(
   // pi waits for ever on an open stdin.
   const options = { cwd: ctx.cwd, env: await environment(ctx), signal };
   const child = spawn(process.execPath, args, { ...options, stdio: ["ignore", "pipe", "pipe"] });
-  return Capture.from(child, { keep: "auto", redact: true, spillDir, salvage: true, signal });
+  return Capture.from(child, { keep: "auto", focus, redact: true, spillDir, salvage: true, signal });
 }
 
 /** Why the step that left `output` failed, if it did. */

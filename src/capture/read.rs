@@ -156,6 +156,11 @@ fn adopt(mut excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Res
     if let Some(option) = own.other_ranking(&asked) {
         return rank_anew(*excerpt, asked)?.ok_or_else(|| not_kept(name, "the lines that are asked for", option));
     }
+    let is_same_focus = if asked.keep.chooses() { asked.focus.is_same(&own.focus) } else { Some(true) };
+    if is_same_focus != Some(true) && excerpt.is_within_limit && excerpt.ends.whole().is_some() {
+        return Ok(rank_anew(*excerpt, asked)?.expect("it kept all of its output"));
+    }
+    excerpt.misses_focus = is_same_focus == Some(false) && asked.focus.is_given();
     if !excerpt.is_within_limit {
         if asked.max_input_bytes > own.max_input_bytes {
             return Err(not_kept(name, &format!("more than {} bytes", own.max_input_bytes), "maxInputBytes"));

@@ -16,6 +16,8 @@ mod wrapper;
 
 mod budget;
 
+mod focus;
+
 mod render;
 
 mod formats;

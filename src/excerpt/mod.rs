@@ -48,6 +48,8 @@ pub struct Excerpt {
     pub(crate) doubts: Vec<Doubt>,
     /// If one of those says that it is not JSON, the line and the offset of the fault.
     pub(crate) not_json_at: Option<[u64; 2]>,
+    /// Whether it was ranked by a capture, and is now asked for another focus than that had.
+    pub(crate) misses_focus: bool,
     pub(crate) file: FileState,
     /// All of a short stream as its file would hold it, for a file that has not been written yet.
     pub(crate) raw: Option<Vec<u8>>,
@@ -99,6 +101,7 @@ impl Excerpt {
             redacted: 0,
             doubts: Vec::new(),
             not_json_at: None,
+            misses_focus: false,
             file: FileState::Unwanted,
             raw: None,
         }
@@ -173,6 +176,16 @@ impl Excerpt {
     /// The path of its file, if that has been written.
     pub fn written_path(&self) -> Option<&str> {
         self.path().filter(|_| matches!(self.file, FileState::Written(_)))
+    }
+
+    /// The warning for a task that holds a choice of its lines, if that was not made for the focus that is asked for.
+    pub(crate) fn focus_warning(&self, name: &str) -> Option<Problem> {
+        self.misses_focus.then(|| {
+            let message = format!(
+                "The Capture of \"{name}\" chose what to keep without this focus. Set \"focus\" on the Capture."
+            );
+            Problem { input: Some(name.into()), ..Problem::new("WARN_HANDOFF_FOCUS", message) }
+        })
     }
 
     /// The warning for a task that holds a choice of its lines, if carriage returns may have been their ends.

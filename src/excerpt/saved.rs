@@ -219,6 +219,7 @@ fn restore(saved: Output) -> Result<Option<Excerpt>> {
         ranked: ranked.into(),
         raw_lines: Vec::new(),
         not_json_at: saved.not_json_at,
+        misses_focus: false,
         total_bytes: saved.total_bytes,
         text_bytes: saved.text_bytes,
         is_within_limit: saved.within_limit,

@@ -4,6 +4,7 @@
 //! optional fields and values. No other type is serialised, so all others are free to change.
 
 use crate::choose::{self, Candidate, Candidates, JsonText, LineAt, Ranked, SharedText, ValueAt};
+use crate::focus::Focus;
 use crate::options::{self, Settings};
 use crate::secrets::{self, Secrets};
 use crate::stream::doubt;
@@ -143,22 +144,26 @@ pub struct Options {
     #[serde(skip_serializing_if = "Option::is_none")]
     redact: Option<Redacted>,
     salvage: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    focused: bool,
 }
 
 impl From<Settings> for Options {
     fn from(settings: Settings) -> Self {
         let Settings { max_input_bytes, terms, ignore, compact, clean, columns, defuse, salvage, .. } = settings;
         let (keep, redact) = (settings.keep.into(), settings.redact.map(Into::into));
-        Self { max_input_bytes, keep, terms, ignore, compact, clean, columns, defuse, redact, salvage }
+        let focused = settings.focus.is_given();
+        Self { max_input_bytes, keep, terms, ignore, compact, clean, columns, defuse, redact, salvage, focused }
     }
 }
 
 impl From<Options> for Settings {
     fn from(options: Options) -> Self {
-        let Options { max_input_bytes, keep, terms, ignore, compact, clean, columns, defuse, redact, salvage } =
+        let Options { max_input_bytes, keep, terms, ignore, compact, clean, columns, defuse, redact, salvage, .. } =
             options;
         let (keep, redact, secrets) = (keep.into(), redact.map(Into::into), Secrets::default());
-        Self { max_input_bytes, keep, terms, ignore, compact, clean, columns, defuse, redact, secrets, salvage }
+        let focus = Focus::forgotten(options.focused);
+        Self { max_input_bytes, keep, terms, ignore, focus, compact, clean, columns, defuse, redact, secrets, salvage }
     }
 }
 

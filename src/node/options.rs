@@ -5,20 +5,23 @@ use super::string::EngineString;
 use super::value::Value;
 use crate::ending::Ending;
 use crate::error::{Code, Error, Result};
+use crate::focus::Focus;
 use crate::limits::{
-    COLUMNS, MAX_LIMIT, MAX_NAME, MAX_OWN_TOKENS, MAX_SECRET_BYTES, MAX_SECRETS, MAX_TERM_BYTES, MAX_TERMS, MIN_SHARE,
+    COLUMNS, MAX_FOCUS_BYTES, MAX_LIMIT, MAX_NAME, MAX_OWN_TOKENS, MAX_SECRET_BYTES, MAX_SECRETS, MAX_TERM_BYTES,
+    MAX_TERMS, MIN_SHARE,
 };
 use crate::options::{CaptureOptions, Defuse, Keep};
 use crate::secrets::{Redact, Secrets};
 use crate::spill::SpillDir;
 use crate::task::{ComposeOptions, Target};
+use crate::text::convert::to_utf8;
 use napi::ValueType;
 use napi_derive::napi;
 
 /// The options of a `Capture`, which `compose` takes too.
 #[napi]
 pub const CAPTURE_OPTIONS: &str =
-    "maxInputBytes, keep, match, ignore, compact, clean, columns, defuse, redact, spillDir, salvage";
+    "maxInputBytes, keep, focus, match, ignore, compact, clean, columns, defuse, redact, spillDir, salvage";
 
 /// The options that only `compose` takes.
 #[napi]
@@ -134,6 +137,7 @@ fn capture_option(options: &mut CaptureOptions, option: &Given, known: &[&str]) 
             options.keep = option.read(|option| option.choice(&keeps))?;
         }
         "clean" => options.clean = option.read(Given::flag)?,
+        "focus" => options.focus = option.read(Given::focus)?,
         "match" => {
             options.terms = option.read(|option| option.strings(MAX_TERMS, MAX_TERM_BYTES, "an array of strings"))?
         }
@@ -227,6 +231,10 @@ impl<'a> Given<'a> {
             Ok(String::from_utf16(&string.prefix(most_bytes + 1)?).unwrap_or_default())
         });
         strings.collect()
+    }
+
+    fn focus(&self) -> Result<Focus> {
+        Focus::new(&to_utf8(&EngineString::expect(self.host, self.value, &self.what())?.prefix(MAX_FOCUS_BYTES + 1)?))
     }
 
     fn defuse(&self) -> Result<Defuse> {

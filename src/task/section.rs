@@ -268,7 +268,7 @@ impl<'a> Section<'a> {
             self.new_file.take().into_iter().for_each(|file| file.keep());
             warnings.extend(self.file.warning(name));
             if self.frame.is_some() && self.chooses_lines() {
-                warnings.extend(excerpt.line_end_warning(name));
+                warnings.extend(excerpt.line_end_warning(name).into_iter().chain(excerpt.focus_warning(name)));
             }
         }
         Report {

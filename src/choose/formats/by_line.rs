@@ -3,6 +3,7 @@
 use super::{Context, Format, Reader};
 use crate::choose::budget::rank::{IGNORED, LAST, LEAST_MATCH, LOWEST, as_match, fade, rank_of};
 use crate::choose::budget::{self, Clip, Clipping, Pool, index_of};
+use crate::choose::focus::{Lens, Mode, Part, Role};
 use crate::choose::lines::find::{Find, Finder};
 use crate::choose::lines::split::{Batch, Span};
 use crate::choose::render::{Candidates, Line, LineAt, Ranked, Wrapper, clipping_of};
@@ -39,6 +40,10 @@ pub trait LineFormat: 'static {
 
     /// Whether its lines may have wrappers, and need their signals. Those of any format may have numbers before them.
     const READS_SIGNALS: bool = false;
+
+    /// How a focus applies to it, and to the line that has this `note`.
+    const MODE: Mode;
+    fn role(note: &Self::Note) -> Role;
 
     /// Takes the next `line`, and sets its parent. It may change what is known of the lines `above` it.
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Self::Note>>) -> Self::Note;
@@ -101,6 +106,7 @@ pub struct ByLine<F: LineFormat> {
     fences: [Option<u64>; 2],
     pool: Pool<LineAt, F::Note>,
     matches: u32,
+    lens: Option<Lens>,
 }
 
 impl<F: LineFormat> Reader for ByLine<F> {
@@ -150,12 +156,17 @@ impl<F: LineFormat> ByLine<F> {
             fences: [None; 2],
             pool: Pool::new(*limit, clipping_of(name, *limit, &weights.budget)),
             matches: 0,
+            lens: context.lens(name),
             context: Rc::clone(context),
         })
     }
 
     fn rank(&mut self, has_succeeded: bool) {
         self.format.score(&mut self.pool.entries, has_succeeded);
+        if let Some(lens) = &mut self.lens {
+            let parts = self.pool.entries.iter_mut().map(|entry| Part::of(&mut entry.candidate, F::role(&entry.note)));
+            lens.raise(&mut Vec::from_iter(parts), F::MODE);
+        }
         // A fence around all of the text crosses with its closer, or not at all.
         if let [Some(opener), Some(closer)] =
             self.fences.map(|fence| fence.and_then(|offset| index_of(&self.pool.entries, offset)))

@@ -5,6 +5,7 @@
 
 use super::by_line::{Entry, LineFormat, Seen, set_score};
 use crate::choose::budget::index_of;
+use crate::choose::focus::{Joint, Mode, Role, UNBROKEN};
 use crate::choose::render::Line;
 use crate::choose::weights::weights;
 use crate::text::runs::run;
@@ -71,8 +72,23 @@ pub fn looks_like_code(text: &str, is_indented: bool) -> bool {
         || [" = ", " := ", " += ", " <- ", "\"$", " :: "].iter().any(|sign| text.contains(sign))
 }
 
-/// If a line is in the outline, how many blocks it is inside.
-type Level = Option<usize>;
+#[derive(Debug)]
+pub struct Note {
+    /// If the line is in the outline, how many blocks it is inside.
+    level: Option<usize>,
+    joint: Joint,
+}
+
+/// What a line means for the one below it.
+#[derive(Clone, Copy, PartialEq)]
+enum Above {
+    /// It is blank or closes a block, so the next starts something new.
+    End,
+    /// It is a comment or an annotation, which belongs with the next.
+    Preface,
+    /// It is indented so far.
+    Code(u8),
+}
 
 /// A line that later ones may be indented under.
 struct Open {
@@ -85,24 +101,53 @@ pub struct Code {
     weights: Weights,
     /// From the outermost.
     open: Vec<Open>,
+    above: Above,
 }
 
 impl Code {
     pub fn new(weights: Weights) -> Self {
-        Self { weights, open: Vec::new() }
+        Self { weights, open: Vec::new(), above: Above::End }
+    }
+
+    /// The joint of the next line, which has this `text`. It is lower the less the line is indented, and lower for the
+    /// first line of a block or a paragraph than for the others.
+    fn joint(&mut self, text: &str, indent: u8) -> Joint {
+        // A short word such as `end` closes a block too.
+        let is_outdented = matches!(self.above, Above::Code(above) if indent < above);
+        let is_closer =
+            text.starts_with(['}', ')', ']']) || text.starts_with("</") || (is_outdented && text.len() <= 5);
+        let opens = text.ends_with(['{', ':', '(', '[']);
+        let next = match () {
+            _ if text.is_empty() || (is_closer && !opens) => Above::End,
+            _ if is_comment(text) || text.starts_with('@') || text.starts_with("#[") => Above::Preface,
+            _ => Above::Code(indent),
+        };
+        match std::mem::replace(&mut self.above, next) {
+            _ if text.is_empty() || is_closer || text == "{" => UNBROKEN,
+            Above::Preface => UNBROKEN,
+            Above::Code(above) if above == indent && next != Above::Preface => 2 * Joint::from(indent) + 1,
+            _ => 2 * Joint::from(indent),
+        }
     }
 }
 
 impl LineFormat for Code {
-    type Note = Level;
+    type Note = Note;
 
-    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Level>>) -> Level {
+    const MODE: Mode = Mode::Passages;
+
+    fn role(note: &Note) -> Role {
+        Role { joint: Some(note.joint), is_title: note.level.is_some(), comes_first: false }
+    }
+
+    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let (text, indent) = (seen.reading.text.trim_ascii_end(), seen.reading.indent);
         // A brace on a line of its own, and the end of a long signature, go on with the line that they are level with.
         let goes_on =
             text.starts_with(['{', ')']) && self.open.iter().any(|open| open.indent == indent && open.may_define);
+        let joint = self.joint(text, indent);
         if text.is_empty() || is_comment(text) {
-            return None;
+            return Note { level: None, joint };
         }
         let last = self.open.last().map(|open| open.offset);
         while self.open.pop_if(|open| open.indent > indent || (open.indent == indent && !goes_on)).is_some() {}
@@ -114,31 +159,31 @@ impl LineFormat for Code {
         if let Some(opener) =
             line.parent.filter(|_| line.parent == last && is_definition).and_then(|offset| index_of(above, offset))
         {
-            above[opener].note = Some(level);
+            above[opener].note.level = Some(level);
         }
         if !goes_on && self.open.len() < MAX_OPEN {
             let may_define = !text.starts_with(['}', ')', ']']) && !STATEMENTS.contains(&first_word(text));
             self.open.push(Open { offset: line.offset, indent, may_define });
         }
         // The sections of a file of settings have no indentation.
-        (indent == 0 && text.starts_with('[') && text.ends_with(']')).then_some(0)
+        Note { level: (indent == 0 && text.starts_with('[') && text.ends_with(']')).then_some(0), joint }
     }
 
     fn open_parents(&self) -> Vec<u64> {
         self.open.iter().map(|open| open.offset).collect()
     }
 
-    fn score(&mut self, entries: &mut [Entry<Level>], _: bool) {
+    fn score(&mut self, entries: &mut [Entry<Note>], _: bool) {
         let Weights { top_per_outline, gap_bytes, outline_levels } = self.weights;
         let cost = |line: &Line| line.held_bytes() as f32 + gap_bytes;
         // The size of the outline before each level.
         let mut ahead = vec![0.0; outline_levels + 1];
-        for (line, level) in entries.iter().filter_map(|entry| Some((&entry.candidate, entry.note?))) {
+        for (line, level) in entries.iter().filter_map(|entry| Some((&entry.candidate, entry.note.level?))) {
             ahead[level + 1..].iter_mut().for_each(|bytes| *bytes += cost(line));
         }
         for Entry { candidate: line, note } in entries {
             let mut depth = line.offset as f32;
-            if let Some(level) = *note {
+            if let Some(level) = note.level {
                 ahead[level] += cost(line);
                 depth = depth.min(top_per_outline * ahead[level]);
             }

@@ -5,6 +5,7 @@
 
 use super::by_line::{Entry, LineFormat, Seen, depth_of, set_score};
 use crate::choose::budget::rank::{fade, fade_to};
+use crate::choose::focus::{Mode, Role};
 use crate::choose::render::Line;
 use crate::choose::weights::weights;
 use crate::choose::words::scan::Reading;
@@ -90,6 +91,12 @@ impl LineFormat for Diff {
     type Note = Option<DiffLine>;
     const READS_SIGNALS: bool = true;
 
+    const MODE: Mode = Mode::Passages;
+
+    fn role(note: &Self::Note) -> Role {
+        role_of(*note)
+    }
+
     fn place(&mut self, line: &mut Line, seen: &Seen, _: &mut Vec<Entry<Self::Note>>) -> Self::Note {
         let found = self.syntax.read(line.offset, &seen.reading, true);
         line.parent = found.map_or(self.syntax.file, |(_, parent)| parent);
@@ -107,6 +114,18 @@ impl LineFormat for Diff {
             set_score(&mut file[0].candidate, self.weights.file * earliness(index));
         }
     }
+}
+
+/// A focus takes a hunk whole, or else splits it in its context.
+pub fn role_of(kind: Option<DiffLine>) -> Role {
+    let joint = match kind {
+        Some(DiffLine::File | DiffLine::SameFile) => None,
+        Some(DiffLine::HunkHeader) => Some(1),
+        Some(DiffLine::Context) | None => Some(2),
+        Some(DiffLine::Removed | DiffLine::Added) => Some(3),
+    };
+    let is_file = kind == Some(DiffLine::File);
+    Role { joint, is_title: is_file || kind == Some(DiffLine::HunkHeader), comes_first: is_file }
 }
 
 /// Breaks ties between files or sections, so that the earlier ones cross if not all can.

@@ -4,6 +4,7 @@
 use super::Context;
 use super::by_line::{Entry, LineFormat, Seen, depth_of, score_strays, set_score};
 use crate::choose::budget::rank::{IGNORED, LOWEST, fade, fade_to};
+use crate::choose::focus::{Mode, Role};
 use crate::choose::render::{Line, LineAt, Wrapper};
 use crate::choose::weights::weights;
 use crate::options::Keep;
@@ -152,6 +153,13 @@ impl Matches {
 
 impl LineFormat for Matches {
     type Note = Note;
+
+    const MODE: Mode = Mode::Second;
+
+    fn role(note: &Note) -> Role {
+        let is_file = matches!(note, Note::File(_));
+        Role { is_title: is_file, comes_first: is_file, ..Role::alone(matches!(note, Note::Match(_))) }
+    }
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let body = seen.reading.body.trim_ascii_end();

@@ -16,7 +16,7 @@ mod table;
 mod detect;
 
 use super::weights::weights;
-use super::{Format, budget, wrapper};
+use super::{Format, budget, focus, wrapper};
 use by_line::ByLine;
 use std::rc::Rc;
 
@@ -47,6 +47,8 @@ weights! {
     wrapper: wrapper::Weights = wrapper::Weights::DEFAULT,
     /// For selecting and clipping.
     budget: budget::Weights = budget::Weights::DEFAULT,
+    /// For the caller's focus.
+    focus: focus::Weights = focus::Weights::DEFAULT,
     /// For telling the formats apart.
     detect: detect::Weights = detect::Weights::DEFAULT,
     /// For a log.

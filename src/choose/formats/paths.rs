@@ -5,6 +5,7 @@
 
 use super::by_line::{Entry, LineFormat, Seen, score_strays, set_score};
 use crate::choose::budget::rank::fade;
+use crate::choose::focus::{Mode, Role};
 use crate::choose::render::Line;
 use crate::choose::weights::weights;
 use crate::choose::words::tally::Tally;
@@ -126,6 +127,12 @@ impl Paths {
 
 impl LineFormat for Paths {
     type Note = Note;
+
+    const MODE: Mode = Mode::Records;
+
+    fn role(note: &Note) -> Role {
+        Role { is_title: true, ..Role::alone(note.is_some()) }
+    }
 
     fn place(&mut self, line: &mut Line, seen: &Seen, _: &mut Vec<Entry<Note>>) -> Note {
         let body = seen.reading.body.trim_ascii_end();

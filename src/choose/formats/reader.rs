@@ -2,6 +2,7 @@
 
 use super::{Format, Weights};
 use crate::choose::budget::Entry;
+use crate::choose::focus::{Lens, Vocabulary};
 use crate::choose::lines::split::Batch;
 use crate::choose::render::Ranked;
 use crate::error::Result;
@@ -40,6 +41,7 @@ pub struct Context {
     pub settings: Settings,
     pub matched: Rc<Literals>,
     pub ignored: Literals,
+    vocabulary: Option<Rc<Vocabulary>>,
     defuser: Option<Defuser>,
     pub redactor: Option<Redactor>,
     /// Makes a reader for a text of any format that is inside this one.
@@ -63,12 +65,19 @@ impl Context {
             settings: settings.clone(),
             matched: Literals::new(settings.terms.clone()).into(),
             ignored: Literals::new(settings.ignore.clone()),
+            vocabulary: settings.focus.text().map(|text| Vocabulary::new(text, &weights.focus).into()),
             defuser: settings.defuse.as_deref().filter(|_| settings.compact).map(Defuser::new),
             redactor,
             inner_reader,
             inner_texts: Cell::new(0),
             trace: RefCell::default(),
         }
+    }
+
+    /// The caller's focus, if there is one, for a text of this `format`.
+    pub fn lens(&self, format: Format) -> Option<Lens> {
+        let (vocabulary, has_escapes) = (self.vocabulary.clone()?, matches!(format, Format::Json | Format::JsonLines));
+        Some(Lens::new(vocabulary, has_escapes, self.limit, self.weights.focus, self.weights.budget.isolated))
     }
 
     /// Whether a text that a reader has `made`, by decoding or joining, may be shown. No stage has seen it, so it must

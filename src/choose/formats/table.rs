@@ -4,6 +4,7 @@
 use super::by_line::{Entry, LineFormat, Seen, TITLE_BYTES, depth_of, score_strays, set_score};
 use crate::choose::budget::index_of;
 use crate::choose::budget::rank::fade;
+use crate::choose::focus::{Mode, Role};
 use crate::choose::render::Line;
 use crate::choose::weights::weights;
 use std::num::NonZero;
@@ -210,6 +211,12 @@ impl Table {
 
 impl LineFormat for Table {
     type Note = Note;
+
+    const MODE: Mode = Mode::Records;
+
+    fn role(note: &Note) -> Role {
+        Role::alone(matches!(note, Note::Row | Note::Stray))
+    }
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let body = seen.reading.body.trim_end_matches([' ', '\r']);

@@ -9,6 +9,7 @@ use super::parse::Visitor;
 use super::score::{self, Entry, Note, ROOT, Weights};
 use crate::choose::budget::rank::as_match;
 use crate::choose::budget::{Clip, Clipping, Pool, index_of};
+use crate::choose::focus::Lens;
 use crate::choose::formats::{Context, Format};
 use crate::choose::lines::clipper::Clipper;
 use crate::choose::lines::find::{Find, Finder};
@@ -92,6 +93,7 @@ pub struct Gatherer {
     matched: Rc<Literals>,
     ignored: Literals,
     matches: u32,
+    lens: Option<Lens>,
     noticer: Noticer,
     clipper: Clipper,
     finder: Finder,
@@ -120,6 +122,7 @@ impl Gatherer {
             weights,
             ignored,
             matches: 0,
+            lens: context.lens(Format::Json),
             noticer: Noticer::new(limit, weights),
             clipper: Clipper::new(limit),
             finder: Finder::new(Rc::clone(&matched)),
@@ -147,7 +150,8 @@ impl Gatherer {
         self.flush()?;
         self.prune(None)?;
         score::rank(&mut self.pool.entries, &self.weights);
-        for Entry { candidate: Value { at, .. }, note } in &mut self.pool.entries {
+        for Entry { candidate: Value { at, rank, .. }, note } in &mut self.pool.entries {
+            *rank = note.focused_rank.max(*rank);
             (at.has_failure, at.failures_before, at.failed_children) =
                 (note.has_failure, note.failures_before, note.failed_children);
         }
@@ -195,6 +199,9 @@ impl Gatherer {
 
     fn prune(&mut self, open_parents: Option<Vec<u64>>) -> Result<()> {
         score::rank(&mut self.pool.entries, &self.weights);
+        if let Some(lens) = &mut self.lens {
+            score::apply_focus(&mut self.pool.entries, lens);
+        }
         self.context.record(Format::Json, &self.pool.entries);
         score::raise_needed(&mut self.pool.entries);
         self.pool.prune(open_parents)
@@ -265,7 +272,10 @@ impl Gatherer {
             // A member that reports a failure, or is odd, makes its whole object so.
             let of_record = if parent.is_object && is_whole { best.min(self.weights.failure) } else { 0.0 };
             parent.note.own = parent.note.own.max(of_record);
-        } else if note.ahead as usize > self.limit && mark.flushes == self.flushes {
+        } else if note.ahead as usize > self.limit
+            && mark.flushes == self.flushes
+            && !self.lens.as_mut().is_some_and(|lens| lens.notices(&self.buffer[mark.bytes..]))
+        {
             parent.before_spare = Some(mark);
         }
     }
@@ -415,6 +425,7 @@ impl Visitor for Gatherer {
         self.open.last().is_some_and(|parent| !parent.is_object && parent.before_spare.is_some())
             && self.noticer.is_varied(self.path)
             && !self.has_terms()
+            && self.lens.is_none()
     }
 
     #[inline(always)]

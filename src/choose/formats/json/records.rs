@@ -4,6 +4,7 @@ use super::Weights;
 use super::notice::{Noticer, Path};
 use super::parse::{Parser, Visitor};
 use crate::choose::budget::rank::fade;
+use crate::choose::focus::{Mode, Role};
 use crate::choose::formats::Context;
 use crate::choose::formats::by_line::{Entry, LineFormat, Seen, score_strays, set_score};
 use crate::choose::render::Line;
@@ -78,6 +79,12 @@ impl Visitor for Records {
 impl LineFormat for Records {
     /// The score that a record has for what it says. Any other line has none.
     type Note = Option<f32>;
+
+    const MODE: Mode = Mode::Records;
+
+    fn role(_: &Self::Note) -> Role {
+        Role::alone(true)
+    }
 
     fn place(&mut self, line: &mut Line, seen: &Seen, _: &mut Vec<Entry<Self::Note>>) -> Self::Note {
         let (text, failures) = (seen.reading.text.trim_ascii_end(), self.noticer.failure_count);

@@ -4,6 +4,7 @@
 
 use crate::choose::budget::rank::{IGNORED, LOWEST, fade, fade_to, rank_of};
 use crate::choose::budget::{self, index_of};
+use crate::choose::focus::{Joint, Lens, Mode, Part, Role};
 use crate::choose::render::{FILLER_SCORE, Value, ValueAt};
 use crate::choose::weights::weights;
 use std::num::NonZero;
@@ -72,6 +73,8 @@ pub struct Note {
     pub size: u32,
     pub ahead: u32,
     pub is_ignored: bool,
+    /// Its rank once a focus has had its say.
+    pub focused_rank: u16,
     /// What [`ValueAt`] has under the same names.
     pub has_failure: bool,
     pub failures_before: u32,
@@ -118,6 +121,19 @@ pub fn rank(entries: &mut [Entry], weights: &Weights) {
             (parent.last_label, parent.label_bytes) = (index, parent.label_bytes + size);
         }
     }
+}
+
+/// Raises the rank of what the focus is about. A record is whole to it, unless that is large.
+pub fn apply_focus(entries: &mut [Entry], lens: &mut Lens) {
+    let mut open = Vec::new();
+    let parts = entries.iter_mut().map(|Entry { candidate: value, .. }| {
+        while open.pop_if(|parent| Some(*parent) != value.parent).is_some() {}
+        let role = Role { joint: Some(open.len() as Joint), is_title: value.is_container(), comes_first: false };
+        open.extend(value.is_container().then_some(value.offset));
+        Part::of(value, role)
+    });
+    lens.raise(&mut Vec::from_iter(parts), Mode::Records);
+    entries.iter_mut().for_each(|entry| entry.note.focused_rank = entry.candidate.rank);
 }
 
 /// Raises the rank of each value to the best of those that need it, so that the pool counts the room that it takes.

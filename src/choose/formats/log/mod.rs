@@ -13,6 +13,7 @@ mod tree;
 mod score;
 
 use super::by_line::{LineFormat, Seen};
+use crate::choose::focus::{Mode, Role};
 use crate::choose::render::Line;
 use place::{Entry, Place};
 use tree::Tree;
@@ -30,6 +31,13 @@ impl Log {
 impl LineFormat for Log {
     type Note = Place;
     const READS_SIGNALS: bool = true;
+
+    const MODE: Mode = Mode::Second;
+
+    fn role(place: &Place) -> Role {
+        let comes_first = place.is_in_failure() && !place.is_copy && place.block.copies == 0;
+        Role { comes_first, ..Role::alone(!place.is_in_failure()) }
+    }
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry>) -> Place {
         let place = self.0.place(line, seen, above);

@@ -10,6 +10,7 @@ use super::diff::{self, DiffLine, earliness};
 use super::matches::has_extension;
 use crate::choose::budget::index_of;
 use crate::choose::budget::rank::{IGNORED, LAST, fade, score_of};
+use crate::choose::focus::{Mode, Role, UNBROKEN};
 use crate::choose::render::Line;
 use crate::choose::weights::weights;
 use crate::choose::words::scan::FAILURE;
@@ -48,6 +49,7 @@ pub struct Note {
     /// Whether it is part of a failure that is quoted, or is indented under a match.
     is_in_report: bool,
     is_reference: bool,
+    follows_blank: bool,
 }
 
 pub struct Markdown {
@@ -81,11 +83,32 @@ impl LineFormat for Markdown {
     type Note = Note;
     const READS_SIGNALS: bool = true;
 
+    const MODE: Mode = Mode::Passages;
+
+    fn role(note: &Note) -> Role {
+        let joint = match note.element {
+            _ if note.diff.is_some() => return diff::role_of(note.diff),
+            Element::Heading(_) | Element::Title(_) => 1,
+            Element::Blank | Element::Underline(_) | Element::TableRule | Element::Closer => UNBROKEN,
+            Element::Code => 4,
+            _ if note.follows_blank => 2,
+            _ => 3,
+        };
+        Role { joint: Some(joint), is_title: joint == 1, comes_first: false }
+    }
+
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let (reading, has) = (&seen.reading, |signal| seen.reading.signals.has(signal));
+        let follows_blank = above.last().is_some_and(|above| above.note.element == Element::Blank);
         if let Some((kind, parent)) = self.diff.read(line.offset, reading, true) {
             line.parent = parent.or(self.syntax.opener());
-            return Note { element: Element::Code, diff: Some(kind), is_in_report: false, is_reference: false };
+            return Note {
+                element: Element::Code,
+                diff: Some(kind),
+                is_in_report: false,
+                is_reference: false,
+                follows_blank,
+            };
         }
         let (element, parent) = self.syntax.read(line.offset, reading);
         line.parent = parent.or(self.heading);
@@ -113,7 +136,7 @@ impl LineFormat for Markdown {
             self.report.filter(goes_on).or((is_failure || seen.term == Term::Match).then_some(reading.indent));
         let is_reference = element != Element::Code
             && paths_in(reading.text).filter(|path| self.paths.add(crc32fast::hash(path.as_bytes())) == 1).count() > 0;
-        Note { element, diff: None, is_in_report: self.report.is_some(), is_reference }
+        Note { element, diff: None, is_in_report: self.report.is_some(), is_reference, follows_blank }
     }
 
     fn open_parents(&self) -> Vec<u64> {

@@ -1,0 +1,143 @@
+//! Raises the ranks of what the caller's focus is about. Nothing here knows a format.
+//!
+//! A reader first ranks its candidates as if there were no focus, and says where its text may be split. That gives
+//! pieces, such as functions or records, each of which is weighed by the terms of the focus in it. The pieces then form
+//! a second queue, which is merged into the first: each takes the rank that the reader gave to whatever comes after
+//! a proportionate number of bytes. So both queues get their part of any share, however a reader scales its scores.
+
+mod piece;
+
+mod terms;
+
+mod vocabulary;
+
+mod weigh;
+
+use super::budget::rank::{IGNORED, LEAST_MATCH, rank_of, score_of};
+use super::weights::weights;
+use std::ops::Range;
+use std::rc::Rc;
+use vocabulary::Counts;
+use weigh::{Hits, mean, weigh};
+
+pub use piece::{Joint, Mode, Part, Role, UNBROKEN};
+pub use vocabulary::Vocabulary;
+
+weights! {
+    /// A word is worth 1 if it has so many letters beyond its first. Shorter ones, such as "the", are worth less.
+    full_word: f32 = 5.0,
+    /// Two words that stand together in both the focus and the output, beside what each is worth.
+    pair: f32 = 0.75,
+    /// A whole name of several words, likewise.
+    name: f32 = 3.0,
+    /// A name that the focus lacks, but that is made of its words alone.
+    made_name: f32 = 2.0,
+    /// Is added to the multiplier of a term for each doubling of how often the focus has it.
+    repeated: f32 = 0.25,
+    /// A term is worth nothing if the output has it once in every so many bytes. Each halving of that adds as much.
+    common_bytes: f32 = 100.0,
+    /// Multiplies a term in a line that names what is below it, such as a signature or a heading.
+    in_title: f32 = 4.0,
+    /// The part of a title's weight that each piece under it gets,
+    under_title: f32 = 0.6,
+    /// and the part of its weight that a piece gives to the one before it and the one after.
+    beside: f32 = 0.3,
+    /// The last piece, beside which new text is often added, gets so many times the mean weight beyond its own.
+    last_piece: f32 = 3.0,
+    /// At this size in bytes, the weight of a piece has halved, since a long one has many terms by chance.
+    half_bytes: f32 = 4000.0,
+    /// A longer block is split, and so is one that is over a third of the limit.
+    max_piece: usize = 1200,
+    /// Shorter ones are joined, if they are parts of a text.
+    min_piece: usize = 200,
+    /// For each byte of the pieces, the reader's own choice gets this many,
+    own_per_piece: f32 = 0.15,
+    /// or this many where the focus comes second.
+    own_per_second: f32 = 1.0,
+    /// That doubles for a piece of only so many times the mean weight, which an unrelated focus would give it too.
+    by_chance: f32 = 1.5,
+}
+
+/// About what a piece costs beside its text: the gap before it.
+const GAP_BYTES: usize = 30;
+
+/// The focus, for one output.
+pub struct Lens {
+    counts: Counts,
+    /// The terms of the parts before this offset have been counted.
+    counted_to: u64,
+    limit: usize,
+    weights: Weights,
+    /// What selecting multiplies the score of a candidate by, if it needs a gap of its own.
+    isolated: f32,
+}
+
+impl Lens {
+    pub fn new(vocabulary: Rc<Vocabulary>, has_escapes: bool, limit: usize, weights: Weights, isolated: f32) -> Self {
+        Self { counts: Counts::new(vocabulary, has_escapes), counted_to: 0, limit, weights, isolated }
+    }
+
+    /// Counts the terms of a `text` that a reader would drop before it is a candidate. Returns whether one of them is
+    /// still so rare that everything with it could cross.
+    pub fn notices(&mut self, text: &str) -> bool {
+        let mut terms = Vec::new();
+        self.counts.find(text, true, &mut terms);
+        terms.iter().any(|&term| (self.counts.count(term) as usize) < self.limit / GAP_BYTES)
+    }
+
+    /// Raises the ranks of `parts`, the last of which ends the text so far.
+    #[inline(never)]
+    pub fn raise(&mut self, parts: &mut [Part], mode: Mode) {
+        let (mut terms, mut starts) = (Vec::new(), vec![0]);
+        for part in &*parts {
+            for text in part.texts.into_iter().filter(|text| !text.is_empty()) {
+                self.counts.find(text, part.offset >= self.counted_to, &mut terms);
+            }
+            starts.push(terms.len());
+        }
+        let Some(last) = parts.last() else { return };
+        self.counted_to = last.offset + 1;
+        if !terms.is_empty() {
+            let weights = self.counts.weights(last.offset + last.bytes() as u64, &self.weights);
+            let pieces = piece::split(parts, mode, self.limit, &self.weights);
+            let weights = weigh(parts, &pieces, Hits::new(terms, starts, weights), mode, &self.weights);
+            self.merge(parts, &pieces, &weights, mode);
+        }
+    }
+
+    /// Gives each of `pieces` its rank, from the one of most weight down.
+    fn merge(&self, parts: &mut [Part], pieces: &[Range<usize>], weights: &[f32], mode: Mode) {
+        let Weights { own_per_piece, own_per_second, by_chance, .. } = self.weights;
+        let first = parts.iter().filter(|part| part.role.comes_first && *part.rank != IGNORED).map(|part| *part.rank);
+        let ceiling = first.fold(rank_of(LEAST_MATCH), u16::min);
+        // Each queue is sorted as numbers, with what it is sorted by in the upper half.
+        let sorted = |mut keys: Vec<u64>| {
+            keys.sort_unstable();
+            keys.into_iter().rev().map(|key| ((key >> 32) as u32, key as u32))
+        };
+        let own = parts.iter().filter(|part| (IGNORED + 1..ceiling).contains(part.rank));
+        let mut own = sorted(own.map(|part| u64::from(*part.rank) << 32 | part.bytes().min(1024) as u64).collect());
+        let touched = weights.iter().zip(0u32..).filter(|(weight, _)| **weight > 0.0);
+        let touched = touched.map(|(weight, index)| u64::from(weight.to_bits()) << 32 | u64::from(!index));
+
+        let by_chance = by_chance * mean(weights);
+        let ratio = if mode == Mode::Second { own_per_second } else { own_per_piece };
+        let (mut rank, mut own_rank) = (rank_of(score_of(ceiling) * self.isolated * self.isolated), 0);
+        let (mut own_bytes, mut piece_bytes) = (0.0, 0.0);
+        for (weight, index) in sorted(touched.collect()) {
+            let piece = &mut parts[pieces[!index as usize].clone()];
+            piece_bytes += (piece.iter().map(Part::bytes).sum::<usize>().min(self.limit / 3) + GAP_BYTES) as f32;
+            let doubt = by_chance / f32::from_bits(weight);
+            while own_bytes <= piece_bytes * ratio * (1.0 + doubt * doubt * doubt * doubt) {
+                let Some((rank, bytes)) = own.next() else { return };
+                (own_rank, own_bytes) = (rank as u16, own_bytes + bytes as f32);
+            }
+            rank = own_rank.min(rank.saturating_sub(2));
+            // Its first part makes up for the gap that it needs. So a piece is entered there, and never from below.
+            let first = rank_of(score_of(rank + 2) / self.isolated);
+            for (part, at) in piece.iter_mut().zip(0..) {
+                *part.rank = (*part.rank).max(if at == 0 { first } else { rank });
+            }
+        }
+    }
+}

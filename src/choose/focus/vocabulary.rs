@@ -1,0 +1,112 @@
+//! The terms of the focus, and how often the output has had each.
+
+use super::Weights;
+use super::terms::{LONG_WORD, NAME, PAIR, SORT_BITS, each_term};
+use crate::text::escapes::escape_at;
+use std::borrow::Cow;
+use std::rc::Rc;
+
+/// Most words of an output are not in the focus. A table of so many bits turns those away before any search.
+const FILTER_BITS: u32 = 16;
+
+/// The names that are made of words of the focus are counted in so many slots, after its own terms.
+const MADE_NAMES: usize = 4096;
+
+/// The different terms of a focus. Each is known by its index.
+pub struct Vocabulary {
+    /// Sorted.
+    terms: Vec<u64>,
+    /// What each is worth, however rare it is in the output.
+    worths: Vec<f32>,
+    filter: Vec<bool>,
+}
+
+fn slot(term: u64) -> usize {
+    (term >> (u64::BITS - FILTER_BITS)) as usize
+}
+
+/// Close to the base-2 logarithm, and the same on every platform.
+fn log2(value: f32) -> f32 {
+    value.to_bits() as f32 / (1 << 23) as f32 - 127.0
+}
+
+impl Vocabulary {
+    pub fn new(focus: &str, weights: &Weights) -> Self {
+        let mut terms = Vec::new();
+        each_term(focus, |term| {
+            terms.push(term);
+            true
+        });
+        terms.sort_unstable();
+        let worth = |same: &[u64]| {
+            let of_sort = match same[0] & SORT_BITS {
+                NAME => weights.name,
+                PAIR => weights.pair,
+                letters => ((letters.min(LONG_WORD) - 1) as f32 / weights.full_word).min(1.0),
+            };
+            of_sort * (1.0 + weights.repeated * log2(same.len() as f32))
+        };
+        let made_names = std::iter::repeat_n(weights.made_name, MADE_NAMES);
+        let worths = terms.chunk_by(|a, b| a == b).map(worth).chain(made_names).collect();
+        terms.dedup();
+        terms.shrink_to_fit();
+        let mut filter = vec![false; 1 << FILTER_BITS];
+        terms.iter().for_each(|&term| filter[slot(term)] = true);
+        Self { terms, worths, filter }
+    }
+
+    /// Appends to `hits` the index of each of its terms in `text`.
+    #[inline(never)]
+    fn find(&self, text: &str, hits: &mut Vec<u32>) {
+        each_term(text, |term| {
+            let index = self.filter[slot(term)].then(|| self.terms.binary_search(&term).ok()).flatten();
+            let as_made = || (term & SORT_BITS == NAME).then(|| self.terms.len() + slot(term) % MADE_NAMES);
+            hits.extend(index.or_else(as_made).map(|index| index as u32));
+            index.is_some()
+        });
+    }
+}
+
+/// How often one output has had each term of a vocabulary.
+pub struct Counts {
+    vocabulary: Rc<Vocabulary>,
+    counts: Vec<u32>,
+    /// Whether the output is JSON, whose escapes hide where words start.
+    has_escapes: bool,
+}
+
+impl Counts {
+    pub fn new(vocabulary: Rc<Vocabulary>, has_escapes: bool) -> Self {
+        Self { counts: vec![0; vocabulary.worths.len()], vocabulary, has_escapes }
+    }
+
+    /// Appends to `hits` the index of each term in `text`, and counts those if the text `is_new`.
+    pub fn find(&mut self, text: &str, is_new: bool, hits: &mut Vec<u32>) {
+        let before = hits.len();
+        self.vocabulary.find(&if self.has_escapes { unescaped(text) } else { text.into() }, hits);
+        for &term in &hits[before..] {
+            self.counts[term as usize] = self.counts[term as usize].saturating_add(is_new.into());
+        }
+    }
+
+    pub fn count(&self, term: u32) -> u32 {
+        self.counts[term as usize]
+    }
+
+    /// What a hit of each term is worth in an output of `bytes`. That is nothing for one that is all over it.
+    pub fn weights(&self, bytes: u64, weights: &Weights) -> Vec<f32> {
+        let rarity = |count: u32| log2(bytes as f32 / (count.max(1) as f32 * weights.common_bytes).max(1.0)).max(0.0);
+        self.counts.iter().zip(&self.vocabulary.worths).map(|(&count, worth)| worth * rarity(count)).collect()
+    }
+}
+
+fn unescaped(text: &str) -> Cow<'_, str> {
+    let (mut plain, mut rest) = (Vec::new(), text.as_bytes());
+    while let Some(at) = memchr::memchr(b'\\', rest) {
+        plain.extend(&rest[..at]);
+        let escape = escape_at(&rest[at..]);
+        rest = &rest[at + escape.as_ref().map_or(1, |(_, len)| *len)..];
+        escape.into_iter().for_each(|(escaped, _)| escaped.add_to(&mut plain));
+    }
+    if plain.is_empty() { text.into() } else { String::from_utf8_lossy(&[&plain, rest].concat()).into_owned().into() }
+}
