@@ -6,9 +6,6 @@ use crate::text::escapes::escape_at;
 use std::borrow::Cow;
 use std::rc::Rc;
 
-/// Most words of an output are not in the focus. A table of so many bits turns those away before any search.
-const FILTER_BITS: u32 = 16;
-
 /// The names that are made of words of the focus are counted in so many slots, after its own terms.
 const MADE_NAMES: usize = 4096;
 
@@ -18,11 +15,10 @@ pub struct Vocabulary {
     terms: Vec<u64>,
     /// What each is worth, however rare it is in the output.
     worths: Vec<f32>,
-    filter: Vec<bool>,
-}
-
-fn slot(term: u64) -> usize {
-    (term >> (u64::BITS - FILTER_BITS)) as usize
+    /// For each value of the highest bits of a term, the index of the first that has those or higher ones.
+    buckets: Vec<u32>,
+    /// How many other bits there are.
+    low_bits: u32,
 }
 
 /// Close to the base-2 logarithm, and the same on every platform.
@@ -50,18 +46,23 @@ impl Vocabulary {
         let worths = terms.chunk_by(|a, b| a == b).map(worth).chain(made_names).collect();
         terms.dedup();
         terms.shrink_to_fit();
-        let mut filter = vec![false; 1 << FILTER_BITS];
-        terms.iter().for_each(|&term| filter[slot(term)] = true);
-        Self { terms, worths, filter }
+        let low_bits = u64::BITS - (terms.len().max(1).ilog2() + 3).min(18);
+        let mut buckets = Vec::with_capacity((1 << (u64::BITS - low_bits)) + 1);
+        terms.iter().zip(0..).for_each(|(term, index)| buckets.resize((term >> low_bits) as usize + 1, index));
+        buckets.resize((1 << (u64::BITS - low_bits)) + 1, terms.len() as u32);
+        Self { terms, worths, buckets, low_bits }
     }
 
     /// Appends to `hits` the index of each of its terms in `text`.
     #[inline(never)]
     fn find(&self, text: &str, hits: &mut Vec<u32>) {
         each_term(text, |term| {
-            let index = self.filter[slot(term)].then(|| self.terms.binary_search(&term).ok()).flatten();
-            let as_made = || (term & SORT_BITS == NAME).then(|| self.terms.len() + slot(term) % MADE_NAMES);
-            hits.extend(index.or_else(as_made).map(|index| index as u32));
+            let bucket = (term >> self.low_bits) as usize;
+            let index = (self.buckets[bucket]..self.buckets[bucket + 1]).find(|&at| self.terms[at as usize] == term);
+            let as_made = || (self.terms.len() + (term >> 32) as usize % MADE_NAMES) as u32;
+            if let Some(index) = index.or_else(|| (term & SORT_BITS == NAME).then(as_made)) {
+                hits.push(index);
+            }
             index.is_some()
         });
     }
