@@ -109,12 +109,16 @@ impl Layout {
 
 /// The cells of `row`. A `separator` between double quotes is part of one.
 fn split(row: &str, separator: u8) -> impl Iterator<Item = &str> {
-    let (mut is_quoted, mut start) = (false, 0);
-    let ends = row.bytes().enumerate().filter_map(move |(at, byte)| {
-        is_quoted ^= byte == b'"' && separator != b'\t';
-        (byte == separator && !is_quoted).then_some(at)
-    });
-    ends.chain([row.len()]).map(move |end| &row[std::mem::replace(&mut start, end + 1)..end])
+    let mut rest = Some(row);
+    std::iter::from_fn(move || {
+        let (text, mut is_quoted) = (rest?, false);
+        let end = text.bytes().position(|byte| {
+            is_quoted ^= byte == b'"' && separator != b'\t';
+            byte == separator && !is_quoted
+        });
+        rest = end.map(|end| &text[end + 1..]);
+        Some(&text[..end.unwrap_or(text.len())])
+    })
 }
 
 fn is_rule(line: &str) -> bool {
@@ -210,48 +214,55 @@ impl Table {
 }
 
 impl LineFormat for Table {
-    type Note = Note;
+    /// Beside what a line is: how many rows had had its rarest value by then. That count can only grow.
+    type Note = (Note, u32);
 
     const MODE: Mode = Mode::Records;
 
-    fn role(note: &Note) -> Role {
+    fn role((note, _): &Self::Note) -> Role {
         Role::alone(matches!(note, Note::Row | Note::Stray))
     }
 
-    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
+    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Self::Note>>) -> Self::Note {
         let body = seen.reading.body.trim_end_matches([' ', '\r']);
         let note = self.syntax.read(line.offset, body, true);
         if note != Note::Row {
-            return note;
+            return (note, 0);
         }
         (line.parent, self.gutter) =
             (Some(self.syntax.header), line.text.len().saturating_sub(seen.reading.body.len()));
         if let Some(header) = index_of(above, self.syntax.header).filter(|_| self.syntax.rows == 1) {
             let rule = above.get(header + 1).and_then(|rule| NonZero::new(rule.candidate.offset));
-            (above[header].note, above[header].candidate.companion) = (Note::Header, rule);
+            (above[header].note.0, above[header].candidate.companion) = (Note::Header, rule);
             self.columns = vec![Some(Vec::new()); MAX_COLUMNS];
         }
+        let mut least = u32::MAX;
         self.syntax.layouts[0].each_cell(body, |(column, hash)| {
             let Some(values) = &mut self.columns[column] else { return };
             match values.iter().position(|value| value.0 == hash) {
-                Some(known) => values[known].1 = values[known].1.saturating_add(1),
-                None if values.len() < self.weights.max_values => values.push((hash, 1)),
+                Some(known) => {
+                    values[known].1 = values[known].1.saturating_add(1);
+                    least = least.min(values[known].1);
+                }
+                None if values.len() < self.weights.max_values => {
+                    values.push((hash, 1));
+                    least = 1;
+                }
                 None => self.columns[column] = None,
             }
         });
-        note
+        (note, least)
     }
 
     fn open_parents(&self) -> Vec<u64> {
         vec![self.syntax.header]
     }
 
-    fn score(&mut self, entries: &mut [Entry<Note>], _: bool) {
+    fn score(&mut self, entries: &mut [Entry<Self::Note>], _: bool) {
         let Weights { end_row, rare_row, stray, .. } = self.weights;
-        let rows = entries.iter().filter(|entry| entry.note == Note::Row).count();
+        let rows = entries.iter().filter(|entry| entry.note.0 == Note::Row).count();
         let (mut index, mut depth) = (0, 0.0);
-        let has_rare_values = self.columns.iter().flatten().flatten().any(|value| self.is_rare(value.1));
-        for Entry { candidate: line, note } in &mut *entries {
+        for Entry { candidate: line, note: (note, least) } in &mut *entries {
             if *note != Note::Row {
                 set_score(line, if *note == Note::Header { HEADER } else { 0.0 });
                 continue;
@@ -260,11 +271,11 @@ impl LineFormat for Table {
             let at_end = end_row / (1.0 + from_an_end * from_an_end * from_an_end);
             let body = line.text.get(self.gutter..).unwrap_or_default().trim_ascii_end();
             let as_rare =
-                has_rare_values.then(|| self.rarest(body)).flatten().map_or(0.0, |rows| rare_row / rows as f32);
+                self.is_rare(*least).then(|| self.rarest(body)).flatten().map_or(0.0, |rows| rare_row / rows as f32);
             // The rest of the room goes to the rows from the top.
             set_score(line, at_end.max(as_rare).max(fade(depth, TITLE_BYTES as f32) / HEADER));
             (index, depth) = (index + 1, depth + depth_of(line));
         }
-        score_strays(entries, |note| *note == Note::Stray, stray);
+        score_strays(entries, |(note, _)| *note == Note::Stray, stray);
     }
 }
