@@ -10,7 +10,6 @@ use crate::stream::Stage;
 use crate::stream::defuse::{Defuser, Stripper, can_defuse};
 use crate::stream::redact::Redactor;
 use crate::stream::terminal::Terminal;
-use std::collections::BTreeSet;
 
 /// Which part of a long output crosses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -158,9 +157,10 @@ impl Settings {
             columns: options.columns.or(self.columns.filter(|_| clean)),
             defuse: match &options.defuse {
                 Some(Defuse::On(tokens)) => {
-                    let mut sorted = BTreeSet::new();
-                    sorted.extend(tokens.iter().cloned());
-                    Some(sorted.into_iter().collect())
+                    let mut sorted = tokens.clone();
+                    sorted.sort_unstable();
+                    sorted.dedup();
+                    Some(sorted)
                 }
                 Some(Defuse::Off) => None,
                 None => self.defuse.clone(),

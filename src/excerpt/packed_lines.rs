@@ -31,7 +31,7 @@ pub fn pack_lines(lines: Vec<Line>) -> Result<Vec<u8>> {
             texts.extend(line.text.as_bytes());
             line.rank.into()
         } else {
-            serde_json::to_writer(&mut texts, &wire::Line::of_line(&line)).expect("a line has a JSON form");
+            wire::write(&wire::Line::of_line(&line), &mut texts);
             NONE
         };
         let counts = u64::from(line.at.counted_before) << 1 | u64::from(line.at.is_counted);
@@ -70,7 +70,10 @@ pub fn unpack_lines(packed: &[u8]) -> Result<Vec<Line>> {
                     },
                 )
             },
-            Err(_) => serde_json::from_str(&text).ok().and_then(wire::Line::into_line).expect("the JSON is our own"),
+            Err(_) => serde_json::from_slice(text.as_bytes())
+                .ok()
+                .and_then(wire::Line::into_line)
+                .expect("the JSON is our own"),
         });
     }
     Ok(lines)

@@ -38,12 +38,11 @@ impl Unended {
     /// The saved form of a capture in this state.
     #[cfg(feature = "node")]
     pub fn save(self) -> Vec<u8> {
-        serde_json::to_vec(&Saved { version: VERSION, unended: Some(self.into()), output: None, crc32: None })
-            .expect(HAS_JSON)
+        let mut json = Vec::new();
+        wire::write(&Saved { version: VERSION, unended: Some(self.into()), output: None, crc32: None }, &mut json);
+        json
     }
 }
-
-const HAS_JSON: &str = "these types have a JSON form";
 
 /// The size and the checksum of some JSON, which is never held.
 #[derive(Default)]
@@ -71,7 +70,7 @@ impl Output {
         if version > 1 {
             digest.hasher.update(version.to_string().as_bytes());
         }
-        serde_json::to_writer(&mut digest, self).expect(HAS_JSON);
+        wire::write(self, &mut digest);
         (digest.bytes, digest.hasher.finalize())
     }
 }
@@ -91,14 +90,16 @@ impl Excerpt {
         let mut json = Vec::new();
         reserve(&mut json, (bytes + ENVELOPE_BYTES) as usize)?;
         let saved = Saved { version: VERSION, unended: None, crc32: Some(crc32), output: Some(output) };
-        serde_json::to_writer(&mut json, &saved).expect(HAS_JSON);
+        wire::write(&saved, &mut json);
         Ok(json)
     }
 
     /// The JSON of an excerpt whose text has been taken out, for `pack`.
     #[cfg(feature = "node")]
     pub(super) fn save_without_text(&self) -> Vec<u8> {
-        serde_json::to_vec(&self.describe()).expect(HAS_JSON)
+        let mut json = Vec::new();
+        wire::write(&self.describe(), &mut json);
+        json
     }
 
     #[cfg(feature = "node")]

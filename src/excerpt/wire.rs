@@ -11,6 +11,11 @@ use crate::stream::doubt;
 use serde::{Deserialize, Serialize};
 use std::num::NonZero;
 
+/// Writes one of these types as JSON. All go through one type of writer, so that the binary has their code only once.
+pub fn write(value: &impl Serialize, into: &mut dyn std::io::Write) {
+    serde_json::to_writer(into, value).expect("these types have a JSON form");
+}
+
 /// Declares a stored enum, and converts between it and the `$inner` one whose variants have the same names.
 macro_rules! stored_enum {
     ($name:ident = $inner:path, $case:literal { $($variant:ident $(($value:ident: $type:ty))?),+ }) => {

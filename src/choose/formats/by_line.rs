@@ -94,12 +94,41 @@ pub fn score_strays<Note>(entries: &mut [Entry<Note>], is_stray: fn(&Note) -> bo
     }
 }
 
+/// What has been learnt of all that stands before the bodies of a text's lines.
+struct Wrappers {
+    gutter: Gutter,
+    unwrapper: Unwrapper,
+}
+
+impl Wrappers {
+    /// Passes on each line of `batch`. Unless it `reads_signals`, only a viewer's numbers are taken off.
+    #[inline(never)]
+    fn read(&mut self, batch: &Batch, reads_signals: bool, take: &mut dyn FnMut(&Span, &Unwrapped, Reading)) {
+        let spans = batch.spans();
+        let lines = self.gutter.strip(spans.iter().map(|span| span.text));
+        if !reads_signals {
+            for (span, body) in spans.iter().zip(lines) {
+                take(span, &Unwrapped::bare(body), Reading::without_signals(body, body));
+            }
+            return;
+        }
+        let unwrapped = self.unwrapper.unwrap(lines.into_iter());
+        let readings = scan::read_all(&batch.text, unwrapped.iter().map(|line| &line.body[..]));
+        for ((span, unwrapped), mut reading) in spans.iter().zip(&unwrapped).zip(readings) {
+            if unwrapped.has_fields {
+                let whole = scan::read(span.text);
+                (reading.signals, reading.is_warning) = (reading.signals.with(whole.signals), whole.is_warning);
+            }
+            take(span, unwrapped, reading);
+        }
+    }
+}
+
 pub struct ByLine<F: LineFormat> {
     name: Format,
     format: F,
     context: Rc<Context>,
-    gutter: Gutter,
-    unwrapper: Unwrapper,
+    wrappers: Option<Wrappers>,
     /// Whether wrappers are taken off the lines that are shown.
     is_compact: bool,
     /// The offsets of a code fence near the start, and of the last one after it.
@@ -113,23 +142,10 @@ impl<F: LineFormat> Reader for ByLine<F> {
     #[inline(never)]
     fn read_lines(&mut self, batch: &Batch) -> Result<()> {
         self.pool.expect(batch.line_count, batch.text.len())?;
-        let spans = batch.spans();
-        let lines = self.gutter.strip(spans.iter().map(|span| span.text));
-        if F::READS_SIGNALS {
-            let unwrapped = self.unwrapper.unwrap(lines.into_iter());
-            let readings = scan::read_all(&batch.text, unwrapped.iter().map(|line| &line.body[..]));
-            for ((span, unwrapped), mut reading) in spans.iter().zip(&unwrapped).zip(readings) {
-                if unwrapped.has_fields {
-                    let whole = scan::read(span.text);
-                    (reading.signals, reading.is_warning) = (reading.signals.with(whole.signals), whole.is_warning);
-                }
-                self.take(batch, span, unwrapped, reading);
-            }
-        } else {
-            for (span, body) in spans.iter().zip(lines) {
-                self.take(batch, span, &Unwrapped::bare(body), Reading::without_signals(body, body));
-            }
-        }
+        let mut wrappers = self.wrappers.take().expect("it is put back");
+        wrappers
+            .read(batch, F::READS_SIGNALS, &mut |span, unwrapped, reading| self.take(batch, span, unwrapped, reading));
+        self.wrappers = Some(wrappers);
         if self.pool.is_full() {
             self.rank(false);
             self.pool.prune(Some(self.format.open_parents().into_iter().chain(self.fences[0]).collect()))?;
@@ -150,8 +166,7 @@ impl<F: LineFormat> ByLine<F> {
         Box::new(Self {
             name,
             format,
-            gutter: Gutter::default(),
-            unwrapper: Unwrapper::new(weights.wrapper),
+            wrappers: Some(Wrappers { gutter: Gutter::default(), unwrapper: Unwrapper::new(weights.wrapper) }),
             is_compact: settings.compact && (name == Format::Log || (F::READS_SIGNALS && settings.keep != Keep::Auto)),
             fences: [None; 2],
             pool: Pool::new(*limit, clipping_of(name, *limit, &weights.budget)),

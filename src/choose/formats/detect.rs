@@ -141,7 +141,7 @@ impl Detector {
         let stands_for = if is_near_end { 1 } else { 1 + std::mem::take(&mut self.state.skipped) };
         let (spans, lead) = (batch.spans(), self.state.own.lead_of_log());
         let plain = self.gutter.strip(spans.iter().map(|span| span.text));
-        let unwrapped = self.unwrapper.unwrap(plain.iter().copied());
+        let unwrapped = self.unwrapper.unwrap(plain.clone().into_iter());
         let readings = scan::read_all(&batch.text, unwrapped.iter().map(|line| &line.body[..]));
         for (((span, plain), unwrapped), reading) in spans.iter().zip(&plain).zip(&unwrapped).zip(readings) {
             self.count(&Sniffed { span, plain: plain.trim_end_matches([' ', '\r']), unwrapped, reading }, stands_for);

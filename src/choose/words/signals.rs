@@ -184,7 +184,7 @@ pub const RULES: &[Rule] = &[
     start(TableRule, r" *(?:\| *:?-+:? *\||:?-+:? *\| *:?-)[-:| ]*$", &["| --- | :-: |", "--|--"], &[Underline]),
     start(Underline, r"(?:===+|---+) *$", &["=====", "---"], &[TableRule]),
     start(Bold, r"\*\*[^*\n]+\*\*:? *$", &["**Next steps**", "**Verdict:**"], FAILING),
-    start(Level, r"[^A-Za-z0-9\n]*(?i:info|debug|trace|notice)[^A-Za-z0-9\n]*$", &["[info]", "Notice:"], FAILING),
+    start(Level, r"[\[(\x3C]?(?i:info|debug|trace|notice)[\])\x3E:| ]*$", &["[info]", "Notice:"], FAILING),
 
     // A key with a slash, an at sign or a dot is the name of a file or a package.
     json(At::Key, Error, r#""(?i:[^/@.\n]*(?:error|fail|exception)[^/@.\n]*|_*err|fatal)"$"#, &[r#""numFailedTests""#, r#""last_error""#], &[Pass]),

@@ -19,7 +19,7 @@ pub fn open(line: &str) -> Option<Unwrapped<'static>> {
     if !line.starts_with("{\"") || line.len() > MAX_BYTES {
         return None;
     }
-    let Strings(mut members) = serde_json::from_str(line).ok()?;
+    let Strings(mut members) = serde_json::from_slice(line.as_bytes()).ok()?;
     let with_break = members.iter().position(|(_, text)| text.find('\n').is_some_and(|at| at + 1 == text.len()));
     let named = || members.iter().position(|(key, _)| TEXT_KEYS.iter().any(|name| key.eq_ignore_ascii_case(name)));
     let (_, text) = members.remove(with_break.or_else(named)?);
