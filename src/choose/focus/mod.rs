@@ -11,14 +11,17 @@ mod terms;
 
 mod vocabulary;
 
+mod hits;
+
 mod weigh;
 
 use super::budget::rank::{IGNORED, LEAST_MATCH, rank_of, score_of};
 use super::weights::weights;
+use hits::Hits;
 use std::ops::Range;
 use std::rc::Rc;
 use vocabulary::Counts;
-use weigh::{Hits, mean, weigh};
+use weigh::{mean, weigh};
 
 pub use piece::{Joint, Mode, Part, Role, UNBROKEN};
 pub use vocabulary::Vocabulary;
@@ -64,8 +67,8 @@ const GAP_BYTES: usize = 30;
 /// The focus, for one output.
 pub struct Lens {
     counts: Counts,
-    /// The terms of the parts before this offset have been counted.
-    counted_to: u64,
+    /// Those of the parts that were last weighed. Some of those come again, and must be counted only once.
+    hits: Hits,
     limit: usize,
     weights: Weights,
     /// What selecting multiplies the score of a candidate by, if it needs a gap of its own.
@@ -74,33 +77,25 @@ pub struct Lens {
 
 impl Lens {
     pub fn new(vocabulary: Rc<Vocabulary>, has_escapes: bool, limit: usize, weights: Weights, isolated: f32) -> Self {
-        Self { counts: Counts::new(vocabulary, has_escapes), counted_to: 0, limit, weights, isolated }
+        Self { counts: Counts::new(vocabulary, has_escapes), hits: Hits::default(), limit, weights, isolated }
     }
 
     /// Counts the terms of a `text` that a reader would drop before it is a candidate. Returns whether one of them is
     /// still so rare that everything with it could cross.
     pub fn notices(&mut self, text: &str) -> bool {
         let mut terms = Vec::new();
-        self.counts.find(text, true, &mut terms);
+        self.counts.find(text, &mut terms);
         terms.iter().any(|&term| (self.counts.count(term) as usize) < self.limit / GAP_BYTES)
     }
 
     /// Raises the ranks of `parts`, the last of which ends the text so far.
     #[inline(never)]
     pub fn raise(&mut self, parts: &mut [Part], mode: Mode) {
-        let (mut terms, mut starts) = (Vec::new(), vec![0]);
-        for part in &*parts {
-            for text in part.texts.into_iter().filter(|text| !text.is_empty()) {
-                self.counts.find(text, part.offset >= self.counted_to, &mut terms);
-            }
-            starts.push(terms.len());
-        }
-        let Some(last) = parts.last() else { return };
-        self.counted_to = last.offset + 1;
-        if !terms.is_empty() {
-            let weights = self.counts.weights(last.offset + last.bytes() as u64, &self.weights);
+        self.hits = self.hits.of(parts, &mut self.counts);
+        if let Some(last) = parts.last().filter(|_| !self.hits.is_empty()) {
+            let of_terms = self.counts.weights(last.offset + last.bytes() as u64, &self.weights);
             let pieces = piece::split(parts, mode, self.limit, &self.weights);
-            let weights = weigh(parts, &pieces, Hits::new(terms, starts, weights), mode, &self.weights);
+            let weights = weigh(parts, &pieces, &self.hits, of_terms, mode, &self.weights);
             self.merge(parts, &pieces, &weights, mode);
         }
     }

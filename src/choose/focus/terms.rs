@@ -66,7 +66,8 @@ impl Window {
             let own = ((1 << character.len_utf8()) - 1) << at;
             inner |= own & own << 1;
             match character {
-                '\u{2000}'..='\u{2BFF}' => {}
+                // Signs and the lines of boxes are common, and slow to look up.
+                '\u{A0}' | '\u{2000}'..='\u{2BFF}' => {}
                 _ if !character.is_alphanumeric() => {}
                 // Thai, Lao, Tibetan, Myanmar and Khmer, and the scripts of China, Japan and Korea, have few spaces.
                 '\u{E00}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' | '\u{2E80}'..='\u{D7FF}' => syllable |= own,
@@ -115,7 +116,8 @@ fn term(hash: u64, sort: u64) -> u64 {
 
 /// Passes each term of `text` to `take`. If that returns false for a word, no pair or name is made with the word.
 #[inline(always)]
-pub fn each_term(mut text: &str, mut take: impl FnMut(u64) -> bool) {
+pub fn each_term(text: &str, mut take: impl FnMut(u64) -> bool) {
+    let mut text = text.trim_ascii();
     // The word before, and the hash and the number of the words of the open name, as long as `take` has wanted them.
     let (mut before, mut name) = (None, Some((0, 0)));
     while !text.is_empty() {

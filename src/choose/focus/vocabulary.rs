@@ -11,7 +11,7 @@ const MADE_NAMES: usize = 4096;
 
 /// The different terms of a focus. Each is known by its index.
 pub struct Vocabulary {
-    /// Sorted.
+    /// Sorted. The last is higher than any real one.
     terms: Vec<u64>,
     /// What each is worth, however rare it is in the output.
     worths: Vec<f32>,
@@ -33,6 +33,7 @@ impl Vocabulary {
             terms.push(term);
             true
         });
+        terms.push(u64::MAX);
         terms.sort_unstable();
         let worth = |same: &[u64]| {
             let of_sort = match same[0] & SORT_BITS {
@@ -46,10 +47,9 @@ impl Vocabulary {
         let worths = terms.chunk_by(|a, b| a == b).map(worth).chain(made_names).collect();
         terms.dedup();
         terms.shrink_to_fit();
-        let low_bits = u64::BITS - (terms.len().max(1).ilog2() + 3).min(18);
-        let mut buckets = Vec::with_capacity((1 << (u64::BITS - low_bits)) + 1);
+        let low_bits = u64::BITS - (terms.len().ilog2() + 3).min(18);
+        let mut buckets = Vec::with_capacity(1 << (u64::BITS - low_bits));
         terms.iter().zip(0..).for_each(|(term, index)| buckets.resize((term >> low_bits) as usize + 1, index));
-        buckets.resize((1 << (u64::BITS - low_bits)) + 1, terms.len() as u32);
         Self { terms, worths, buckets, low_bits }
     }
 
@@ -57,13 +57,17 @@ impl Vocabulary {
     #[inline(never)]
     fn find(&self, text: &str, hits: &mut Vec<u32>) {
         each_term(text, |term| {
-            let bucket = (term >> self.low_bits) as usize;
-            let index = (self.buckets[bucket]..self.buckets[bucket + 1]).find(|&at| self.terms[at as usize] == term);
-            let as_made = || (self.terms.len() + (term >> 32) as usize % MADE_NAMES) as u32;
-            if let Some(index) = index.or_else(|| (term & SORT_BITS == NAME).then(as_made)) {
-                hits.push(index);
+            let mut index = self.buckets[(term >> self.low_bits) as usize] as usize;
+            while self.terms[index] < term {
+                index += 1;
             }
-            index.is_some()
+            let is_known = self.terms[index] == term;
+            if is_known {
+                hits.push(index as u32);
+            } else if term & SORT_BITS == NAME {
+                hits.push((self.terms.len() + (term >> 32) as usize % MADE_NAMES) as u32);
+            }
+            is_known
         });
     }
 }
@@ -81,12 +85,12 @@ impl Counts {
         Self { counts: vec![0; vocabulary.worths.len()], vocabulary, has_escapes }
     }
 
-    /// Appends to `hits` the index of each term in `text`, and counts those if the text `is_new`.
-    pub fn find(&mut self, text: &str, is_new: bool, hits: &mut Vec<u32>) {
+    /// Appends to `hits` the index of each term in `text`, and counts them.
+    pub fn find(&mut self, text: &str, hits: &mut Vec<u32>) {
         let before = hits.len();
         self.vocabulary.find(&if self.has_escapes { unescaped(text) } else { text.into() }, hits);
         for &term in &hits[before..] {
-            self.counts[term as usize] = self.counts[term as usize].saturating_add(is_new.into());
+            self.counts[term as usize] = self.counts[term as usize].saturating_add(1);
         }
     }
 

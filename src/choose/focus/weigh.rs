@@ -1,70 +1,74 @@
 //! Weighs each piece by the terms of the focus that are in it or near it.
 
 use super::Weights;
+use super::hits::Hits;
 use super::piece::{Mode, Part};
 use crate::choose::budget::rank::fade;
 use std::ops::Range;
 
-/// The terms that some parts have.
-pub struct Hits {
-    terms: Vec<u32>,
-    /// Where those of each part start, and where the last end.
-    starts: Vec<usize>,
-    /// What each term of the vocabulary is worth.
-    weights: Vec<f32>,
-    /// The most that each has counted for so far in the piece that is being weighed.
-    counted: Vec<f32>,
-}
-
-impl Hits {
-    pub fn new(terms: Vec<u32>, starts: Vec<usize>, weights: Vec<f32>) -> Self {
-        Self { terms, starts, counted: vec![0.0; weights.len()], weights }
-    }
-
-    /// The weight of the different terms in a `range` of `parts`.
-    fn weigh(&mut self, parts: &[Part], range: Range<usize>, in_title: f32) -> f32 {
+/// The weight of each of `pieces`: that of its own terms, and a part of those above it and beside it.
+pub fn weigh(
+    parts: &[Part],
+    pieces: &[Range<usize>],
+    hits: &Hits,
+    of_terms: Vec<f32>,
+    mode: Mode,
+    weights: &Weights,
+) -> Vec<f32> {
+    let Weights { in_title, under_title, beside, last_piece, half_bytes, .. } = *weights;
+    // A term counts once in a range of parts, so this has the most that each has counted for so far.
+    let mut counted = vec![0.0; of_terms.len()];
+    let mut weight_of = |range: Range<usize>| {
         let mut sum = 0.0;
         for index in range.clone() {
             let factor = if parts[index].role.is_title { in_title } else { 1.0 };
-            for &term in &self.terms[self.starts[index]..self.starts[index + 1]] {
-                let more = (factor * self.weights[term as usize] - self.counted[term as usize]).max(0.0);
-                self.counted[term as usize] += more;
+            for &term in hits.terms(index..index + 1) {
+                let more = f32::max(factor * of_terms[term as usize] - counted[term as usize], 0.0);
+                counted[term as usize] += more;
                 sum += more;
             }
         }
-        let all = &self.terms[self.starts[range.start]..self.starts[range.end]];
-        all.iter().for_each(|&term| self.counted[term as usize] = 0.0);
+        hits.terms(range).iter().for_each(|&term| counted[term as usize] = 0.0);
         sum
-    }
-}
-
-/// The weight of each of `pieces`: that of its own terms, and a part of those above it and beside it.
-pub fn weigh(parts: &[Part], pieces: &[Range<usize>], mut hits: Hits, mode: Mode, weights: &Weights) -> Vec<f32> {
-    let Weights { in_title, under_title, beside, last_piece, half_bytes, .. } = *weights;
+    };
     // What each part passes on to those that are under it.
     let mut passed: Vec<f32> = Vec::with_capacity(parts.len());
-    let parent_of = |part: &Part| parts.binary_search_by_key(&part.parent?, |other| other.offset).ok();
+    let titles = titles_of(parts);
     for (index, part) in parts.iter().enumerate() {
         let weight = part.role.is_title.then(|| {
-            let inherited = parent_of(part).and_then(|parent| passed.get(parent)).copied().unwrap_or(0.0);
-            inherited + hits.weigh(parts, index..index + 1, in_title)
+            let inherited = titles[index].map_or(0.0, |parent| passed[parent]);
+            inherited + weight_of(index..index + 1)
         });
         passed.push(under_title * weight.unwrap_or(0.0));
     }
     let own = Vec::from_iter(pieces.iter().map(|piece| {
         let bytes: usize = parts[piece.clone()].iter().map(Part::bytes).sum();
-        hits.weigh(parts, piece.clone(), in_title) * fade(bytes as f32, half_bytes)
+        weight_of(piece.clone()) * fade(bytes as f32, half_bytes)
     }));
     let beside = if mode == Mode::Passages { beside } else { 0.0 };
     let of = |index: usize| own.get(index).copied().unwrap_or(0.0);
     let weight = |(index, piece): (usize, &Range<usize>)| {
-        let title = parts[piece.clone()].iter().find_map(parent_of).filter(|&parent| parent < piece.start);
+        let title = titles[piece.clone()].iter().find_map(|&parent| parent).filter(|&parent| parent < piece.start);
         own[index] + title.map_or(0.0, |title| passed[title]) + beside * (of(index.wrapping_sub(1)) + of(index + 1))
     };
     let mut weights = Vec::from_iter(pieces.iter().enumerate().map(weight));
     let for_last = if mode == Mode::Passages { last_piece * mean(&weights) } else { 0.0 };
     weights.last_mut().into_iter().for_each(|weight| *weight += for_last);
     weights
+}
+
+/// For each of `parts`, the index of the nearest title that it is under.
+fn titles_of(parts: &[Part]) -> Vec<Option<usize>> {
+    let mut titles: Vec<usize> = Vec::new();
+    let title_of = |(index, part): (usize, &Part)| {
+        let title = part.parent.and_then(|parent| {
+            while titles.pop_if(|title| parts[*title].offset > parent).is_some() {}
+            titles.last().copied()
+        });
+        titles.extend(part.role.is_title.then_some(index));
+        title
+    };
+    parts.iter().enumerate().map(title_of).collect()
 }
 
 pub fn mean(values: &[f32]) -> f32 {
