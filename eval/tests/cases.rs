@@ -91,6 +91,18 @@ pub fn cases() -> Vec<Case> {
         String::from_iter(suite.lines().enumerate().map(|(at, line)| wrap(at, line) + "\n"))
     };
     let facts = Vec::from_iter(FAILED_TEST.lines());
+    let finding = |at| if at == 150 { "F821 Undefined name `lid`" } else { "E722 Do not use a bare Exception here" };
+    let pointed = lines(300, |at| format!("{}\n  --> kiln.py:{at}:5\n   |\n   - except Error:\n", finding(at)));
+    let verbose = lines(9, |at| format!("pkg verbose stack     at {} (/srv/tree.js:{at}:1)", name(at)));
+    let logged = lines(20, |at| format!("pkg error peer {} is wanted", name(at)));
+    let commit = |at| {
+        format!(
+            "commit {at:040x}\nDate: today\n\n    {} {}\n",
+            ["Add", "Fix a crash in"][usize::from(at == 77)],
+            words(at)
+        )
+    };
+    let long_path = format!("/{}amber", "deep/".repeat(60));
     let lint = lines(50, |file| {
         format!(
             "\n/kiln/{}.js\n{}",
@@ -119,6 +131,26 @@ pub fn cases() -> Vec<Case> {
     let record = |from| lines(300, |at| format!("      {}: true,", name(from + at)));
     let threads = "\t/kiln/wait.go:3 +0x1d\n\t/kiln/pool.go:9 +0x2\n".repeat(300);
     vec![
+        case("a finding of a new kind, above its place", 1024, &[&pointed], &["`lid`\n  --> kiln.py:150:5"]),
+        case(
+            "an error before a trace that is logged as detail",
+            700,
+            &[
+                "pkg verbose stack TypeError: cold\n",
+                &verbose,
+                "pkg error code ECOLD\n",
+                &logged,
+                "pkg verbose exit 1\n",
+            ],
+            &["ECOLD", "peer amber_amber_amber"],
+        ),
+        case("a record's first line", 1024, &[&lines(200, commit)], &["Fix a crash", &format!("commit {:040x}", 77)]),
+        case(
+            "a long path above a finding",
+            2048,
+            &[&lint.replace("/kiln/birch_birch_amber", &long_path)],
+            &["'flue'", &long_path],
+        ),
         case(
             "the values that differ, deep in a long comparison",
             1024,

@@ -7,7 +7,8 @@ use crate::choose::focus::{Lens, Mode, Part, Role};
 use crate::choose::lines::find::{Find, Finder};
 use crate::choose::lines::split::{Batch, Span};
 use crate::choose::render::{Candidates, Line, LineAt, Ranked, Wrapper, clipping_of};
-use crate::choose::words::scan::{self, Reading};
+use crate::choose::words::scan::{self, Reading, Signals};
+use crate::choose::words::signals::Signal;
 use crate::choose::wrapper::{Gutter, Unwrapped, Unwrapper};
 use crate::error::Result;
 use crate::options::Keep;
@@ -114,7 +115,11 @@ impl Wrappers {
         }
         let unwrapped = self.unwrapper.unwrap(lines.into_iter());
         let readings = scan::read_all(&batch.text, unwrapped.iter().map(|line| &line.body[..]));
+        let mut below = unwrapped.iter().skip(1);
         for ((span, unwrapped), mut reading) in spans.iter().zip(&unwrapped).zip(readings) {
+            if below.next().is_some_and(|below| reading.indent == 0 && scan::is_pointer(&below.body)) {
+                reading.signals = reading.signals.with(Signals::of(&[Signal::Location]));
+            }
             if unwrapped.has_fields {
                 let whole = scan::read(span.text);
                 (reading.signals, reading.is_warning) = (reading.signals.with(whole.signals), whole.is_warning);

@@ -118,11 +118,42 @@ pub fn read_json(at: At, text: &str) -> Signals {
     signals_at_start(if at == At::Key { &AT_KEY } else { &AT_STRING }, text.as_bytes())
 }
 
-/// Whether `start`, with which many lines begin, says something of each: how grave it is, or where in a file.
-pub fn is_level_or_place(start: &str) -> bool {
-    use Signal::{Chatter, Code, Detail, Frame, Hash, Level, Location, Pass, Warning};
-    const TELLING: Signals = Signals::of(&[Pass, Warning, Chatter, Location, Frame, Code, Detail, Hash]);
-    read(start).signals.has(Level) || read(&format!("{start} text")).signals.has_any(TELLING.with(FAILURE))
+/// What the `start` with which many lines begin could say of each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    Nothing,
+    /// It has several words, and some signal. It may well be the name of a job, such as `✅ test`.
+    Doubtful,
+    /// The same, but the signal is a level of logging.
+    DoubtfulLevel,
+    /// It is no more than how grave the line is, or where in a file.
+    LevelOrPlace,
+}
+
+pub fn read_start(start: &str) -> Start {
+    use Signal::{Chatter, Code, Detail, Frame, Hash, Level, Location, Logged, Pass, Warning};
+    const LEVELS: Signals = Signals::of(&[Logged, Warning, Chatter]);
+    const TELLING: Signals = Signals::of(&[Pass, Location, Frame, Code, Detail, Hash]);
+    let signals = read(&format!("{start} text")).signals;
+    let is_one_word = || !start.trim_matches([' ', '\t', '|', '[', ']', '(', ')']).contains(' ');
+    match () {
+        _ if read(start).signals.has(Level) => Start::LevelOrPlace,
+        _ if !signals.has_any(LEVELS.with(TELLING).with(FAILURE)) => Start::Nothing,
+        _ if start.ends_with(':') || is_one_word() => Start::LevelOrPlace,
+        _ if signals.has_any(LEVELS) => Start::DoubtfulLevel,
+        _ => Start::Doubtful,
+    }
+}
+
+/// Whether `body` is only a sign and a place in a file, such as ` --> kiln.py:3:1`, which belong to the line above.
+pub fn is_pointer(body: &str) -> bool {
+    let Some((sign, place)) = body.strip_prefix(' ').and_then(|text| text.trim_ascii().split_once(' ')) else {
+        return false;
+    };
+    (sign.ends_with('>') || !sign.is_ascii())
+        && !sign.contains(char::is_alphanumeric)
+        && !place.contains(' ')
+        && place.rsplit_once(':').is_some_and(|(path, number)| path.contains('.') && number.parse::<u32>().is_ok())
 }
 
 /// `body` without a tag such as `[INFO]`, after which a logger writes the message with its own indentation.

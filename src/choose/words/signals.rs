@@ -33,7 +33,7 @@ pub enum Signal {
     Warning,
     /// It is logged as of no concern.
     Chatter,
-    /// It starts with a place in a file, as the findings of compilers and linters do.
+    /// It starts with a place in a file, as the findings of compilers and linters do, or the next line gives one.
     Location,
     /// It is a frame of a trace.
     Frame,
@@ -138,6 +138,9 @@ pub const RULES: &[Rule] = &[
         &["ERROR no gas", "npm ERR! missing script", "[error] not found: value glaze"], HARMLESS),
     anywhere(Logged, r#"(?i)(?:level|lvl|severity)"?[:=] ?"?(?:err|fatal|crit|panic)|"level": ?[56]0"#,
         &[r#"{"level":"error","msg":"no gas"}"#, "level=fatal msg=stop", r#"{"level":50,"msg":"no gas"}"#], &[Chatter]),
+    // The name of a program, and a level in small letters.
+    start(Logged, r"[a-z]{3,} error(?: [^=:]|$)", &["npm error code ERESOLVE", "gyp error"], HARMLESS),
+    start(Chatter, r"[a-z]{3,} (?:verbose|silly|debug) ", &["npm verbose stack Error: no gas"], &[Logged]),
     anywhere(Logged, r"<(?:command not found|No such file|Permission denied|No space left)| failed(?:$|: )",
         &["sh: 1: kiln: command not found", "the upload failed", "check(kiln) failed: too cold"], HARMLESS),
 

@@ -1,13 +1,14 @@
 //! Finds a margin: anything that every line starts with, numbers aside. A line with nothing more shows where it ends.
 
-use crate::choose::words::scan;
-
-const MAX_BYTES: usize = 120;
+use super::MAX_FIELD;
+use crate::choose::words::scan::{self, Start};
 
 pub struct Margin {
     text: String,
     /// Whether a blank stands between it and the body. After a colon there may be none.
     has_blank: bool,
+    /// So many of its letters may differ from line to line, as in `stdout F` and `stderr F`.
+    leeway: usize,
 }
 
 impl Margin {
@@ -19,30 +20,34 @@ impl Margin {
         // A runner may put one sign before what a command wrote, and none before its own lines.
         let is_one_sign = |line: &&str| line.trim_ascii_start().parse().is_ok_and(|sign: char| !sign.is_alphanumeric());
         let sign = || lines.iter().map(|line| line.trim_ascii_end()).find(is_one_sign);
-        Self::check(shortest, lines, 0, min_body)
-            .or_else(|| Self::check(number?, lines, 0, min_body))
-            .or_else(|| Self::check(follows_layer.then(sign)??, lines, lines.len() / 3, min_body))
+        // Behind a stamp, a start that is nearly the same in every line is seldom chance.
+        let varying = || Self::check(shortest, shortest.len() / 2, lines, 0, min_body).filter(|_| follows_stamp);
+        Self::check(shortest, 0, lines, 0, min_body)
+            .or_else(varying)
+            .or_else(|| Self::check(number?, 0, lines, 0, min_body))
+            .or_else(|| Self::check(follows_layer.then(sign)??, 0, lines, lines.len() / 3, min_body))
     }
 
     /// `text` as a margin, if no more than so many `exceptions` among `lines` lack it.
-    fn check(text: &str, lines: &[&str], exceptions: usize, min_body: usize) -> Option<Self> {
-        if !(1..=MAX_BYTES).contains(&text.len()) {
+    fn check(text: &str, leeway: usize, lines: &[&str], exceptions: usize, min_body: usize) -> Option<Self> {
+        if !(1..=MAX_FIELD).contains(&text.len()) {
             return None;
         }
-        let is_tight = |line: &&str| after(text, line).is_some_and(|rest| after_blank(rest).is_none());
-        let margin = Self { text: text.into(), has_blank: !(text.ends_with(':') && lines.iter().any(is_tight)) };
+        let is_tight = |line: &&str| after(text, line, leeway).is_some_and(|rest| after_blank(rest).is_none());
+        let margin =
+            Self { text: text.into(), leeway, has_blank: !(text.ends_with(':') && lines.iter().any(is_tight)) };
         let bodies = lines.iter().map(|line| margin.body_of(line));
         let is_margin = bodies.clone().filter(Option::is_none).nth(exceptions).is_none()
             // If little is left of most lines, they are just alike.
             && bodies.flatten().filter(|body| body.len() >= min_body).count() > (lines.len() - exceptions) / 2
             // A bar would read as an excerpt of source code, but none of those fills a batch.
-            && !scan::is_level_or_place(&text.replace('|', ""));
+            && matches!(scan::read_start(&text.replace('|', "")), Start::Nothing | Start::Doubtful);
         is_margin.then_some(margin)
     }
 
     /// What follows this margin in `line`, if it has it.
     pub fn body_of<'a>(&self, line: &'a str) -> Option<&'a str> {
-        let rest = after(&self.text, line)?;
+        let rest = after(&self.text, line, self.leeway)?;
         if self.has_blank { after_blank(rest) } else { Some(rest) }
     }
 }
@@ -57,8 +62,8 @@ fn after_blank(text: &str) -> Option<&str> {
 }
 
 /// What follows `start` in `text`. Any number, with the spaces that pad it and any letters that end it, stands for any
-/// other.
-fn after<'a>(mut start: &str, mut text: &'a str) -> Option<&'a str> {
+/// other. Up to `leeway` letters may be other letters.
+fn after<'a>(mut start: &str, mut text: &'a str, mut leeway: usize) -> Option<&'a str> {
     fn after_number(text: &str) -> Option<&str> {
         let number = Some(text.trim_start_matches(' ')).filter(|number| starts_with_digit(number))?;
         Some(number.trim_start_matches(|character: char| character.is_ascii_alphanumeric()))
@@ -66,6 +71,10 @@ fn after<'a>(mut start: &str, mut text: &'a str) -> Option<&'a str> {
     while let Some(next) = start.chars().next() {
         (start, text) = match after_number(start) {
             Some(rest) => (rest, after_number(text)?),
+            None if next.is_ascii_alphabetic() && !text.starts_with(next) => {
+                leeway = leeway.checked_sub(1)?;
+                (&start[1..], text.strip_prefix(|other: char| other.is_ascii_alphabetic())?)
+            }
             None => (&start[next.len_utf8()..], text.strip_prefix(next)?),
         };
     }

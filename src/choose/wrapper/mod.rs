@@ -18,7 +18,7 @@ mod stamp;
 mod stamps;
 
 use super::weights::weights;
-use super::words::scan;
+use super::words::scan::{self, Start};
 use margin::Margin;
 use std::borrow::Cow;
 
@@ -42,8 +42,8 @@ weights! {
 
 const MAX_LAYERS: usize = 6;
 
-/// The most bytes in a name.
-const MAX_FIELD: usize = 120;
+/// The most bytes in a name or a margin.
+const MAX_FIELD: usize = 400;
 
 /// The most names that are remembered. The one that was learnt first makes way.
 const MAX_NAMES: usize = 32;
@@ -158,9 +158,16 @@ impl Unwrapper {
         if rare.len() > run.len() / 4 {
             return;
         }
-        let max_words = self.weights.max_words;
-        let is_name = |name: &&str| {
-            (!name.ends_with(':') || name.split(' ').count() <= max_words) && !scan::is_level_or_place(name)
+        let Weights { max_words, min_run, .. } = self.weights;
+        let is_name = |name: &&str| match scan::read_start(name) {
+            Start::Nothing => !name.ends_with(':') || name.split(' ').count() <= max_words,
+            Start::Doubtful => is_whole_batch,
+            // A level changes from line to line, and the name of a job does not.
+            Start::DoubtfulLevel => {
+                let mut stretches = run.split(|(other, _)| other.trim_ascii_end() != *name);
+                is_whole_batch && stretches.any(|same| same.len() >= min_run)
+            }
+            Start::LevelOrPlace => false,
         };
         for name in repeated.iter().map(|same| same[0]).filter(is_name).take(MAX_NAMES) {
             self.names.drain(..usize::from(self.names.len() == MAX_NAMES));
@@ -220,6 +227,12 @@ impl Unwrapper {
 /// The length of what could be a name at the start of `text`, with its delimiter and one space after that.
 fn name_len(text: &str) -> Option<usize> {
     let bytes = &text.as_bytes()[..text.len().min(MAX_FIELD)];
+    // A name may have any delimiter in it, if a tab and a stamp show where it ends.
+    if let Some(tab) = memchr::memchr(b'\t', bytes).filter(|&tab| tab > 0)
+        && memchr::memchr_iter(b'\t', bytes).take(MAX_LAYERS).any(|tab| has_stamp(&text[tab + 1..]))
+    {
+        return Some(tab + 1);
+    }
     let delimiters = match bytes.first()? {
         b'[' => [b']'; 3],
         b'(' => [b')'; 3],
@@ -260,6 +273,9 @@ mod tests {
             ("", ""),
             ("2026-01-02T03:04:#.678Z ", ""),
             ("lint (linux)\tRun it\t2026-01-02T03:04:#.678Z ", "lint (linux) Run it"),
+            ("✅ test\tRun a: b || exit 1\t03:04:# ", "✅ test Run a: b || exit 1"),
+            ("[❌ e2e tests] ", "❌ e2e tests"),
+            ("no ERROR here | ", "no ERROR here"),
             ("api-2  | 03:04:# ", "api-2"),
             ("@shop/web:test: ", "@shop/web:test"),
             ("[pod/api-7d9/app] ", "pod/api-7d9/app"),
@@ -290,6 +306,15 @@ mod tests {
             let unwrapped = Unwrapper::new(Weights::DEFAULT).unwrap(lines.iter().map(String::as_str));
             assert_eq!(Vec::from_iter(unwrapped.iter().map(|line| &line.body[..])), BODIES.repeat(10));
         }
+    }
+
+    #[test]
+    fn a_margin_behind_a_stamp_may_vary_a_little() {
+        let line =
+            |at: usize| format!("03:04:05 {} F {}", if at % 4 == 3 { "stderr" } else { "stdout" }, BODIES[at % 4]);
+        let lines = Vec::from_iter((0..40).map(line));
+        let unwrapped = Unwrapper::new(Weights::DEFAULT).unwrap(lines.iter().map(String::as_str));
+        assert_eq!(Vec::from_iter(unwrapped.iter().map(|line| &line.body[..])), BODIES.repeat(10));
     }
 
     #[test]

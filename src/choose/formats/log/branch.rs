@@ -53,12 +53,18 @@ pub struct Branch {
     diff: diff::Syntax,
     /// Whether the last line was not blank.
     follows_text: bool,
+    /// Whether it was part of an excerpt of code.
+    follows_code: bool,
     open: Option<OpenBlock>,
     /// From the outermost.
     indents: Vec<Indented>,
     /// The offset of the command, heading or file that the next line is under, and of the step within that.
     section: Option<u64>,
     step: Option<u64>,
+    /// The offset of the first line of the open record, such as a commit in a history.
+    record: Option<u64>,
+    /// A hash of the first word of the last paragraph that was not indented.
+    first_word: Option<u32>,
     /// The offset and the indentation of the ignored line that the last one was under.
     ignored: Option<(u64, u8)>,
     /// Whether the last line that was not blank reported a failure, and whether it was logged as one.
@@ -66,6 +72,12 @@ pub struct Branch {
     follows_logged: bool,
     /// A bit for each of the last lines, which is set if it looked like many others.
     were_alike: u8,
+}
+
+/// Whether a line starts with a plus or a minus, after any number.
+fn is_change(reading: &Reading) -> bool {
+    let text = reading.text.trim_start_matches(|digit: char| digit.is_ascii_digit()).trim_ascii_start();
+    text.len() < reading.body.len() && (text.starts_with("+ ") || text.starts_with("- "))
 }
 
 impl Branch {
@@ -81,9 +93,12 @@ impl Branch {
             // An error that a diff mentions did not happen.
             Some(_) => Kind::Detail,
             None if is_heading(reading, !self.follows_text) => Kind::Heading,
+            // An excerpt of code may show a change to it.
+            None if self.follows_code && is_change(reading) => Kind::Code,
             None => Kind::of(reading),
         };
-        self.follows_text = !reading.text.is_empty();
+        self.follows_code = own_kind == Kind::Code;
+        let starts_paragraph = !std::mem::replace(&mut self.follows_text, !reading.text.is_empty());
         let mut kind = if term == Term::Match { Kind::Match } else { own_kind };
         let mut place = Place { kind, signals: reading.signals, indent: reading.indent, ..Default::default() };
         if kind == Kind::Blank {
@@ -124,7 +139,19 @@ impl Branch {
             place.is_copy = tally.add(crc32fast::hash(reading.text.as_bytes())) > 1;
         }
 
-        let as_parent = (line.held_bytes() <= weights.max_parent_bytes).then_some(line.offset);
+        let is_path =
+            || reading.text.trim_ascii_end().split(' ').nth(2).is_none() && reading.text.contains(['/', '\\']);
+        let as_parent = (line.held_bytes() <= weights.max_parent_bytes || is_path()).then_some(line.offset);
+        if starts_paragraph && reading.indent == 0 && in_diff.is_none() {
+            // Paragraphs that start with the same word, one after another, are records.
+            let word = reading.text.split_once(' ').map(|(word, _)| crc32fast::hash(word.as_bytes()));
+            let is_record = word.is_some() && std::mem::replace(&mut self.first_word, word) == word;
+            self.record = as_parent.filter(|_| is_record && kind == Kind::Text);
+        } else if kind.is_verdict() || matches!(kind, Kind::Command | Kind::GoodExit) {
+            self.record = None;
+        } else {
+            line.parent = line.parent.or(self.record);
+        }
         let parent = as_parent.filter(|_| kind != Kind::Pass && !place.kind.is_detail());
         self.indents.push(Indented { indent: reading.indent, parent, is_pass: kind == Kind::Pass });
         match kind {
@@ -149,7 +176,7 @@ impl Branch {
     /// The offset of each line that a line which has not come yet could be under.
     pub fn open_parents(&self) -> impl Iterator<Item = u64> {
         let blocks = self.open.iter().flat_map(|open| [Some(open.head), open.test.map(|(start, _)| start)]);
-        let others = [self.section, self.step, self.diff.file, self.diff.hunk];
+        let others = [self.section, self.step, self.record, self.diff.file, self.diff.hunk];
         self.indents.iter().map(|above| above.parent).chain(blocks).chain(others).flatten()
     }
 

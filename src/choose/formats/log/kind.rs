@@ -47,7 +47,7 @@ const SURE_FAILURE: Signals =
     Signals::of(&[Signal::FailedTest, Signal::Error, Signal::Exception, Signal::Totals, Signal::Value]);
 
 /// The signals that outweigh a low level of logging.
-const LOUD_FAILURE: Signals = Signals::of(&[Signal::FailedTest, Signal::Exception, Signal::Logged, Signal::BadExit]);
+const LOUD_FAILURE: Signals = Signals::of(&[Signal::FailedTest, Signal::Logged, Signal::BadExit]);
 
 impl Kind {
     /// The kind of a line that is no heading, and no part of a diff.
@@ -122,6 +122,7 @@ mod tests {
             ("a.c:1: error: warning treated as fatal", Error),
             ("12 | throw new Error: x", Code),
             ("DEBUG retrying after error: busy", Trouble),
+            ("npm verbose stack TypeError: no gas", Trouble),
             ("9 passed, 0 failed", Pass),
             ("AssertionError: expected 0 errors but got 3", Exception),
             ("FAILED: 3 failures, 0 errors", FailedTest),

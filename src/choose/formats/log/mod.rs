@@ -15,7 +15,9 @@ mod score;
 use super::by_line::{LineFormat, Seen};
 use crate::choose::focus::{Mode, Role};
 use crate::choose::render::Line;
+use crate::choose::words::scan::is_pointer;
 use place::{Entry, Place};
+use std::num::NonZero;
 use tree::Tree;
 
 pub use weights::Weights;
@@ -41,6 +43,10 @@ impl LineFormat for Log {
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry>) -> Place {
         let place = self.0.place(line, seen, above);
+        // A finding is of no use without its place.
+        if let Some(finding) = above.last_mut().filter(|above| above.note.is_head && is_pointer(seen.reading.body)) {
+            finding.candidate.companion = NonZero::new(line.offset);
+        }
         line.at.is_counted = place.starts_failure();
         place
     }

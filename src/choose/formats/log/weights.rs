@@ -15,7 +15,7 @@ crate::choose::weights::weights! {
     max_odd_alike: usize = 2,
     /// A block ends after so many lines in a row that do not look like part of it.
     max_loose: usize = 7,
-    /// A longer line costs too much to cross only because another is under it.
+    /// A longer line costs too much to cross only because another is under it, unless it is a path.
     max_parent_bytes: usize = 200,
     /// The message of a failure is within so many bytes of its start.
     message_bytes: usize = 300,
