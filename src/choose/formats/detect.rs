@@ -123,7 +123,7 @@ impl Detector {
             weights: weights.detect,
             gutter: Gutter::default(),
             unwrapper: Unwrapper::new(weights.wrapper),
-            state: State::default(),
+            state: State { markdown: markdown::Syntax::wary(), ..State::default() },
         }
     }
 
@@ -195,8 +195,8 @@ impl Detector {
         let (format, is_sure) = match element {
             _ if reading.text.is_empty() => return,
             None => (if state.diff.file.is_some() { Format::Diff } else { Format::Log }, false),
-            Some(Element::Opener | Element::Closer) if is_fence(reading.text) => {
-                state.is_quoting = element == Some(Element::Opener) && may_be_document;
+            Some(Element::Opener | Element::Closer) => {
+                state.is_quoting = state.markdown.opener().is_some() && may_be_document;
                 (state.fences, state.code_reach) = (state.fences + 1, 0);
                 state.own.bytes[Format::Markdown as usize] += span.text.len().min(16) as u64;
                 return;
@@ -228,7 +228,7 @@ impl Detector {
         let (Sniffed { span, reading, .. }, is_prose) = (line, self.is_prose(line));
         let state = &mut self.state;
         let text = line.plain.trim_ascii_start();
-        let is_indented = text.len() < line.plain.len();
+        let is_indented = line.plain.len() - text.len() > state.markdown.margin_below_heading();
         let wrapper = line
             .plain
             .get(..line.plain.len().saturating_sub(line.unwrapped.body.trim_ascii_end().len()))
@@ -262,9 +262,9 @@ impl Detector {
         };
         let is_markdown = match element {
             _ if is_code || follows_code => return (Format::Code, is_code),
-            Element::Heading(_) => {
-                state.heading = (reading.signals.has(Signal::Heading) || may_be_document).then_some(span.offset);
-                state.headings += u64::from(reading.signals.has(Signal::Heading));
+            Element::Heading(level) => {
+                state.heading = (level > 1 || may_be_document).then_some(span.offset);
+                state.headings += u64::from(level > 1);
                 state.heading.is_some()
             }
             Element::Title(_) | Element::TableRule | Element::TableRow => true,
@@ -319,7 +319,7 @@ impl Detector {
         };
         let has_no_wrapper = plain.trim_ascii_start().len() <= reading.text.len();
         has_no_wrapper
-            && reading.indent < 4
+            && usize::from(reading.indent) < 4 + self.state.markdown.margin_below_heading()
             && !reading.signals.has_any(OF_LOGS)
             && signature_and_words(text, words).1 >= words
     }

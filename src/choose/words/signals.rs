@@ -57,14 +57,8 @@ pub enum Signal {
     DiffFile,
     /// It starts a hunk of a diff.
     Hunk,
-    /// It opens or closes a block of code in Markdown.
-    CodeFence,
     /// It is the rule under the header of a table.
     TableRule,
-    /// It could underline a heading.
-    Underline,
-    /// It is all in bold.
-    Bold,
     /// It is no more than the name of a level of logging.
     Level,
     /// It is a key for a status of HTTP.
@@ -183,10 +177,7 @@ pub const RULES: &[Rule] = &[
     start(Hash, r"# [^ \n]", &["# Report"], &[Heading]),
     start(DiffFile, r"diff -|Index: |--- (?:a/|/dev/null)|\+\+\+ [^ +]", &["diff --git a/kiln.rs b/kiln.rs", "+++ b/kiln.rs"], &[Value]),
     start(Hunk, r"@@ -[0-9]", &["@@ -1,4 +1,5 @@"], &[DiffFile]),
-    start(CodeFence, r"[ \t]*```+[^`\n]*$| ? ? ?~~~~?(?: ?[a-z]+)?$", &["```js", "    ````", "~~~ sh"], &[Code]),
-    start(TableRule, r" *(?:\| *:?-+:? *\||:?-+:? *\| *:?-)[-:| ]*$", &["| --- | :-: |", "--|--"], &[Underline]),
-    start(Underline, r"(?:===+|---+) *$", &["=====", "---"], &[TableRule]),
-    start(Bold, r"\*\*[^*\n]+\*\*:? *$", &["**Next steps**", "**Verdict:**"], FAILING),
+    start(TableRule, r" *(?:\| *:?-+:? *\||:?-+:? *\| *:?-)[-:| ]*$", &["| --- | :-: |", "--|--"], FAILING),
     start(Level, r"[\[(\x3C]?(?i:info|debug|trace|notice)[\])\x3E:| ]*$", &["[info]", "Notice:"], FAILING),
 
     // A key with a slash, an at sign or a dot is the name of a file or a package.

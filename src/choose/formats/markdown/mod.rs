@@ -3,6 +3,8 @@
 //! A line scores less the deeper it is in its section. So every section is cut at about the same depth, which shares the
 //! room max-min fairly.
 
+mod containers;
+
 pub mod syntax;
 
 use super::by_line::{Entry, LineFormat, Seen, Term, depth_of, set_score};
@@ -101,7 +103,7 @@ impl LineFormat for Markdown {
         let (reading, has) = (&seen.reading, |signal| seen.reading.signals.has(signal));
         let follows_blank = above.last().is_some_and(|above| above.note.element == Element::Blank);
         if let Some((kind, parent)) = self.diff.read(line.offset, reading, true) {
-            line.parent = parent.or(self.syntax.opener());
+            line.parent = parent.or(self.syntax.opener()).or(self.syntax.wrap());
             return Note {
                 element: Element::Code,
                 diff: Some(kind),
@@ -111,11 +113,13 @@ impl LineFormat for Markdown {
             };
         }
         let (element, parent) = self.syntax.read(line.offset, reading);
-        line.parent = parent.or(self.heading);
+        // What is in a fence around the whole answer brings that fence, by way of its heading.
+        let wrap = self.syntax.wrap().filter(|&wrap| wrap < line.offset);
+        line.parent = parent.or(self.heading.max(wrap));
         match (element, above.last_mut()) {
-            (Element::Heading(_) | Element::Title(_), _) => (line.parent, self.heading) = (None, Some(line.offset)),
+            (Element::Heading(_) | Element::Title(_), _) => (line.parent, self.heading) = (wrap, Some(line.offset)),
             (Element::Underline(level), Some(Entry { candidate: title, note })) if note.element == Element::Text => {
-                (note.element, title.parent) = (Element::Title(level), None);
+                (note.element, title.parent) = (Element::Title(level), wrap);
                 (line.parent, self.heading) = (Some(title.offset), Some(title.offset));
             }
             (Element::Closer, _) => {
