@@ -84,6 +84,18 @@ describe("Markdown", () => {
     );
   });
 
+  test.each([
+    ["a fence that names Markdown", (answer) => `Here it is:\n\n\`\`\`markdown\n${answer}\`\`\`\n`],
+    ["a bare fence", (answer) => `\`\`\`\n${answer}\`\`\`\n`],
+    ["indentation", (answer) => answer.replaceAll(/^(?=.)/gm, "    ")],
+  ])("an answer in %s is still an answer, and leaves no fence open", (_, wrap) => {
+    const answer = wrap(lines(6, (at) => `## Part ${at}\n\n${prose(40)}\n${fenced(trace(3))}`) + prose(2));
+    for (const budget of [1500, 3000, 9000]) {
+      const text = kept(answer, budget);
+      expect([text.match(/## Part/g).length, (text.match(/```/g) ?? []).length % 2]).toEqual([6, 0]);
+    }
+  });
+
   test("CRLF changes nothing", () => {
     const answer = lines(6, (at) => `Part ${at}\n===\n\n${fenced(prose(40))}\n| a |\n| - |\n| ${at} |\n`);
     const marks = (text) => text.match(/^(Part \d|```)/gm);
@@ -123,6 +135,44 @@ describe("a diff", () => {
   test("a file that is written anew shows both what went and what came", () => {
     const text = kept(file("a.js", hunk(1, throwing("-", 400) + throwing("+", 400))), 2048);
     expect(Math.abs(text.match(/^-throw/gm).length - text.match(/^\+throw/gm).length)).toBeLessThan(8);
+  });
+
+  test("a small hunk is not starved by a long one in its file", () => {
+    const hunks = hunk(1, throwing("+", 400)) + hunk(500, change(1)) + hunk(900, throwing("-", 400));
+    expect(kept(file("a.js", hunks), 2048)).toContain(change(1));
+  });
+
+  test.each([
+    ["comments", (at) => `- // Stacks ${nameOf(at)}.\n+ // Stacks ${nameOf(at)} once.\n`],
+    ["white space", (at) => `-stack(${at},1);\n+  stack(${at}, 1);\n`],
+  ])("a change to code comes before those to %s", (_, cosmetic) => {
+    const hunks = range(60).map((at) => hunk(10 * at, at === 45 ? change(at) : cosmetic(at)));
+    expect(kept(file("a.js", hunks.join("")), 1024)).toContain(change(45));
+  });
+
+  test("a deleted and an added file keep their names", () => {
+    const names = (at) => [at === 2 ? "/dev/null" : `old/${at}.c`, at === 4 ? "/dev/null" : `new/${at}.c`];
+    const diff = range(7).map((at) => `--- ${names(at).join("\n+++ ")}\n${hunk(1, throwing("-", 99))}`);
+    const wanted = range(7).map((at) => `/${at}.c`);
+    expect(missing(kept(diff.join(""), 1500), wanted)).toEqual([]);
+  });
+
+  test.each([
+    ["a merge", (at) => `@@@ -1,99 -1,99 +1,99 @@@\n${lines(90, (n) => `  keep(${n});`)} +ours(${at});\n`],
+    ["words", (at) => `@@ -1,91 +1,91 @@\n${lines(90, (n) => `keep(${n});`)}[-mine-]{+ours(${at})+};\n`],
+    ["plain diff", (at) => `1c1\n< mine();\n---\n> ours(${at});\n9,99d8\n${throwing("< ", 90)}`],
+  ])("the changes in the hunks of %s are found", (_, hunkOf) => {
+    const diff = range(6).map((at) => `diff -r a/${at}.c b/${at}.c\n${hunkOf(at)}`);
+    const wanted = range(6).map((at) => `ours(${at})`);
+    expect(missing(kept(diff.join(""), 2500), wanted)).toEqual([]);
+  });
+
+  test("no file crosses under another's commit", () => {
+    const commit = (at) =>
+      `commit ${at}\nDate: today\n\n    Fix it\n\n${file(`${at}.js`, hunk(1, throwing("+", 9)))}\n`;
+    const text = kept(range(60).map(commit).join(""), 3000);
+    const files = Array.from(text.matchAll(/^diff --git a\/(\d+)/gm), ([, at]) => `commit ${at}\n`);
+    expect([files.length > 5, missing(text, files)]).toEqual([true, []]);
   });
 
   test("one that a failing job prints does not hide the failure", () => {

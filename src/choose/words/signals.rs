@@ -176,7 +176,7 @@ pub const RULES: &[Rule] = &[
     start(Heading, r"#{2,6} [^ #\n]", &["## Findings"], &[Hash]),
     start(Hash, r"# [^ \n]", &["# Report"], &[Heading]),
     start(DiffFile, r"diff -|Index: |--- (?:a/|/dev/null)|\+\+\+ [^ +]", &["diff --git a/kiln.rs b/kiln.rs", "+++ b/kiln.rs"], &[Value]),
-    start(Hunk, r"@@ -[0-9]", &["@@ -1,4 +1,5 @@"], &[DiffFile]),
+    start(Hunk, r"@@+ -[0-9]", &["@@ -1,4 +1,5 @@", "@@@ -1,4 -1,4 +1,5 @@@"], &[DiffFile]),
     start(TableRule, r" *(?:\| *:?-+:? *\||:?-+:? *\| *:?-)[-:| ]*$", &["| --- | :-: |", "--|--"], FAILING),
     start(Level, r"[\[(\x3C]?(?i:info|debug|trace|notice)[\])\x3E:| ]*$", &["[info]", "Notice:"], FAILING),
 
