@@ -192,6 +192,7 @@ impl Detector {
         let may_be_document = state.own.lead_of_log() <= self.weights.preamble as i64;
         let in_diff = state.diff.read(span.offset, reading, state.own.lead_of_log() < 0 || state.is_quoting);
         let element = in_diff.is_none().then(|| state.markdown.read(span.offset, reading).0);
+        state.is_quoting &= state.markdown.opener().is_some();
         let (format, is_sure) = match element {
             _ if reading.text.is_empty() => return,
             None => (if state.diff.file.is_some() { Format::Diff } else { Format::Log }, false),

@@ -111,9 +111,9 @@ impl Syntax {
 
     fn classify(&mut self, offset: u64, line: Rest, reading: &Reading) -> (Element, Option<u64>) {
         let is_near_start = offset < TITLE_BYTES && !self.has_heading;
-        let level = heading_level(line.text).filter(|&level| level > 1 || !self.is_wary);
-        let is_first_heading =
-            is_near_start && level.is_some() && (!self.follows_text || self.opener() == Some(self.above));
+        let follows_opener = self.opener() == Some(self.above);
+        let level = heading_level(line.text).filter(|&level| level > 1 || follows_opener || !self.is_wary);
+        let is_first_heading = is_near_start && level.is_some() && (!self.follows_text || follows_opener);
         if self.fence.is_none() && !line.text.is_empty() {
             let is_margin = (is_first_heading && self.containers.depth() == 0) || offset == 0;
             self.margin = if is_margin { line.indent } else { self.margin.min(line.indent) };
@@ -199,8 +199,7 @@ impl Syntax {
             };
         if is_fence {
             let (may_wrap, is_markdown) = (may_wrap && self.wrap.is_none(), matches!(info, "markdown" | "md"));
-            let fence =
-                Fence { offset, sign, signs, may_wrap: may_wrap && matches!(info, "" | "text") && !self.is_wary };
+            let fence = Fence { offset, sign, signs, may_wrap: may_wrap && matches!(info, "" | "text") };
             *(if may_wrap && is_markdown { &mut self.wrap } else { &mut self.fence }) = Some(fence);
             return Element::Opener;
         }
