@@ -4,7 +4,12 @@ import { dirname } from "node:path";
 import { fail, read } from "./run.mjs";
 
 /** The tarball holds nine builds. Less inlining and unrolling makes each smaller, at little cost in speed. */
-const FOR_SIZE = ["-Cllvm-args=-inline-threshold=120", "-Cllvm-args=-unroll-runtime=false"];
+const FOR_SIZE = [
+  "-Copt-level=2",
+  "-Cllvm-args=-inline-threshold=75",
+  "-Cllvm-args=-inlinehint-threshold=200",
+  "-Cllvm-args=-unroll-runtime=false",
+];
 
 /**
  * Builds the addon and puts it at `destination`.
