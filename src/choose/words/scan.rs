@@ -126,6 +126,8 @@ pub enum Start {
     Doubtful,
     /// The same, but the signal is a level of logging.
     DoubtfulLevel,
+    /// It is one word with a signal that is no level, such as `FAIL`.
+    Verdict,
     /// It is no more than how grave the line is, or where in a file.
     LevelOrPlace,
 }
@@ -139,7 +141,14 @@ pub fn read_start(start: &str) -> Start {
     match () {
         _ if read(start).signals.has(Level) => Start::LevelOrPlace,
         _ if !signals.has_any(LEVELS.with(TELLING).with(FAILURE)) => Start::Nothing,
-        _ if start.ends_with(':') || is_one_word() => Start::LevelOrPlace,
+        _ if start.ends_with(':') => Start::LevelOrPlace,
+        _ if is_one_word() => {
+            if signals.has_any(LEVELS) {
+                Start::LevelOrPlace
+            } else {
+                Start::Verdict
+            }
+        }
         _ if signals.has_any(LEVELS) => Start::DoubtfulLevel,
         _ => Start::Doubtful,
     }

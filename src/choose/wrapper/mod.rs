@@ -167,6 +167,10 @@ impl Unwrapper {
                 let mut stretches = run.split(|(other, _)| other.trim_ascii_end() != *name);
                 is_whole_batch && stretches.any(|same| same.len() >= min_run)
             }
+            // No program puts a time after its verdict on every line.
+            Start::Verdict => {
+                is_whole_batch && run.iter().all(|(_, rest)| rest.splitn(MAX_LAYERS, '\t').any(has_stamp))
+            }
             Start::LevelOrPlace => false,
         };
         for name in repeated.iter().map(|same| same[0]).filter(is_name).take(MAX_NAMES) {
@@ -274,6 +278,7 @@ mod tests {
             ("2026-01-02T03:04:#.678Z ", ""),
             ("lint (linux)\tRun it\t2026-01-02T03:04:#.678Z ", "lint (linux) Run it"),
             ("✅ test\tRun a: b || exit 1\t03:04:# ", "✅ test Run a: b || exit 1"),
+            ("✅\tFAIL\t03:04:# ", "✅ FAIL"),
             ("[❌ e2e tests] ", "❌ e2e tests"),
             ("no ERROR here | ", "no ERROR here"),
             ("api-2  | 03:04:# ", "api-2"),
