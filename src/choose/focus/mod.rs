@@ -56,7 +56,7 @@ weights! {
     /// For each byte of the pieces, the reader's own choice gets this many,
     own_per_piece: f32 = 0.15,
     /// or this many where the focus comes second.
-    own_per_second: f32 = 1.0,
+    own_per_second: f32 = 4.0,
     /// That doubles for a piece of only so many times the mean weight, which an unrelated focus would give it too.
     by_chance: f32 = 1.5,
 }
