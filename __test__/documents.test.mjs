@@ -96,6 +96,18 @@ describe("Markdown", () => {
     }
   });
 
+  test("a file that a viewer has numbered keeps more of its top, and still every heading", () => {
+    const text = lines(8, (at) => `## Part ${at}\n\n${prose(40, 40 * at)}`);
+    const numbered = text.split("\n").map((line, at) => `${at + 1}\t${line}`);
+    const [plain, viewed] = [text, numbered.join("\n")].map((output) => kept(output, 8192));
+    expect(
+      [plain, viewed].map((shown) => [shown.includes(`${nameOf(39)} is`), shown.match(/## Part/g).length]),
+    ).toEqual([
+      [false, 8],
+      [true, 8],
+    ]);
+  });
+
   test("CRLF changes nothing", () => {
     const answer = lines(6, (at) => `Part ${at}\n===\n\n${fenced(prose(40))}\n| a |\n| - |\n| ${at} |\n`);
     const marks = (text) => text.match(/^(Part \d|```)/gm);

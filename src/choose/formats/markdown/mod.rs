@@ -40,6 +40,8 @@ weights! {
     last_section_start: f32 = 0.25,
     /// The failures that a section quotes count as a second body, which starts at this depth.
     failure_depth: f32 = 300.0,
+    /// A text with line numbers is a file that someone reads from its top. That gets so many times what the sections get.
+    top_of_file: f32 = 3.0,
     /// The last lines come before all others, up to so many bytes.
     last_bytes: f32 = 240.0,
 }
@@ -65,6 +67,8 @@ pub struct Markdown {
     report: Option<u8>,
     /// The files that have been named.
     paths: Tally,
+    /// Whether a blank line has had a number before it.
+    is_numbered: bool,
 }
 
 impl Markdown {
@@ -77,6 +81,7 @@ impl Markdown {
             heading: None,
             report: None,
             paths: Tally::default(),
+            is_numbered: false,
         }
     }
 }
@@ -101,6 +106,8 @@ impl LineFormat for Markdown {
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let (reading, has) = (&seen.reading, |signal| seen.reading.signals.has(signal));
+        self.is_numbered |=
+            line.text.trim_ascii_start().starts_with(|first: char| first.is_ascii_digit()) && reading.body.is_empty();
         let follows_blank = above.last().is_some_and(|above| above.note.element == Element::Blank);
         if let Some((kind, parent)) = self.diff.read(line.offset, reading, true) {
             line.parent = parent.or(self.syntax.opener()).or(self.syntax.wrap());
@@ -150,6 +157,8 @@ impl LineFormat for Markdown {
     #[inline(never)]
     fn score(&mut self, entries: &mut [Entry<Note>], _: bool) {
         let (weights, last) = (&self.weights, entries.last().map(|entry| entry.candidate.offset));
+        let sections = 1 + entries.iter().filter_map(level_of).count();
+        let top_per_depth = if self.is_numbered { weights.top_of_file * sections as f32 } else { 0.0 };
         for (index, section) in entries.chunk_by_mut(|_, next| level_of(next).is_none()).enumerate() {
             let (level, is_last) = (level_of(&section[0]), section.last().map(|entry| entry.candidate.offset) == last);
             if section[0].note.diff == Some(DiffLine::File) {
@@ -157,7 +166,7 @@ impl LineFormat for Markdown {
                 diff::score_file(&mut Vec::from_iter(lines), &self.diff_weights);
             } else {
                 let body = &mut section[usize::from(level.is_some())..];
-                self.score_body(body, is_last);
+                self.score_body(body, is_last, top_per_depth);
                 self.score_opening(body, earliness(index));
             }
             if let Some(level) = level {
@@ -205,14 +214,17 @@ fn is_blank_or_rule(entry: &Entry<Note>) -> bool {
 }
 
 impl Markdown {
-    /// Scores what is under a heading.
-    fn score_body(&self, body: &mut [Entry<Note>], is_last: bool) {
+    /// Scores what is under a heading. The top of the text gets `top_per_depth` bytes for each that a section gets.
+    fn score_body(&self, body: &mut [Entry<Note>], is_last: bool, top_per_depth: f32) {
         let Weights { half_depth, last_section_start: for_start, mut failure_depth, .. } = self.weights;
         let (total, mut depth) = (body.iter().map(|entry| depth_of(&entry.candidate)).sum::<f32>(), 0.0);
         for Entry { candidate: line, note } in body {
             let to_end = total - depth;
             depth += depth_of(line);
             let mut nearest = if is_last { (depth / for_start).min(to_end / (1.0 - for_start)) } else { depth };
+            if top_per_depth > 0.0 {
+                nearest = nearest.min(line.offset as f32 / top_per_depth);
+            }
             if note.is_in_report {
                 // The failures get half as much room as the body.
                 failure_depth += 2.0 * depth_of(line);
