@@ -60,7 +60,8 @@ impl Syntax {
             let has_no_name = body.get(4..).is_some_and(|name| name.starts_with("/dev/null"));
             self.is_in_file_header = !(has_no_name && self.follows_old_name);
             self.file = Some(if has_no_name && follows_old_name { above } else { offset });
-            return Some(if has_no_name { (DiffLine::SameFile, self.file) } else { (DiffLine::File, None) });
+            let kind = if has_no_name { DiffLine::SameFile } else { DiffLine::File };
+            return Some((kind, self.file.filter(|&file| file < offset)));
         }
         let is_unified = reading.signals.has(Signal::Hunk);
         if is_unified || (self.file.is_some() && is_plain_hunk(body)) {
