@@ -61,6 +61,11 @@ impl<At> Candidate<At> {
         self.clip.is_none() && self.text.trim_ascii_start().is_empty()
     }
 
+    /// Whether it is blank, or only closes a block.
+    pub fn says_nothing(&self) -> bool {
+        self.clip.is_none() && self.text.bytes().all(|byte| byte.is_ascii_whitespace() || b"}]);".contains(&byte))
+    }
+
     /// Whether it is shown with a part missing, if so much `room` is given to its text.
     pub fn is_clipped(&self, room: usize) -> bool {
         self.clip.is_some() || self.text.len() > room

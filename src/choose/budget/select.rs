@@ -146,7 +146,7 @@ impl<At> Choice<'_, At> {
             let (above, below) = self.neighbours(index);
             self.form.has_gap(above, Some(index)) && self.form.has_gap(Some(index), below)
         };
-        !(self.candidates[index].is_blank() && is_alone()) && self.take_all(&self.family(index))
+        !(self.candidates[index].says_nothing() && is_alone()) && self.take_all(&self.family(index))
     }
 
     /// Chooses all of these candidates, or none of them.
