@@ -3,6 +3,9 @@
 use super::MAX_FIELD;
 use crate::choose::words::scan::{self, Start};
 
+/// A longer margin must be the same in every line, numbers aside.
+const MAX_VARYING_BYTES: usize = 16;
+
 pub struct Margin {
     text: String,
     /// Whether a blank stands between it and the body. After a colon there may be none.
@@ -20,10 +23,9 @@ impl Margin {
         // A runner may put one sign before what a command wrote, and none before its own lines.
         let is_one_sign = |line: &&str| line.trim_ascii_start().parse().is_ok_and(|sign: char| !sign.is_alphanumeric());
         let sign = || lines.iter().map(|line| line.trim_ascii_end()).find(is_one_sign);
-        // Behind a stamp, a start that is nearly the same in every line is seldom chance.
-        let varying = || Self::check(shortest, shortest.len() / 2, lines, 0, min_body).filter(|_| follows_stamp);
-        Self::check(shortest, 0, lines, 0, min_body)
-            .or_else(varying)
+        // Behind a stamp, a short start that is nearly the same in every line is seldom chance.
+        let leeway = if follows_stamp && shortest.len() <= MAX_VARYING_BYTES { shortest.len() / 2 } else { 0 };
+        Self::check(shortest, leeway, lines, 0, min_body)
             .or_else(|| Self::check(number?, 0, lines, 0, min_body))
             .or_else(|| Self::check(follows_layer.then(sign)??, 0, lines, lines.len() / 3, min_body))
     }
@@ -62,18 +64,22 @@ fn after_blank(text: &str) -> Option<&str> {
 }
 
 /// What follows `start` in `text`. Any number, with the spaces that pad it and any letters that end it, stands for any
-/// other. Up to `leeway` letters may be other letters.
+/// other. Up to `leeway` letters may be other letters, but not the first of a word: `info` is not `warn`.
 fn after<'a>(mut start: &str, mut text: &'a str, mut leeway: usize) -> Option<&'a str> {
     fn after_number(text: &str) -> Option<&str> {
         let number = Some(text.trim_start_matches(' ')).filter(|number| starts_with_digit(number))?;
         Some(number.trim_start_matches(|character: char| character.is_ascii_alphanumeric()))
     }
+    let is_letter = |character: char| character.is_ascii_alphabetic();
+    let mut is_in_word = false;
     while let Some(next) = start.chars().next() {
+        let follows_letter = std::mem::replace(&mut is_in_word, is_letter(next));
         (start, text) = match after_number(start) {
             Some(rest) => (rest, after_number(text)?),
-            None if next.is_ascii_alphabetic() && !text.starts_with(next) => {
-                leeway = leeway.checked_sub(1)?;
-                (&start[1..], text.strip_prefix(|other: char| other.is_ascii_alphabetic())?)
+            None if is_in_word && !text.starts_with(next) => {
+                let starts_word = !follows_letter && start[1..].starts_with(is_letter);
+                leeway = leeway.checked_sub(1).filter(|_| !starts_word)?;
+                (&start[1..], text.strip_prefix(is_letter)?)
             }
             None => (&start[next.len_utf8()..], text.strip_prefix(next)?),
         };

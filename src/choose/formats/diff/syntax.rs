@@ -40,7 +40,8 @@ pub struct Syntax {
 /// Whether `text` starts a hunk in the form that `diff` has with no option, such as `12,14c12`.
 fn is_plain_hunk(text: &str) -> bool {
     let is_range = |range: &str| !range.is_empty() && range.bytes().all(|byte| byte.is_ascii_digit() || byte == b',');
-    text.trim_ascii_end().split_once(['a', 'c', 'd']).is_some_and(|(old, new)| is_range(old) && is_range(new))
+    text.starts_with(|first: char| first.is_ascii_digit())
+        && text.trim_ascii_end().split_once(['a', 'c', 'd']).is_some_and(|(old, new)| is_range(old) && is_range(new))
 }
 
 impl Syntax {
@@ -88,21 +89,27 @@ impl Syntax {
     fn kind_in_hunk(&mut self, body: &str, may_lack_signs: bool) -> Option<DiffLine> {
         let (signs, content) = body.split_at(body.floor_char_boundary(self.signs));
         let [is_removed, is_added] = self.changes.map(|sign| signs.as_bytes().contains(&sign));
-        let has_changed_words = || {
-            may_lack_signs && [["[-", "-]"], ["{+", "+}"]].iter().any(|ends| ends.iter().all(|end| body.contains(end)))
-        };
         let is_expected = self.lines_left > 0 && !is_fence(body);
         self.lines_left = self.lines_left.saturating_sub((!is_removed).into());
         match signs.bytes().next() {
             _ if (is_removed || is_added) && is_cosmetic(content.trim_ascii()) => Some(DiffLine::Cosmetic),
             _ if is_removed => Some(DiffLine::Removed),
-            _ if is_added || has_changed_words() => Some(DiffLine::Added),
+            _ if is_added || (may_lack_signs && has_changed_words(body)) => Some(DiffLine::Added),
             Some(b' ' | b'\\' | b'-') => Some(DiffLine::Context),
             first => {
                 (may_lack_signs && (is_expected || matches!(first, None | Some(b'\r')))).then_some(DiffLine::Context)
             }
         }
     }
+}
+
+/// Whether a line of a diff of words has `[-old-]` or `{+new+}` in it.
+fn has_changed_words(body: &str) -> bool {
+    memchr::memchr2_iter(b'[', b'{', body.as_bytes()).any(|at| match body.as_bytes()[at..] {
+        [b'[', b'-', ..] => body[at..].contains("-]"),
+        [b'{', b'+', ..] => body[at..].contains("+}"),
+        _ => false,
+    })
 }
 
 fn is_cosmetic(content: &str) -> bool {
