@@ -1,4 +1,4 @@
-import { readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compose } from "chain-handoff";
 import { expect, test } from "vitest";
@@ -20,7 +20,14 @@ const examples = ["README.md", ...readdirSync(join(ROOT, "docs")).map((page) => 
 );
 
 test("the README has its examples", () => {
-  expect(examples.filter(([page]) => page === "README.md")).toHaveLength(3);
+  expect(examples.filter(([page]) => page === "README.md")).toHaveLength(2);
+});
+
+test("each link of the README leads to a file of the installed package", () => {
+  const shipped = [...JSON.parse(textOf("package.json")).files, "LICENSE"];
+  const links = Array.from(textOf("README.md").matchAll(/\]\((?!https:)([^)#]+)/g), ([, path]) => path);
+  const isShipped = (path) => existsSync(join(ROOT, path)) && shipped.some((start) => path.startsWith(start));
+  expect([links.length > 9, links.filter((path) => !isShipped(path))]).toEqual([true, []]);
 });
 
 test.each(examples)("%s: example %i prints what it says", (_page, _number, code, output) => {
