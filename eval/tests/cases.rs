@@ -142,8 +142,9 @@ pub fn cases() -> Vec<Case> {
                 &logged,
                 "pkg verbose exit 1\n",
             ],
-            &["ECOLD", "peer amber_amber_amber"],
-        ),
+            &["ECOLD", "error peer"],
+        )
+        .but_not("verbose stack"),
         case("a record's first line", 1024, &[&lines(200, commit)], &["Fix a crash", &format!("commit {:040x}", 77)]),
         case(
             "a long path above a finding",
