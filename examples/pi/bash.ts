@@ -17,7 +17,9 @@ export default function bashExtension(pi: agent.ExtensionAPI): void {
   });
 
   let request = "";
-  pi.on("before_agent_start", ({ prompt }) => void (request = prompt));
+  pi.on("before_agent_start", (event) => {
+    if (event.messageType === "user") request = event.prompt;
+  });
 
   pi.registerTool({
     ...agent.createBashToolDefinition(process.cwd()),
