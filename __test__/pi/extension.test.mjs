@@ -15,7 +15,8 @@ import { scratchDir } from "../support/scratch.mjs";
 import { startModel } from "./model.mjs";
 
 const PI = join(
-  npmTool("pi", "@earendil-works/pi-coding-agent@1.10.0"),
+  // The date fixes the versions of its dependencies too, so that no new release of one can fail the tests.
+  npmTool("pi", "@earendil-works/pi-coding-agent@1.10.0", "--before=2026-12-27"),
   "@earendil-works/pi-coding-agent/dist/bundle/cli.js",
 );
 // pi needs Node 22.19 or later.
