@@ -5,6 +5,8 @@
 
 mod syntax;
 
+mod white_space;
+
 use super::by_line::{Entry, LineFormat, Seen, depth_of, set_score};
 use crate::choose::budget::index_of;
 use crate::choose::budget::rank::{fade, fade_to};
@@ -94,7 +96,7 @@ pub fn role_of(kind: Option<DiffLine>) -> Role {
         Some(DiffLine::File | DiffLine::SameFile) => None,
         Some(DiffLine::HunkHeader) => Some(1),
         Some(DiffLine::Context) | None => Some(2),
-        Some(DiffLine::Removed | DiffLine::Added | DiffLine::Cosmetic) => Some(3),
+        Some(DiffLine::Change { .. }) => Some(3),
     };
     let is_file = kind == Some(DiffLine::File);
     Role { joint, is_title: is_file || kind == Some(DiffLine::HunkHeader), comes_first: is_file }
@@ -110,24 +112,21 @@ type Noted<'a> = (&'a mut Line, &'a mut Option<DiffLine>);
 
 /// Scores the `lines` of one file: changes to code, then cosmetic ones, and then context.
 pub fn score_file(lines: &mut [Noted], weights: &Weights) {
-    let is_change = |(_, kind): &Noted| matches!(kind, Some(DiffLine::Removed | DiffLine::Added | DiffLine::Cosmetic));
+    let is_change = |(_, kind): &Noted| matches!(kind, Some(DiffLine::Change { .. }));
+    let has_braces = white_space::has_braces(lines);
     // For each line: which of those three it is, the turn in which it comes, and its index.
     let mut queue = Vec::with_capacity(lines.len());
     for run in lines.chunk_by_mut(|above, below| is_change(above) == is_change(below)) {
-        mark_white_space(run);
+        white_space::mark_changes(run, has_braces);
         // Removed and added lines take turns too. Cosmetic ones take none from them.
-        let mut depths = [[0.0; 2]; 2];
+        let mut depths = [[0.0; 2]; 3];
         for (line, kind) in run {
-            let is_added =
-                line.text.bytes().find(|byte| b"-+<>".contains(byte)).is_some_and(|sign| b"+>".contains(&sign));
-            let is_cosmetic = **kind == Some(DiffLine::Cosmetic);
-            let (tier, side) = match kind {
-                Some(DiffLine::Removed | DiffLine::Added) => (0, is_added),
+            let (tier, is_added) = match **kind {
+                Some(DiffLine::Change { is_added, is_cosmetic }) => (u64::from(is_cosmetic), is_added),
                 None => (0, false),
-                Some(DiffLine::Cosmetic) => (1, is_added),
                 _ => (2, false),
             };
-            let depth = &mut depths[usize::from(is_cosmetic)][usize::from(side)];
+            let depth = &mut depths[tier as usize][usize::from(is_added)];
             let turn = (2 * *depth as u64 / weights.turn_bytes as u64).min(u16::MAX.into());
             *depth += depth_of(line);
             queue.push(tier << 48 | turn << 32 | queue.len() as u64);
@@ -142,28 +141,5 @@ pub fn score_file(lines: &mut [Noted], weights: &Weights) {
         // These cross as parents.
         let is_header = matches!(kind, Some(DiffLine::HunkHeader | DiffLine::File));
         set_score(line, if is_header { 0.0 } else { factor * fade(depth, weights.half_depth) });
-    }
-}
-
-/// Marks each line of a `run` as cosmetic that is both removed and added, but for its white space.
-fn mark_white_space(run: &mut [Noted]) {
-    // A hash of its other bytes, with the lowest bit for its side. A viewer's number and the sign are left out.
-    let key = |(line, kind): &Noted| {
-        let is_added = **kind == Some(DiffLine::Added);
-        let (_, content) =
-            line.text.split_once(['-', '+']).filter(|_| is_added || **kind == Some(DiffLine::Removed))?;
-        let visible = content.bytes().filter(|byte| !byte.is_ascii_whitespace());
-        let hash = visible.fold(0u64, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3));
-        Some(hash << 1 | u64::from(is_added)).filter(|_| line.clip.is_none())
-    };
-    if !run.iter().any(|(_, kind)| **kind == Some(DiffLine::Removed)) {
-        return;
-    }
-    let mut keys = Vec::from_iter(run.iter().filter_map(key));
-    keys.sort_unstable();
-    for noted in run {
-        if key(noted).is_some_and(|key| keys.binary_search(&(key ^ 1)).is_ok()) {
-            *noted.1 = Some(DiffLine::Cosmetic);
-        }
     }
 }

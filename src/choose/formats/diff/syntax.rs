@@ -13,10 +13,11 @@ pub enum DiffLine {
     File,
     SameFile,
     HunkHeader,
-    Removed,
-    Added,
-    /// It is removed or added, but changes only a comment or white space.
-    Cosmetic,
+    /// It is removed or added. A cosmetic one changes only a comment or white space.
+    Change {
+        is_added: bool,
+        is_cosmetic: bool,
+    },
     Context,
 }
 
@@ -92,10 +93,16 @@ impl Syntax {
         let is_expected = self.lines_left > 0 && !is_fence(body);
         self.lines_left = self.lines_left.saturating_sub((!is_removed).into());
         match signs.bytes().next() {
-            _ if (is_removed || is_added) && is_cosmetic(content.trim_ascii()) => Some(DiffLine::Cosmetic),
-            _ if is_removed => Some(DiffLine::Removed),
-            _ if is_added || (may_lack_signs && has_changed_words(body)) => Some(DiffLine::Added),
-            Some(b' ' | b'\\' | b'-') => Some(DiffLine::Context),
+            // This line parts the two sides of a plain hunk, which are one run of changes.
+            Some(b'-') if !is_removed && !is_added => Some(DiffLine::Change { is_added: false, is_cosmetic: true }),
+            _ if is_removed || is_added => {
+                let content = content.trim_ascii();
+                Some(DiffLine::Change { is_added: !is_removed, is_cosmetic: content.is_empty() || is_comment(content) })
+            }
+            _ if may_lack_signs && has_changed_words(body) => {
+                Some(DiffLine::Change { is_added: true, is_cosmetic: false })
+            }
+            Some(b' ' | b'\\') => Some(DiffLine::Context),
             first => {
                 (may_lack_signs && (is_expected || matches!(first, None | Some(b'\r')))).then_some(DiffLine::Context)
             }
@@ -110,8 +117,4 @@ fn has_changed_words(body: &str) -> bool {
         [b'{', b'+', ..] => body[at..].contains("+}"),
         _ => false,
     })
-}
-
-fn is_cosmetic(content: &str) -> bool {
-    content.is_empty() || is_comment(content)
 }
