@@ -1,5 +1,6 @@
-//! What every reader of lines does alike: taking off wrappers, folding repeats, finding the caller's terms, and pruning.
+//! What every reader of lines does alike: folding repeats, finding the caller's terms, and pruning.
 
+use super::bodies::{Wrappers, read_each};
 use super::{Context, Format, Reader};
 use crate::choose::budget::rank::{IGNORED, LAST, LEAST_MATCH, LOWEST, as_match, fade, rank_of};
 use crate::choose::budget::{self, Clip, Clipping, Pool, index_of};
@@ -7,9 +8,8 @@ use crate::choose::focus::{Lens, Mode, Part, Role};
 use crate::choose::lines::find::{Find, Finder};
 use crate::choose::lines::split::{Batch, Span};
 use crate::choose::render::{Candidates, Line, LineAt, Ranked, Wrapper, clipping_of};
-use crate::choose::words::scan::{self, Reading, Signals};
-use crate::choose::words::signals::Signal;
-use crate::choose::wrapper::{Gutter, Unwrapped, Unwrapper};
+use crate::choose::words::scan::Reading;
+use crate::choose::wrapper::Unwrapped;
 use crate::error::Result;
 use crate::options::Keep;
 use std::borrow::Cow;
@@ -95,45 +95,11 @@ pub fn score_strays<Note>(entries: &mut [Entry<Note>], is_stray: fn(&Note) -> bo
     }
 }
 
-/// What has been learnt of all that stands before the bodies of a text's lines.
-struct Wrappers {
-    gutter: Gutter,
-    unwrapper: Unwrapper,
-}
-
-impl Wrappers {
-    /// Passes on each line of `batch`. Unless it `reads_signals`, only a viewer's numbers are taken off.
-    #[inline(never)]
-    fn read(&mut self, batch: &Batch, reads_signals: bool, take: &mut dyn FnMut(&Span, &Unwrapped, Reading)) {
-        let spans = batch.spans();
-        let lines = self.gutter.strip(spans.iter().map(|span| span.text));
-        if !reads_signals {
-            for (span, body) in spans.iter().zip(lines) {
-                take(span, &Unwrapped::bare(body), Reading::without_signals(body, body));
-            }
-            return;
-        }
-        let unwrapped = self.unwrapper.unwrap(lines.into_iter());
-        let readings = scan::read_all(&batch.text, unwrapped.iter().map(|line| &line.body[..]));
-        let mut below = unwrapped.iter().skip(1);
-        for ((span, unwrapped), mut reading) in spans.iter().zip(&unwrapped).zip(readings) {
-            if below.next().is_some_and(|below| reading.indent == 0 && scan::is_pointer(&below.body)) {
-                reading.signals = reading.signals.with(Signals::of(&[Signal::Location]));
-            }
-            if unwrapped.has_fields {
-                let whole = scan::read(span.text);
-                (reading.signals, reading.is_warning) = (reading.signals.with(whole.signals), whole.is_warning);
-            }
-            take(span, unwrapped, reading);
-        }
-    }
-}
-
 pub struct ByLine<F: LineFormat> {
     name: Format,
     format: F,
     context: Rc<Context>,
-    wrappers: Option<Wrappers>,
+    wrappers: Wrappers,
     /// Whether wrappers are taken off the lines that are shown.
     is_compact: bool,
     /// The offsets of a code fence near the start, and of the last one after it.
@@ -147,10 +113,11 @@ impl<F: LineFormat> Reader for ByLine<F> {
     #[inline(never)]
     fn read_lines(&mut self, batch: &Batch) -> Result<()> {
         self.pool.expect(batch.line_count, batch.text.len())?;
-        let mut wrappers = self.wrappers.take().expect("it is put back");
-        wrappers
-            .read(batch, F::READS_SIGNALS, &mut |span, unwrapped, reading| self.take(batch, span, unwrapped, reading));
-        self.wrappers = Some(wrappers);
+        let spans = batch.spans();
+        let lines = self.wrappers.take_off(&spans);
+        read_each(batch, &spans, &lines, F::READS_SIGNALS, &mut |span, line, reading| {
+            self.take(batch, span, line, reading)
+        });
         if self.pool.is_full() {
             self.rank(false);
             self.pool.prune(Some(self.format.open_parents().into_iter().chain(self.fences[0]).collect()))?;
@@ -171,7 +138,7 @@ impl<F: LineFormat> ByLine<F> {
         Box::new(Self {
             name,
             format,
-            wrappers: Some(Wrappers { gutter: Gutter::default(), unwrapper: Unwrapper::new(weights.wrapper) }),
+            wrappers: Wrappers::new(weights.wrapper, F::READS_SIGNALS),
             is_compact: settings.compact && (name == Format::Log || (F::READS_SIGNALS && settings.keep != Keep::Auto)),
             fences: [None; 2],
             pool: Pool::new(*limit, clipping_of(name, *limit, &weights.budget)),

@@ -22,6 +22,8 @@ weights! {
 /// The most blocks that are followed, one inside the other.
 const MAX_OPEN: usize = 32;
 
+const CLOSERS: [char; 3] = ['}', ')', ']'];
+
 /// A block that starts with one of these steers a function, and defines nothing.
 const STATEMENTS: [&str; 16] = [
     "if", "else", "elif", "for", "while", "do", "switch", "match", "case", "try", "catch", "except", "finally", "with",
@@ -114,8 +116,7 @@ impl Code {
     fn joint(&mut self, text: &str, indent: u8) -> Joint {
         // A short word such as `end` closes a block too.
         let is_outdented = matches!(self.above, Above::Code(above) if indent < above);
-        let is_closer =
-            text.starts_with(['}', ')', ']']) || text.starts_with("</") || (is_outdented && text.len() <= 5);
+        let is_closer = text.starts_with(CLOSERS) || text.starts_with("</") || (is_outdented && text.len() <= 5);
         let opens = text.ends_with(['{', ':', '(', '[']);
         let next = match () {
             _ if text.is_empty() || (is_closer && !opens) => Above::End,
@@ -162,7 +163,7 @@ impl LineFormat for Code {
             above[opener].note.level = Some(level);
         }
         if !goes_on && self.open.len() < MAX_OPEN {
-            let may_define = !text.starts_with(['}', ')', ']']) && !STATEMENTS.contains(&first_word(text));
+            let may_define = !text.starts_with(CLOSERS) && !STATEMENTS.contains(&first_word(text));
             self.open.push(Open { offset: line.offset, indent, may_define });
         }
         // The sections of a file of settings have no indentation.

@@ -2,6 +2,8 @@
 
 mod reader;
 
+mod bodies;
+
 mod by_line;
 
 mod code;

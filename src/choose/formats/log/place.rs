@@ -17,7 +17,7 @@ pub struct Place {
     pub is_head: bool,
     /// Its depth: the bytes above it in its block. Values and each sort of frame are counted apart from other lines.
     pub bytes_ahead: u32,
-    /// How many lines in a nth_line, up to this one, do not look like part of its block.
+    /// How many lines in a row, up to this one, do not look like part of its block.
     pub loose: u8,
     /// Whether the very same text has been in a block before.
     pub is_copy: bool,
