@@ -153,12 +153,15 @@ fn adopt(mut excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Res
     if let Some((text, option)) = own.other_text(&asked) {
         return Err(not_kept(name, text, option));
     }
-    if let Some(option) = own.other_ranking(&asked) {
-        return rank_anew(*excerpt, asked)?.ok_or_else(|| not_kept(name, "the lines that are asked for", option));
-    }
+    let other_ranking = own.other_ranking(&asked);
     let is_same_focus = if asked.keep.chooses() { asked.focus.is_same(&own.focus) } else { Some(true) };
-    if is_same_focus != Some(true) && excerpt.is_within_limit && excerpt.ends.whole().is_some() {
-        return Ok(rank_anew(*excerpt, asked)?.expect("it kept all of its output"));
+    if (other_ranking.is_some() || is_same_focus != Some(true))
+        && let Some(whole) = excerpt.ends.whole().filter(|_| excerpt.is_within_limit).map(<[_]>::to_vec)
+    {
+        return rank_anew(*excerpt, whole, asked);
+    }
+    if let Some(option) = other_ranking {
+        return Err(not_kept(name, "the lines that are asked for", option));
     }
     excerpt.misses_focus = is_same_focus == Some(false) && asked.focus.is_given();
     if !excerpt.is_within_limit {
@@ -183,14 +186,12 @@ fn check_redaction(excerpt: &Excerpt, asked: &Settings, name: &str) -> Result<()
     Ok(())
 }
 
-/// A capture's excerpt with its lines ranked by `settings`, if it was short enough to keep all of its output.
-fn rank_anew(excerpt: Excerpt, settings: Settings) -> Result<Option<Box<Excerpt>>> {
-    let Some(whole) = excerpt.ends.whole().filter(|_| excerpt.is_within_limit) else { return Ok(None) };
+/// The excerpt of a capture that kept the `whole` of its text, with its lines ranked by `settings`.
+fn rank_anew(excerpt: Excerpt, whole: Vec<u16>, settings: Settings) -> Result<Box<Excerpt>> {
     // Only the raw output gives line numbers that lead into its file. A capture that lacks it has no file either.
-    let (whole, for_text) = (whole.to_vec(), settings.without_stages());
     let (content, for_content) = match &excerpt.raw {
         Some(raw) if settings.clean && settings.redact.is_none() => (Content::Bytes(raw), settings.clone()),
-        _ => (Content::Text(&whole), for_text),
+        _ => (Content::Text(&whole), settings.without_stages()),
     };
     let mut capture = Capture::with(for_content, None);
     capture.keeper.ending.clone_from(&excerpt.ending);
@@ -198,7 +199,7 @@ fn rank_anew(excerpt: Excerpt, settings: Settings) -> Result<Option<Box<Excerpt>
     let Excerpt { ends, ranked, raw_lines, not_json_at, text_bytes, doubts: found, .. } = capture.end(false)?;
     let others = excerpt.doubts.iter().copied().filter(|doubt| !doubt.is_about_json());
     let doubts = others.chain(found.into_iter().filter(Doubt::is_about_json)).collect();
-    Ok(Some(Box::new(Excerpt { settings, ends, ranked, raw_lines, not_json_at, text_bytes, doubts, ..excerpt })))
+    Ok(Box::new(Excerpt { settings, ends, ranked, raw_lines, not_json_at, text_bytes, doubts, ..excerpt }))
 }
 
 /// Passes to `sink` what the file of a whole output holds: its bytes, or with `redact` its finished text, as a capture's

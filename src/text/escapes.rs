@@ -1,4 +1,4 @@
-//! Reads one escape of JSON, source code, a URL or XML.
+//! Reads the escapes of JSON, source code, a URL or XML.
 
 use std::ops::Range;
 
@@ -67,4 +67,22 @@ pub fn escape_at(text: &[u8]) -> Option<(Escaped, usize)> {
         }
         _ => None,
     }
+}
+
+/// Undoes the escapes that start with a backslash in `text`, up to `end`. One that is no character, such as half of a
+/// surrogate pair, gives U+FFFD. Returns the plain text, and how much of `text` it stands for.
+pub fn unescape(text: &[u8], end: usize) -> (Vec<u8>, usize) {
+    let (mut plain, mut at) = (Vec::with_capacity(end), 0);
+    while at < end {
+        let escape = memchr::memchr(b'\\', &text[at..end]).map_or(end, |len| at + len);
+        plain.extend(&text[at..escape]);
+        at = escape;
+        if at < end {
+            let len_if_bad = if text[at..].starts_with(br"\u") { r"\uD800".len() } else { 1 };
+            let (escaped, len) = escape_at(&text[at..]).unwrap_or((char::REPLACEMENT_CHARACTER.into(), len_if_bad));
+            escaped.add_to(&mut plain);
+            at += len;
+        }
+    }
+    (plain, at.min(text.len()))
 }

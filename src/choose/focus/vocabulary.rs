@@ -2,8 +2,7 @@
 
 use super::Weights;
 use super::terms::{LONG_WORD, NAME, PAIR, SORT_BITS, each_term};
-use crate::text::escapes::escape_at;
-use std::borrow::Cow;
+use crate::text::escapes::unescape;
 use std::rc::Rc;
 
 /// The names that are made of words of the focus are counted in so many slots, after its own terms.
@@ -88,7 +87,11 @@ impl Counts {
     /// Appends to `hits` the index of each term in `text`, and counts them.
     pub fn find(&mut self, text: &str, hits: &mut Vec<u32>) {
         let before = hits.len();
-        self.vocabulary.find(&if self.has_escapes { unescaped(text) } else { text.into() }, hits);
+        if self.has_escapes && text.contains('\\') {
+            self.vocabulary.find(&String::from_utf8_lossy(&unescape(text.as_bytes(), text.len()).0), hits);
+        } else {
+            self.vocabulary.find(text, hits);
+        }
         for &term in &hits[before..] {
             self.counts[term as usize] = self.counts[term as usize].saturating_add(1);
         }
@@ -103,15 +106,4 @@ impl Counts {
         let rarity = |count: u32| log2(bytes as f32 / (count.max(1) as f32 * weights.common_bytes).max(1.0)).max(0.0);
         self.counts.iter().zip(&self.vocabulary.worths).map(|(&count, worth)| worth * rarity(count)).collect()
     }
-}
-
-fn unescaped(text: &str) -> Cow<'_, str> {
-    let (mut plain, mut rest) = (Vec::new(), text.as_bytes());
-    while let Some(at) = memchr::memchr(b'\\', rest) {
-        plain.extend(&rest[..at]);
-        let escape = escape_at(&rest[at..]);
-        rest = &rest[at + escape.as_ref().map_or(1, |(_, len)| *len)..];
-        escape.into_iter().for_each(|(escaped, _)| escaped.add_to(&mut plain));
-    }
-    if plain.is_empty() { text.into() } else { String::from_utf8_lossy(&[&plain, rest].concat()).into_owned().into() }
 }

@@ -5,7 +5,7 @@ use crate::choose::formats::{Context, Reader};
 use crate::choose::render::Inner;
 use crate::error::Result;
 use crate::stream::{Passage, Pipeline};
-use crate::text::escapes::{Escaped, escape_at};
+use crate::text::escapes::unescape;
 use std::rc::Rc;
 
 /// The most strings of one output that are read so. Each takes as much memory as a small output.
@@ -51,19 +51,8 @@ impl InnerText {
 
     /// Passes on the text and the escapes that start before `end`.
     fn pass_on(&mut self, end: usize, is_last: bool) -> Result<()> {
-        let (mut plain, mut at) = (Vec::with_capacity(end), 0);
-        while at < end {
-            let escape = memchr::memchr(b'\\', &self.escaped[at..end]).map_or(end, |len| at + len);
-            plain.extend(&self.escaped[at..escape]);
-            at = escape;
-            if at < end {
-                let lone_surrogate = (Escaped::Character(char::REPLACEMENT_CHARACTER), r"\uD800".len());
-                let (escaped, len) = escape_at(&self.escaped[at..]).unwrap_or(lone_surrogate);
-                escaped.add_to(&mut plain);
-                at += len;
-            }
-        }
-        self.escaped.drain(..at.min(self.escaped.len()));
+        let (plain, used) = unescape(&self.escaped, end);
+        self.escaped.drain(..used);
         let read = &mut |passage: Passage| {
             let text = passage.text.replace('\0', "␀");
             self.bytes += text.len() as u64;
