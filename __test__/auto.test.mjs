@@ -105,6 +105,24 @@ describe("code", () => {
     expect(text).not.toContain("fire(0, 0)");
   });
 
+  test("leaves the last of the room empty, and does not fill it with scraps", () => {
+    const spaced = CODE.replaceAll("    def", "\n    # x\n    def");
+    for (let budget = 1000; budget < 1400; budget += 13) {
+      const [, ...outline] = auto(numbered(spaced), budget, "code").split(/^\[.*omitted]\n?/m);
+      expect(outline.join("")).toMatch(/^(?: +\d+→ *(?:class|def) .*\n(?: +\d+→(?: +# x)?\n)*)+$/);
+    }
+  });
+
+  test.each([(name) => `==> ${name} <==`, (name) => `--- ${name} ---`, (name) => `=== ${name} ===`])(
+    "of several files names each, and shows no line under another's name: %#",
+    (titleOf) => {
+      const titles = range(6).map((at) => titleOf(`src/part${at}.py`));
+      const output = titles.map((title, at) => `${title}\n${CODE.replaceAll("Kiln", `Part${at}Kiln`)}\n`).join("");
+      expect(missing(auto(output, 2048, "code"), titles)).toEqual([]);
+      expect(auto(output, 256, "code", { match: ["Part4Kiln3"] })).toMatch(/part4\.py.*\n.*\nclass Part4Kiln3/);
+    },
+  );
+
   test("in a fence keeps both of its ends", () => {
     expect(auto(`Here it is:\n\`\`\`py\n${CODE}\`\`\`\n`, 600, "code").match(/^```.*/gm)).toEqual(["```py", "```"]);
   });
@@ -128,6 +146,11 @@ describe("matches", () => {
   test("say how many files there was no room for", () => {
     const text = auto(output, 400, "matches");
     expect(text.match(/^src/gm).length + sum(text, /(\d+) files?]/g)).toBe(20);
+  });
+
+  test("that are only counted keep each count beside its file", () => {
+    const counts = lines(3000, (at) => `src/${nameOf(at)}.py:${at % 7}`);
+    expect(auto(counts, 600, "matches")).toMatch(/^(?:src\S+:\d\n){9,}\[[^\n]+ files]$/);
   });
 
   test('stay as they were written with "relevant"', () => {
@@ -157,6 +180,7 @@ describe("paths", () => {
         .map((file) => `./part${folder}/${file}`)
         .join("\n"),
     ),
+    "with sizes": lines(10, (folder) => files(folder).map((file, at) => `${at}K\tpart${folder}/${file}`).join("\n")),
     "by folder": lines(10, (folder) => `./part${folder}:\n${files(folder).join("\n")}\n`),
     "as a tree": lines(
       10,

@@ -103,7 +103,7 @@ impl<At> Choice<'_, At> {
         {
             if !self.take(index) {
                 misses += usize::from(self.free < self.worth_filling);
-                if misses > MAX_MISSES {
+                if misses > if self.plan.takes_scraps { MAX_MISSES } else { 0 } {
                     return;
                 }
             } else if spread_from.insert(index) {

@@ -4,6 +4,7 @@
 //! score by how much has come before them, so they grow together whatever the share.
 
 use super::by_line::{Entry, LineFormat, Seen, set_score};
+use super::matches::has_extension;
 use crate::choose::budget::index_of;
 use crate::choose::focus::{Joint, Mode, Role, UNBROKEN};
 use crate::choose::render::Line;
@@ -42,7 +43,13 @@ pub fn is_comment(text: &str) -> bool {
             | [b'*' | b'#' | b';' | b'%']
             | [b'*' | b'#' | b';' | b'%', b' ' | b'/' | b';', ..]
             | [b'-', b'-', b' ', ..]
+            | [b'<', b'!', b'-', b'-', ..]
     )
+}
+
+/// Whether `text` names the next of several files that are shown together, as `==> kiln.c <==` and `--- kiln.c ---` do.
+fn is_file_title(text: &str) -> bool {
+    (text.starts_with("==") || text.starts_with("---")) && has_extension(text.trim_end_matches(['=', '-', '<', ' ']))
 }
 
 /// Whether `text`, which has no blank at either end, has a form that code has and other texts seldom do.
@@ -76,7 +83,7 @@ pub fn looks_like_code(text: &str, is_indented: bool) -> bool {
 
 #[derive(Debug)]
 pub struct Note {
-    /// If the line is in the outline, how many blocks it is inside.
+    /// If the line is in the outline: 0 for the title of a file, and otherwise 1 more than the blocks that it is inside.
     level: Option<usize>,
     joint: Joint,
 }
@@ -104,11 +111,13 @@ pub struct Code {
     /// From the outermost.
     open: Vec<Open>,
     above: Above,
+    /// The offset of the last title of a file.
+    title: Option<u64>,
 }
 
 impl Code {
     pub fn new(weights: Weights) -> Self {
-        Self { weights, open: Vec::new(), above: Above::End }
+        Self { weights, open: Vec::new(), above: Above::End, title: None }
     }
 
     /// The joint of the next line, which has this `text`. It is lower the less the line is indented, and lower for the
@@ -143,6 +152,11 @@ impl LineFormat for Code {
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let (text, indent) = (seen.reading.text.trim_ascii_end(), seen.reading.indent);
+        if indent == 0 && is_file_title(text) {
+            (self.open, self.above, self.title) = (Vec::new(), Above::End, Some(line.offset));
+            return Note { level: Some(0), joint: 0 };
+        }
+        line.parent = self.title;
         // A brace on a line of its own, and the end of a long signature, go on with the line that they are level with.
         let goes_on =
             text.starts_with(['{', ')']) && self.open.iter().any(|open| open.indent == indent && open.may_define);
@@ -152,13 +166,14 @@ impl LineFormat for Code {
         }
         let last = self.open.last().map(|open| open.offset);
         while self.open.pop_if(|open| open.indent > indent || (open.indent == indent && !goes_on)).is_some() {}
-        line.parent = self.open.last().map(|open| open.offset);
+        let enclosing = self.open.last().map(|open| open.offset);
+        line.parent = enclosing.or(self.title);
 
         // A line is known to open a block once the next one is inside that.
-        let level = self.open.len().saturating_sub(1);
-        let is_definition = level < self.weights.outline_levels && self.open.iter().all(|open| open.may_define);
+        let level = self.open.len();
+        let is_definition = level <= self.weights.outline_levels && self.open.iter().all(|open| open.may_define);
         if let Some(opener) =
-            line.parent.filter(|_| line.parent == last && is_definition).and_then(|offset| index_of(above, offset))
+            enclosing.filter(|_| enclosing == last && is_definition).and_then(|offset| index_of(above, offset))
         {
             above[opener].note.level = Some(level);
         }
@@ -167,18 +182,18 @@ impl LineFormat for Code {
             self.open.push(Open { offset: line.offset, indent, may_define });
         }
         // The sections of a file of settings have no indentation.
-        Note { level: (indent == 0 && text.starts_with('[') && text.ends_with(']')).then_some(0), joint }
+        Note { level: (indent == 0 && text.starts_with('[') && text.ends_with(']')).then_some(1), joint }
     }
 
     fn open_parents(&self) -> Vec<u64> {
-        self.open.iter().map(|open| open.offset).collect()
+        self.open.iter().map(|open| open.offset).chain(self.title).collect()
     }
 
     fn score(&mut self, entries: &mut [Entry<Note>], _: bool) {
         let Weights { top_per_outline, gap_bytes, outline_levels } = self.weights;
         let cost = |line: &Line| line.held_bytes() as f32 + gap_bytes;
         // The size of the outline before each level.
-        let mut ahead = vec![0.0; outline_levels + 1];
+        let mut ahead = vec![0.0; outline_levels + 2];
         for (line, level) in entries.iter().filter_map(|entry| Some((&entry.candidate, entry.note.level?))) {
             ahead[level + 1..].iter_mut().for_each(|bytes| *bytes += cost(line));
         }

@@ -24,7 +24,7 @@ weights! {
 
 const MAX_PATH_BYTES: usize = 512;
 
-/// One line of results: `path:12:text`, with dashes if it is context. It may lack the path or the number.
+/// One line of results: `path:12:text`, with dashes or equals signs if it is context. It may lack the path or the number.
 pub struct Hit<'a> {
     pub path: &'a str,
     pub is_match: bool,
@@ -50,6 +50,22 @@ fn has_folder_first(path: &str) -> bool {
     has_extension(path) && path.split(' ').next().is_some_and(|first| first.contains(['/', '\\']))
 }
 
+/// Whether `name` may be the revision that stands before a path. Any other plain word is more likely a log's level.
+fn is_revision(name: &str) -> bool {
+    let is_word = name.bytes().all(|byte| byte.is_ascii_alphabetic());
+    (!is_word || matches!(name, "HEAD" | "main" | "master")) && !name.contains(':') && !has_extension(name)
+}
+
+/// Whether `text` starts with a path and the number of a line.
+fn starts_with_place(text: &str) -> bool {
+    let start = &text.as_bytes()[..run(text.as_bytes(), |byte| byte > b' ').min(MAX_PATH_BYTES)];
+    memchr::memchr2_iter(b':', b'-', start).any(|at| {
+        !text.starts_with(['/', ':'])
+            && has_extension(&text[..at])
+            && after_number(&text[at + 1..], start[at]).is_some()
+    })
+}
+
 /// Reads a `line`, which may be of the `known` file.
 pub fn parse<'a>(line: &'a str, known: &str) -> Option<Hit<'a>> {
     for separator in [b':', b'-'] {
@@ -61,12 +77,13 @@ pub fn parse<'a>(line: &'a str, known: &str) -> Option<Hit<'a>> {
         }
     }
     let start = &line.as_bytes()[..line.len().min(MAX_PATH_BYTES)];
-    for at in memchr::memchr2_iter(b':', b'-', start) {
+    for at in memchr::memchr3_iter(b':', b'-', b'=', start) {
         let (path, separator, rest) = (&line[..at], start[at], &line[at + 1..]);
         let numbered = after_number(rest, separator);
         let is_path = match (separator, numbered) {
             _ if path == known && at > 0 => true,
             (b':', _) if at == 1 && rest.starts_with(['\\', '/']) => continue,
+            (b':', None) if is_revision(path) && starts_with_place(rest) => continue,
             (b':', Some(_)) => {
                 path.contains(['/', '.', '\\']) || path.starts_with(|first: char| first.is_ascii_uppercase())
             }
@@ -74,6 +91,7 @@ pub fn parse<'a>(line: &'a str, known: &str) -> Option<Hit<'a>> {
                 has_extension(path) && !path.contains(' ') && !rest.starts_with([':', '\\']) && !rest.is_empty()
             }
             (_, Some(_)) => has_extension(path),
+            (b'=', None) => false,
             (_, None) => {
                 has_extension(path) && path.contains('/') && !path.contains(' ') && rest.starts_with([' ', '\t'])
             }
@@ -178,7 +196,10 @@ impl LineFormat for Matches {
         let is_new =
             !(path.is_empty() || path == self.path || ends_with(path, &self.path) || ends_with(&self.path, path));
         let prefix = path.len() + 1;
-        let can_split = self.has_titles && !path.is_empty() && line.text.len() > prefix && line.text.starts_with(path);
+        // A count of matches is all that its file has, and is shorter than a gap.
+        let is_count = body.get(prefix..).is_some_and(|rest| rest.parse::<u64>().is_ok());
+        let can_split =
+            self.has_titles && !path.is_empty() && !is_count && line.text.len() > prefix && line.text.starts_with(path);
         if can_split {
             if is_new {
                 let title = self.title_of(path, line, above.last().map(|entry| &entry.candidate));
@@ -228,12 +249,20 @@ mod tests {
             ("kiln.py:    fire()", "kiln.py", true),
             ("Makefile:3:all:", "Makefile", true),
             ("87-}", "", false),
+            ("origin/main:src/kiln.rs:12:fn fire()", "origin/main:src/kiln.rs", true),
+            ("v1.0:kiln.rs-11-}", "v1.0:kiln.rs", false),
+            ("kiln.rs=9=impl Kiln {", "kiln.rs", false),
         ] {
             assert_eq!(super::parse(line, "").map(|hit| (hit.path, hit.is_match)), Some((path, is_match)), "{line}");
         }
-        for line in
-            ["10:00:00 fired", "2026-01-02 fired", "t.py::test_a PASSED", "https://kiln.example:80:", "  at a.js:1:1"]
-        {
+        for line in [
+            "10:00:00 fired",
+            "2026-01-02 fired",
+            "t.py::test_a PASSED",
+            "https://kiln.example:80:",
+            "  at a.js:1:1",
+            "INFO:kiln.py:12:fired",
+        ] {
             assert!(super::parse(line, "").is_none(), "{line}");
         }
     }

@@ -49,8 +49,26 @@ fn is_path(text: &str) -> bool {
             .any(|byte| is_odd(byte) || (byte == b' ' && !may_have_blanks))
 }
 
+/// The path of a file that ends `line`, if only its size, its hash or its status stands before it.
+pub fn after_details(line: &str) -> Option<&str> {
+    let (details, path) = line.rsplit_once('\t').or_else(|| line.trim_start_matches(' ').split_once(' '))?;
+    let (detail, path) = (details.rsplit(' ').next()?, path.trim_start_matches(' '));
+    let is_size = detail.starts_with(|first: char| first.is_ascii_digit())
+        && detail
+            .trim_end_matches(['K', 'M', 'G', 'T'])
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || b".,".contains(&byte));
+    let is_hash = detail.len() >= 32 && detail.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_status = matches!(detail.len(), 1 | 2) && detail.bytes().all(|byte| b"ADMRU?!".contains(&byte));
+    ((is_size || is_hash || is_status) && !details.contains('\t') && path.contains(['/', '.']) && is_path(path))
+        .then_some(path)
+}
+
 /// Reads a line that has no blank at its end.
 pub fn parse(line: &str) -> Option<Listed<'_>> {
+    if let Some(path) = after_details(line) {
+        return Some(Listed::Path(path));
+    }
     let after_lines = line.trim_start_matches([' ', '\u{A0}', '│', '|']);
     let column = line[..line.len() - after_lines.len()].chars().count();
     if column > 0 && after_lines.starts_with("--") && line.contains("|--") {

@@ -254,6 +254,7 @@ impl Form for Json<'_> {
             has_companions: share >= weights.labels_share,
             clipping: Clipping::of_strings(share, weights),
             may_clip_last: true,
+            takes_scraps: true,
             filler_rank: Some(rank_of(FILLER_SCORE)),
         }
     }

@@ -124,6 +124,7 @@ impl Form for Listing<'_> {
             has_companions: true,
             clipping: clipping_of(self.format, share, weights),
             may_clip_last: !self.format.needs_whole_lines(),
+            takes_scraps: self.format != Format::Code,
             filler_rank: None,
         }
     }

@@ -12,9 +12,9 @@ pub struct Gutter {
     is_known: bool,
 }
 
-/// The number that starts `line`, and what follows it.
+/// The number that starts `line`, as `12` or `L12`, and what follows it.
 fn split_number(line: &str) -> Option<(u64, &str)> {
-    let number = line.trim_start_matches(' ');
+    let number = line.strip_prefix('L').unwrap_or(line).trim_start_matches(' ');
     let (digits, rest) = number.split_at(run(number.as_bytes(), |byte| byte.is_ascii_digit()));
     Some((digits.parse().ok()?, rest))
 }
@@ -76,6 +76,8 @@ mod tests {
             let lines = Vec::from_iter(bodies.iter().zip(95..).map(|(body, at)| format!("{at:>4}{separator}{body}")));
             assert_eq!(Gutter::default().strip(lines.iter().map(|line| line.trim_end())), bodies, "{separator}");
         }
+        let lettered = Vec::from_iter(bodies.iter().zip(95..).map(|(body, at)| format!("L{at}: {body}")));
+        assert_eq!(Gutter::default().strip(lettered.iter().map(|line| line.trim_end())), bodies);
         let table =
             ["id\tname", "1\tamber", "2\tbirch", "3\tclay", "4\tdune", "5\tember", "6\tflint", "7\tglaze", "8\thusk"];
         assert_eq!(Gutter::default().strip(table.into_iter()), table);

@@ -1,7 +1,7 @@
 //! Says which format one line looks like.
 
 use super::Detector;
-use crate::choose::formats::by_line::is_fence;
+use crate::choose::formats::by_line::{TITLE_BYTES, is_fence};
 use crate::choose::formats::markdown::syntax::Element;
 use crate::choose::formats::{Format, code, json, matches, paths, table};
 use crate::choose::lines::split::Span;
@@ -89,7 +89,10 @@ impl Detector {
     /// The format of a line that is a record, a row or a match. Whatever words it has are then only its content.
     fn format_of_data(&mut self, Sniffed { span, plain, unwrapped, .. }: &Sniffed) -> Option<Format> {
         let hit = matches::parse(plain, &self.state.path).filter(|_| !has_stamp(plain));
-        let may_be_header = hit.is_none() && !plain.starts_with(['\t', '#', '*']);
+        let may_be_header = span.offset < TITLE_BYTES
+            && hit.is_none()
+            && !plain.starts_with(['\t', '#', '*'])
+            && paths::after_details(plain).is_none();
         let is_row = self.state.table.read(span.offset, plain, may_be_header) == table::Note::Row;
         if json::looks_like_record(plain) {
             // A line of text with no more than a time and a name beside it is in an envelope.
