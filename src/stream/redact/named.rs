@@ -14,7 +14,7 @@ use crate::text::runs::run;
 enum Separator {
     /// `name=value`
     Equals,
-    /// `name = value`, and also `:=` and `=>`
+    /// `name = value`, and also `:=`, `=>` and `<-`
     SpacedEquals,
     /// `name:value`
     Colon,
@@ -87,7 +87,7 @@ fn take_separator(cursor: &mut Cursor, is_after_quote: bool, is_in_tag: bool) ->
     if [&b"=="[..], b"::", b"=~", b"://"].iter().any(|operator| cursor.rest().starts_with(operator)) {
         return None;
     }
-    let separator = if ["=>", ":=", "?=", r"=\u003e"].iter().any(|sign| cursor.take(sign)) {
+    let separator = if ["=>", ":=", "?=", "<- ", r"=\u003e"].iter().any(|sign| cursor.take(sign)) {
         Separator::SpacedEquals
     } else if cursor.take_sign(b'=') {
         Separator::Equals

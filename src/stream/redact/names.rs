@@ -113,7 +113,8 @@ impl<'a> Name<'a> {
         // A name can have a space in it, as in "API key".
         let qualifier = match (prefix, before) {
             ([], [words @ .., b' ']) => &words[words.len() - run_back(words, |byte| byte.is_ascii_alphabetic())..],
-            _ => pieces(prefix).last().unwrap_or_default(),
+            // The letter of an option may be joined to the name, as in `-Dapi.key`.
+            _ => pieces(prefix.strip_prefix(b"-D").unwrap_or(prefix)).last().unwrap_or_default(),
         };
         let is_own_word = starts_word || (cue.peek()?.is_ascii_uppercase() && !(is_capitals && name.is_capitals()));
         let kind = name.kind_of_word(qualifier, is_own_word)?;

@@ -70,7 +70,7 @@ const SHAPES: &[Shape] = &[
             // Files of settings
             "  password: «swordfish»", "  - POSTGRES_PASSWORD: «p@ss(w0rd» # old", "db.password=«myplainwords»", "password = «swordfish»", "aws_secret_access_key = «wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY»", "secret_key = \"«two words»\"",
             "- name: DB_PASSWORD\n  value: «swordfish»", "api_key: >-\n  «…»", "<password>«swordfish»</password>", r#"<add key="ApiKey" value="«…»"/>"#, "machine shop login bot password «…»",
-            "     7\tpassword = «swordfish»", "app.ini:7:password = «swordfish»", "web-1  | password: «swordfish»",
+            "     7\tpassword = «swordfish»", "app.ini:7:password = «swordfish»", "web-1  | password: «swordfish»", "java -Dapi.key=«…» -jar shop.jar", "token <- \"«…»\"",
             // JSON, and inside it
             r#"{"apiKey":"«…»","password":"«a\"b c»"}"#, r#"{"body":"{\"secret\": \"«a\\\"b c»\"}"}"#, r#"["TOKEN\u003d«…»"]"#, "{&quot;token&quot;:&quot;«…»&quot;}",
             r#"["TOKEN='«abcd»","it's"]"#, "['PASSWORD=«it's-me»']", r#"["SECRET=«…»","PASSWD=\"«a b c»\"\n"]"#, r#"{"name":"X-Api-Key","value":"«…»"}"#,
@@ -133,7 +133,7 @@ const SHAPES: &[Shape] = &[
     Shape {
         cues: tokens::PREFIXES, find: tokens::prefixed, has_lines: false,
         examples: &["«ghp_…».json", r"\n«npm_…»", "\x1B[1m«sk_live_…»", "key «sk-ant-api03-…_a-b».", "«xoxb-12-34-…»", "«ghs_15368_eyJ….eyJ….…»", "«glpat-….01.1a2b3c4d5»"],
-        others: &["npm_package_devDependencies_typescript_eslint", "ghp_xxxxxxxxxxxxxxxxxxxxxxxx", "hf_hub_download", "graphp_…", "task-…", "sk-learn-compatible-estimator-checks", "aiza…"],
+        others: &["npm_package_devDependencies_typescript_eslint", "ghp_xxxxxxxxxxxxxxxxxxxxxxxx", "hf_hub_download", "graphp_…", "task-…", "sk-learn-compatible-estimator-checks", "aiza…", "sk-ssh-ed25519-cert-v01@openssh.com"],
     },
     Shape {
         cues: &["AKIA", "ASIA"], find: tokens::access_key, has_lines: false,

@@ -51,7 +51,11 @@ pub fn prefixed(cue: Cursor, prefix: &'static str, found: &mut Found) -> Option<
     let body = starts_here(cue, prefix).then(|| cue.after(prefix.len()))?;
     let sample = &body.rest()[..token_len(body.sampled().rest())];
     let is_generated = |part: &[u8]| part.len() >= 10 && is_random(part) && !is_placeholder(part);
+    // The name of an algorithm has digits too, but only in short parts and among small letters.
+    let is_name =
+        !sample.iter().any(u8::is_ascii_uppercase) && sample.split(|&byte| byte == b'-').all(|part| part.len() < 8);
     let is_secret = sample.len() >= MIN_BODY_BYTES
+        && !is_name
         && !is_placeholder(sample)
         && (is_random(sample) || sample.split(|byte| !byte.is_ascii_alphanumeric()).any(is_generated));
     found.add(cue, is_secret.then(|| &cue.rest()[..prefix.len() + token_len(body.rest())])?)
