@@ -123,6 +123,17 @@ describe("code", () => {
     },
   );
 
+  test.each([
+    ["a clause", (name) => `fn ${name}<T>(pot: T)\nwhere\n    T: Clay,\n{`],
+    ["a label", (name) => `class ${name} {\npublic:`],
+    ["a directive", (name) => `int ${name}() {\n#ifdef GAS`],
+    ["a comment", (name) => `int ${name}() {\n/* It dries first,\nand then:\n  it is fired. */`],
+  ])("has a line under its own block, and not under %s at the margin", (_, opening) => {
+    const code = lines(40, (at) => `${opening(nameOf(at))}\n${lines(9, (step) => `    fire(${at}, ${step});`)}}`);
+    const text = auto(code, 600, "code", { match: ["fire(33, 7)"] });
+    expect(text).toContain(`${opening(nameOf(33)).split("\n")[0]}\n`);
+  });
+
   test("in a fence keeps both of its ends", () => {
     expect(auto(`Here it is:\n\`\`\`py\n${CODE}\`\`\`\n`, 600, "code").match(/^```.*/gm)).toEqual(["```py", "```"]);
   });

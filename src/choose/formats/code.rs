@@ -31,6 +31,9 @@ const STATEMENTS: [&str; 16] = [
     "return", "raise",
 ];
 
+/// A line that is only one of these goes on with the line that it is level with.
+const CONTINUATIONS: [&str; 5] = ["where", "begin", "public:", "protected:", "private:"];
+
 /// The word that starts `text`.
 fn first_word(text: &str) -> &str {
     &text[..run(text.as_bytes(), |byte| byte.is_ascii_alphanumeric() || byte == b'_')]
@@ -113,27 +116,40 @@ pub struct Code {
     above: Above,
     /// The offset of the last title of a file.
     title: Option<u64>,
+    /// What will end the comment of several lines that is open.
+    comment_end: Option<&'static str>,
 }
 
 impl Code {
     pub fn new(weights: Weights) -> Self {
-        Self { weights, open: Vec::new(), above: Above::End, title: None }
+        Self { weights, open: Vec::new(), above: Above::End, title: None, comment_end: None }
+    }
+
+    /// Whether the next line, which has this `text`, is a comment or is inside one.
+    fn is_in_comment(&mut self, text: &str) -> bool {
+        let end = self.comment_end.or(match text.as_bytes() {
+            [b'/', b'*'] | [b'/', b'*', b' ' | b'*' | b'!', ..] => Some("*/"),
+            [b'<', b'!', b'-', b'-', ..] => Some("-->"),
+            _ => None,
+        });
+        self.comment_end = end.filter(|end| !text.contains(end));
+        end.is_some() || is_comment(text)
     }
 
     /// The joint of the next line, which has this `text`. It is lower the less the line is indented, and lower for the
     /// first line of a block or a paragraph than for the others.
-    fn joint(&mut self, text: &str, indent: u8) -> Joint {
+    fn joint(&mut self, text: &str, indent: u8, is_comment: bool) -> Joint {
         // A short word such as `end` closes a block too.
         let is_outdented = matches!(self.above, Above::Code(above) if indent < above);
         let is_closer = text.starts_with(CLOSERS) || text.starts_with("</") || (is_outdented && text.len() <= 5);
         let opens = text.ends_with(['{', ':', '(', '[']);
         let next = match () {
             _ if text.is_empty() || (is_closer && !opens) => Above::End,
-            _ if is_comment(text) || text.starts_with('@') || text.starts_with("#[") => Above::Preface,
+            _ if is_comment || text.starts_with('@') || text.starts_with("#[") => Above::Preface,
             _ => Above::Code(indent),
         };
         match std::mem::replace(&mut self.above, next) {
-            _ if text.is_empty() || is_closer || text == "{" => UNBROKEN,
+            _ if text.is_empty() || is_closer || text == "{" || CONTINUATIONS.contains(&text) => UNBROKEN,
             Above::Preface => UNBROKEN,
             Above::Code(above) if above == indent && next != Above::Preface => 2 * Joint::from(indent) + 1,
             _ => 2 * Joint::from(indent),
@@ -153,15 +169,18 @@ impl LineFormat for Code {
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let (text, indent) = (seen.reading.text.trim_ascii_end(), seen.reading.indent);
         if indent == 0 && is_file_title(text) {
-            (self.open, self.above, self.title) = (Vec::new(), Above::End, Some(line.offset));
+            *self = Self { title: Some(line.offset), ..Self::new(self.weights) };
             return Note { level: Some(0), joint: 0 };
         }
         line.parent = self.title;
         // A brace on a line of its own, and the end of a long signature, go on with the line that they are level with.
-        let goes_on =
-            text.starts_with(['{', ')']) && self.open.iter().any(|open| open.indent == indent && open.may_define);
-        let joint = self.joint(text, indent);
-        if text.is_empty() || is_comment(text) {
+        let goes_on = (text.starts_with(['{', ')']) || CONTINUATIONS.contains(&text))
+            && self.open.iter().any(|open| open.indent == indent && open.may_define);
+        let is_comment = self.is_in_comment(text);
+        let joint = self.joint(text, indent, is_comment);
+        // A directive stands at the margin whatever block it is in.
+        let is_directive = indent == 0 && text.starts_with('#') && !text.ends_with(['{', '(', ',', '\\']);
+        if text.is_empty() || is_comment || is_directive {
             return Note { level: None, joint };
         }
         let last = self.open.last().map(|open| open.offset);
