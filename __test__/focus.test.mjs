@@ -97,6 +97,12 @@ describe("a record crosses", () => {
   ])("%s", (_, output, wanted, more) => expectBrought(output, 1024, "What is the id of the teapot?", [wanted], more));
 });
 
+test("the record that a word names comes before those that have others in a sentence", () => {
+  const about = (at) => `${at % 40 === 7 ? "No matter which glaze has been used, it is fired" : "It is fired"}, as a pot is. `.padEnd(250, ".");
+  const pots = Array.from({ length: 400 }, (_, at) => ({ name: at === 333 ? "teapot" : nameOf(at), about: about(at) }));
+  expectBrought(JSON.stringify(pots), 1024, "Which glaze has the teapot?", ['"name":"teapot"']);
+});
+
 test("in a log it orders only what the failures leave", () => {
   const errors = (count) => lines(count, (at) => `${plain(30)}oven.c:${at}: error: ${nameOf(at)} undeclared`);
   const log = (count) => `${plain(99)}the damper is set to 3\n${errors(count)}${plain(300)}`;

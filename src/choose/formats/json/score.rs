@@ -128,7 +128,9 @@ pub fn apply_focus(entries: &mut [Entry], lens: &mut Lens) {
     let mut open = Vec::new();
     let parts = entries.iter_mut().map(|Entry { candidate: value, .. }| {
         while open.pop_if(|parent| Some(*parent) != value.parent).is_some() {}
-        let role = Role { joint: Some(open.len() as Joint), is_title: value.is_container(), comes_first: false };
+        // A string with no blank in it is a name, and says more of its record than a word in a sentence does.
+        let is_title = value.is_container() || (value.text.starts_with('"') && !value.text.contains(' '));
+        let role = Role { joint: Some(open.len() as Joint), is_title, comes_first: false };
         open.extend(value.is_container().then_some(value.offset));
         Part::of(value, role)
     });
