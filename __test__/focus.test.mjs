@@ -98,7 +98,7 @@ describe("a record crosses", () => {
 });
 
 test("the record that a word names comes before those that have others in a sentence", () => {
-  const about = (at) => `${at % 40 === 7 ? "No matter which glaze has been used, it is fired" : "It is fired"}, as a pot is. `.padEnd(250, ".");
+  const about = (at) => (at % 40 === 7 ? "No matter which glaze has been used" : "It is fired").padEnd(250, ".");
   const pots = Array.from({ length: 400 }, (_, at) => ({ name: at === 333 ? "teapot" : nameOf(at), about: about(at) }));
   expectBrought(JSON.stringify(pots), 1024, "Which glaze has the teapot?", ['"name":"teapot"']);
 });

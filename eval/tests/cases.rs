@@ -446,6 +446,7 @@ pub fn outputs() -> Vec<String> {
         format!("{{{}}}", members(60, &|_| format!("{:?}", "pot ".repeat(75)))),
         format!(r#"[{job}0]}}}},{job}0]}}}},{job}0],"error":"cold"}}}},{job}0]}}}}]"#),
         lines(40, section),
+        lines(300, |at| format!("fire({at});")) + &lines(12, |at| format!("The {} is not dry yet.", words(at))),
         String::from_iter(lines(40, section).lines().zip(1..).map(|(line, at)| format!("{at}\t{line}\n"))),
         format!("Done. 1 2\n```\n{}```\n{}", passes(900), lines(9, section)),
         format!("## Plan\n\n{}It is in src/kiln.rs.\n{}\n## End\n\n{}", plain(99, 0), plain(99, 0), plain(99, 0)),
