@@ -446,6 +446,12 @@ pub fn outputs() -> Vec<String> {
         format!("{{{}}}", members(60, &|_| format!("{:?}", "pot ".repeat(75)))),
         format!(r#"[{job}0]}}}},{job}0]}}}},{job}0],"error":"cold"}}}},{job}0]}}}}]"#),
         lines(40, section),
+        format!(
+            "## Step\n### Tests\n{}```\n{}{FAILED_TEST}{}```\n",
+            "It is cold.\n".repeat(7),
+            passes(300),
+            passes(300)
+        ),
         lines(300, |at| format!("fire({at});")) + &lines(12, |at| format!("The {} is not dry yet.", words(at))),
         String::from_iter(lines(40, section).lines().zip(1..).map(|(line, at)| format!("{at}\t{line}\n"))),
         format!("Done. 1 2\n```\n{}```\n{}", passes(900), lines(9, section)),

@@ -65,6 +65,8 @@ fn every_recording_is_taken_for_its_format_however_it_is_dressed() {
         if format != "binary" && !text.contains('\x1B') {
             let dressed = [
                 ("under a title", format!("What the step found\nMade on 2 January\n\n{text}")),
+                ("under headings", format!("## Step 2\n\n### Result\n\n{text}")),
+                ("under a heading and in a fence", format!("## Result\n\n`````\n{}\n`````\n", text.trim_end())),
                 ("with CRLF and a byte order mark", format!("\u{FEFF}{}", text.replace('\n', "\r\n"))),
                 ("in a fence", format!("Here it is:\n\n`````\n{}\n`````\n", text.trim_end())),
             ];

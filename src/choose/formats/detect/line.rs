@@ -43,9 +43,12 @@ impl Detector {
         let is_near_heading =
             state.heading.is_some_and(|heading| span.offset - heading < self.weights.section_reach as u64);
 
-        // Once a document has more in it than code has, only a fence makes its lines code.
+        // Once a document has more in it than code has, only a fence makes its lines code. A few headings with little
+        // under them are only a title.
         let [as_markdown, as_code] = [Format::Markdown, Format::Code].map(|format| state.own.bytes[format as usize]);
-        let is_in_document = !state.is_quoting && as_markdown > as_code && state.headings + state.fences > 0;
+        let is_more_than_title =
+            state.fences > 1 || (state.headings > 1 && as_markdown > as_code + self.weights.preamble as u64);
+        let is_in_document = !state.is_quoting && as_markdown > as_code && is_more_than_title;
         let is_sentence = (is_prose && text.starts_with(char::is_alphabetic) && state.code_reach == 0)
             || (is_list_item(text) && !(is_indented && state.code_reach > 0));
         let is_section =
@@ -75,10 +78,11 @@ impl Detector {
                         && (is_near_heading || (state.heading.is_some() && is_list_item(reading.text))))
             }
         };
-        match paths::parse(line.plain) {
-            _ if is_markdown && !is_fence(text) && !text.starts_with(['/', '.', '├', '│', '└']) => {
-                (Format::Markdown, false)
-            }
+        let listed = paths::parse(line.plain);
+        let is_listing = text.starts_with(['/', '.', '├', '│', '└'])
+            || (listed.is_some() && (text.contains('/') || text.contains("-- ")) && !is_list_item(text));
+        match listed {
+            _ if is_markdown && !is_fence(text) && !is_listing => (Format::Markdown, false),
             Some(listed) => {
                 (Format::Paths, !matches!(listed, paths::Listed::Path(name) if !name.contains(['/', '.', '\\'])))
             }

@@ -17,6 +17,10 @@ weights! {
     section_reach: usize = 4096,
     /// A document may start with so many bytes that show nothing of what it is, such as "Done:".
     preamble: usize = 512,
+    /// Up to so many headings may be only the title of something else,
+    title_headings: usize = 2,
+    /// and of something in a fence if there are no more than so many bytes outside that.
+    title_bytes: usize = 128,
     /// A line is prose if it has so many plain words,
     prose_words: usize = 8,
     /// or so many and the end of a sentence.
@@ -146,10 +150,9 @@ impl Detector {
     pub fn format(&self) -> Format {
         let State { own, quoted, headings, fences, .. } = &self.state;
         // One fence with no more than a title around it is only a frame.
-        let is_framed = *fences <= 2
-            && *headings == 0
-            && own.total() <= self.weights.preamble as u64
-            && quoted.total() > own.total();
+        let is_titled = *headings <= self.weights.title_headings as u64;
+        let title_bytes = if *headings == 0 { self.weights.preamble } else { self.weights.title_bytes } as u64;
+        let is_framed = *fences <= 2 && is_titled && own.total() <= title_bytes && quoted.total() > own.total();
         let evidence = if is_framed { quoted } else { own };
         let best = evidence.best();
         let as_best = evidence.bytes[best as usize];
@@ -163,7 +166,7 @@ impl Detector {
                 Format::Log
             }
             Format::Code if *headings > 1 && *fences > 1 && !is_framed => Format::Markdown,
-            Format::Table | Format::Paths if *headings > 1 || (*fences > 0 && !is_framed) => Format::Markdown,
+            Format::Table | Format::Paths if !is_titled || (*fences > 0 && !is_framed) => Format::Markdown,
             Format::Code | Format::Matches | Format::Paths | Format::Table if is_report => Format::Log,
             _ => best,
         }
@@ -229,7 +232,9 @@ mod tests {
     fn a_document_may_quote_a_log_but_a_title_and_a_fence_make_no_document() {
         let log = "FAIL kiln.js\n  at fire (kiln.js:1:1)\n".repeat(99);
         assert_format(&format!("It fails like this:\n```\n{log}```"), Format::Log);
-        assert_format(&format!("# Plan\n\n## Why\n\n```\n{log}```"), Format::Markdown);
+        assert_format(&format!("## Output\n\n```\n{log}```"), Format::Log);
+        let why = "The kiln is cold when the first pot goes in.\n".repeat(3);
+        assert_format(&format!("# Plan\n\n## Why\n\n{why}```\n{log}```"), Format::Markdown);
         assert_format(&format!("This is the start of the run.\n{log}"), Format::Log);
     }
 
