@@ -167,6 +167,15 @@ describe("matches", () => {
     expect(text.match(/^src/gm).length + sum(text, /(\d+) files?]/g)).toBe(20);
   });
 
+  test.each([
+    [(path) => `${path}:`, (at) => `  Line ${at}:     fire(${at})`],
+    [(path) => `---\nFile: ${path}`, (at) => `L${at}: fire(${at})`],
+  ])("may have a label before each number: %#", (title, hit) => {
+    const grouped = paths.map((path) => `${title(path)}\n${lines(30, (at) => hit(7 * at + 1))}`).join("");
+    const text = auto(grouped, 2500, "matches");
+    expect([missing(text, paths), text.match(/fire\(1\)/g).length]).toEqual([[], 20]);
+  });
+
   test("that are only counted keep each count beside its file", () => {
     const counts = lines(3000, (at) => `src/${nameOf(at)}.py:${at % 7}`);
     expect(auto(counts, 600, "matches")).toMatch(/^(?:src\S+:\d\n){9,}\[[^\n]+ files]$/);
@@ -238,6 +247,19 @@ test.each([",", "\t", " | ", "   "])(
     expect(shown.slice(1).filter((line) => !rows.includes(line) && !line.startsWith("[line"))).toEqual([]);
   },
 );
+
+test("a row with a line break in quotes crosses whole", () => {
+  const rows = range(9000).map((at) => `${at},${at % 3 ? "dry" : '"dry,\n\nand ""hard"""'},fired`);
+  const text = auto(`pot,note,state\n${rows.join("\n")}\n`, 700, "table", { match: ["4500,"] });
+  expect(missing(text, [0, 4500, 8997].map((at) => `\n${rows[at]}\n`))).toEqual([]);
+  expect(text.match(/"dry/g).length).toBe(text.match(/^and/gm).length);
+});
+
+test("a table may be drawn with lines", () => {
+  const row = (...cells) => `│ ${cells.map((cell) => cell.padEnd(12)).join("│ ")}│`;
+  const rows = lines(300, (at) => row(nameOf(at), at === 200 ? "cracked" : "fired"));
+  expect(auto(`${row("pot", "state")}\n├${"─".repeat(27)}┤\n${rows}`, 700, "table")).toContain("cracked");
+});
 
 describe("JSON", () => {
   test("counts the failures that it hides, and names its file", () => {

@@ -68,6 +68,14 @@ fn starts_with_place(text: &str) -> bool {
 
 /// Reads a `line`, which may be of the `known` file.
 pub fn parse<'a>(line: &'a str, known: &str) -> Option<Hit<'a>> {
+    // Some tools of agents label the number, and trim the text.
+    let unindented = line.trim_ascii_start();
+    if let Some(text) =
+        unindented.strip_prefix("Line ").or(unindented.strip_prefix('L')).and_then(|rest| after_number(rest, b':'))
+        && text.starts_with(' ')
+    {
+        return Some(Hit { path: "", is_match: true, text: text.trim_ascii_start() });
+    }
     for separator in [b':', b'-'] {
         // A time and a date start so too.
         if let Some(text) =
@@ -114,6 +122,7 @@ pub fn parse<'a>(line: &'a str, known: &str) -> Option<Hit<'a>> {
 
 /// Whether a line is only a path, as stands above the matches of each file in some tools' output.
 pub fn is_heading(text: &str) -> bool {
+    let text = text.strip_prefix("File: ").or(text.strip_suffix(':')).unwrap_or(text);
     !text.is_empty() && text.len() < MAX_PATH_BYTES && !text.contains([' ', ':']) && text.contains(['/', '.'])
 }
 
@@ -182,9 +191,9 @@ impl LineFormat for Matches {
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let body = seen.reading.body.trim_ascii_end();
         let Some(Hit { path, is_match, .. }) = parse(seen.reading.body, &self.path) else {
-            line.parent = self.title.filter(|_| matches!(body, "" | "--"));
+            line.parent = self.title.filter(|_| matches!(body, "" | "--" | "---"));
             return match body {
-                "" | "--" => Note::Separator,
+                "" | "--" | "---" => Note::Separator,
                 _ if is_heading(body) => self.start_file(body, line),
                 _ => Note::Stray,
             };

@@ -97,7 +97,10 @@ impl Detector {
             && hit.is_none()
             && !plain.starts_with(['\t', '#', '*'])
             && paths::after_details(plain).is_none();
-        let is_row = self.state.table.read(span.offset, plain, may_be_header) == table::Note::Row;
+        let is_row = matches!(
+            self.state.table.read(span.offset, plain, may_be_header),
+            table::Note::Row | table::Note::RestOfRow
+        );
         if json::looks_like_record(plain) {
             // A line of text with no more than a time and a name beside it is in an envelope.
             let is_envelope = matches!(unwrapped.body, Cow::Owned(_))

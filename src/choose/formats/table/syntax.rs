@@ -1,37 +1,15 @@
-//! Reads separated or aligned columns. The header crosses, the first and the last rows, and the rows that have a rare
-//! value in a column that has few.
+//! Finds the header of a table, the layout of its columns, and its rows.
 
-use super::by_line::{Entry, LineFormat, Seen, TITLE_BYTES, depth_of, score_strays, set_score};
-use crate::choose::budget::index_of;
-use crate::choose::budget::rank::fade;
-use crate::choose::focus::{Mode, Role};
-use crate::choose::render::Line;
-use crate::choose::weights::weights;
-use std::num::NonZero;
+use crate::choose::formats::by_line::TITLE_BYTES;
 use std::ops::Range;
 
-weights! {
-    /// The first row and the last. Those next to them fall away fast, to the score of a row that only fills the room.
-    end_row: f32 = 20.0,
-    /// A row with a value that no other has. If several have it, they share this.
-    rare_row: f32 = 10.0,
-    /// A column with more different values than this has no rare ones.
-    max_values: usize = 24,
-    /// A value is rare if no more than one row in so many has it.
-    rarity: usize = 10,
-    /// A line that is no row, such as a title or a total.
-    stray: f32 = 15.0,
-}
-
-const HEADER: f32 = 100.0;
-
 /// Later columns are not searched for rare values.
-const MAX_COLUMNS: usize = 64;
+pub const MAX_COLUMNS: usize = 64;
 
 /// A longer cell is no name of a column.
 const MAX_NAME_BYTES: usize = 64;
 
-enum Layout {
+pub enum Layout {
     Separated {
         separator: u8,
         columns: usize,
@@ -91,7 +69,7 @@ impl Layout {
     }
 
     /// Passes on a hash of each cell of `row`, with its column.
-    fn each_cell(&self, row: &str, take: impl FnMut((usize, u32))) {
+    pub fn each_cell(&self, row: &str, take: impl FnMut((usize, u32))) {
         let hash = |cell: &str| {
             cell.trim_ascii()
                 .bytes()
@@ -130,6 +108,8 @@ pub enum Note {
     Header,
     Rule,
     Row,
+    /// A further line of a row that has a line break in quotes.
+    RestOfRow,
     Stray,
 }
 
@@ -137,11 +117,13 @@ pub enum Note {
 #[derive(Default)]
 pub struct Syntax {
     /// The offset of the header, or of the line that may be it, and the layouts that it allows.
-    header: u64,
-    layouts: Vec<Layout>,
-    rows: u32,
+    pub header: u64,
+    pub layouts: Vec<Layout>,
+    pub rows: u32,
     /// The header's first word.
     first_word: String,
+    /// How many more lines the cell may have whose quote is open.
+    cell_lines_left: u8,
 }
 
 impl Syntax {
@@ -151,16 +133,31 @@ impl Syntax {
     /// After so many, a line like the header is only the header again.
     const WARY_ROWS: u32 = 16;
 
+    /// A quote that is not closed within so many lines was no quote.
+    const MAX_CELL_LINES: u8 = 32;
+
     /// What the `line` at `offset` is, which has no blank at its end. The header itself seems a stray at first.
     pub fn read(&mut self, offset: u64, line: &str, may_be_header: bool) -> Note {
         if self.layouts.is_empty() && offset >= TITLE_BYTES {
             return Note::Stray;
         }
+        if let Some(&Layout::Separated { separator: separator @ (b',' | b';'), .. }) = self.layouts.first() {
+            let has_odd_quote = memchr::memchr_iter(b'"', line.as_bytes()).count() % 2 == 1;
+            if self.cell_lines_left > 0 {
+                self.cell_lines_left = if has_odd_quote { 0 } else { self.cell_lines_left - 1 };
+                return Note::RestOfRow;
+            }
+            if has_odd_quote && split(line, separator).skip(1).last().is_some_and(|cell| cell.starts_with('"')) {
+                (self.cell_lines_left, self.rows) = (Self::MAX_CELL_LINES, self.rows.saturating_add(1));
+                return Note::Row;
+            }
+        }
         if is_rule(line) {
             return Note::Rule;
         }
         // What starts the header and a row alike is the wrapper of a log.
-        let first_word = || line.split([' ', '\t', ',', ';', '|']).find(|word| !word.is_empty()).unwrap_or_default();
+        let first_word =
+            || line.split([' ', '\t', ',', ';', '|', '│']).find(|word| !word.is_empty()).unwrap_or_default();
         if self.rows < Self::WARY_ROWS && first_word() == self.first_word {
             (self.layouts, self.rows) = (Vec::new(), 0);
         }
@@ -176,106 +173,10 @@ impl Syntax {
                 header: offset,
                 layouts,
                 rows: 0,
+                cell_lines_left: 0,
                 first_word: first_word().chars().take(MAX_NAME_BYTES).collect(),
             };
         }
         Note::Stray
-    }
-}
-
-pub struct Table {
-    weights: Weights,
-    syntax: Syntax,
-    /// For each column, how often each value has come. It is `None` once they are too many.
-    columns: Vec<Option<Vec<(u32, u32)>>>,
-    /// The size of what stands before the body of a row.
-    gutter: usize,
-}
-
-impl Table {
-    pub fn new(weights: Weights) -> Self {
-        Self { weights, syntax: Syntax::default(), columns: Vec::new(), gutter: 0 }
-    }
-
-    /// How many rows have the rarest value in `row`.
-    fn rarest(&self, row: &str) -> Option<u32> {
-        let mut least = u32::MAX;
-        self.syntax.layouts.first()?.each_cell(row, |(column, hash)| {
-            let values = self.columns.get(column).into_iter().flatten().flatten();
-            least = values.filter(|value| value.0 == hash).fold(least, |least, value| least.min(value.1));
-        });
-        self.is_rare(least).then_some(least)
-    }
-
-    /// Whether a value is rare that so many `rows` have.
-    fn is_rare(&self, rows: u32) -> bool {
-        rows <= self.syntax.rows / self.weights.rarity as u32
-    }
-}
-
-impl LineFormat for Table {
-    /// Beside what a line is: how many rows had had its rarest value by then. That count can only grow.
-    type Note = (Note, u32);
-
-    const MODE: Mode = Mode::Records;
-
-    fn role((note, _): &Self::Note) -> Role {
-        Role::alone(matches!(note, Note::Row | Note::Stray))
-    }
-
-    fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Self::Note>>) -> Self::Note {
-        let body = seen.reading.body.trim_end_matches([' ', '\r']);
-        let note = self.syntax.read(line.offset, body, true);
-        if note != Note::Row {
-            return (note, 0);
-        }
-        (line.parent, self.gutter) =
-            (Some(self.syntax.header), line.text.len().saturating_sub(seen.reading.body.len()));
-        if let Some(header) = index_of(above, self.syntax.header).filter(|_| self.syntax.rows == 1) {
-            let rule = above.get(header + 1).and_then(|rule| NonZero::new(rule.candidate.offset));
-            (above[header].note.0, above[header].candidate.companion) = (Note::Header, rule);
-            self.columns = vec![Some(Vec::new()); MAX_COLUMNS];
-        }
-        let mut least = u32::MAX;
-        self.syntax.layouts[0].each_cell(body, |(column, hash)| {
-            let Some(values) = &mut self.columns[column] else { return };
-            match values.iter().position(|value| value.0 == hash) {
-                Some(known) => {
-                    values[known].1 = values[known].1.saturating_add(1);
-                    least = least.min(values[known].1);
-                }
-                None if values.len() < self.weights.max_values => {
-                    values.push((hash, 1));
-                    least = 1;
-                }
-                None => self.columns[column] = None,
-            }
-        });
-        (note, least)
-    }
-
-    fn open_parents(&self) -> Vec<u64> {
-        vec![self.syntax.header]
-    }
-
-    fn score(&mut self, entries: &mut [Entry<Self::Note>], _: bool) {
-        let Weights { end_row, rare_row, stray, .. } = self.weights;
-        let rows = entries.iter().filter(|entry| entry.note.0 == Note::Row).count();
-        let (mut index, mut depth) = (0, 0.0);
-        for Entry { candidate: line, note: (note, least) } in &mut *entries {
-            if *note != Note::Row {
-                set_score(line, if *note == Note::Header { HEADER } else { 0.0 });
-                continue;
-            }
-            let from_an_end = index.min(rows - 1 - index) as f32;
-            let at_end = end_row / (1.0 + from_an_end * from_an_end * from_an_end);
-            let body = line.text.get(self.gutter..).unwrap_or_default().trim_ascii_end();
-            let as_rare =
-                self.is_rare(*least).then(|| self.rarest(body)).flatten().map_or(0.0, |rows| rare_row / rows as f32);
-            // The rest of the room goes to the rows from the top.
-            set_score(line, at_end.max(as_rare).max(fade(depth, TITLE_BYTES as f32) / HEADER));
-            (index, depth) = (index + 1, depth + depth_of(line));
-        }
-        score_strays(entries, |(note, _)| *note == Note::Stray, stray);
     }
 }
