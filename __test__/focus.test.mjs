@@ -130,6 +130,10 @@ test("words that are nowhere change nothing", () => {
   }
 });
 
+test("a short Capture that is ranked again keeps the same text", () => {
+  expect(focused("\ufeff\ufeff\ufeff[1]", 1024, "damper")).toBe("[1]");
+});
+
 test("it is written nowhere", () => {
   const options = { keep: "auto", maxInputBytes: 2048, spillDir: scratchDir(), focus: "damper nightingale" };
   const capture = captureOf([CODE], options);

@@ -82,8 +82,10 @@ impl Keeper {
                 self.recorder.write(text.as_bytes())?;
             }
             // Bytes have lost their byte order mark by now. A string has not, and with one it would be no JSON.
-            if !text.is_empty() && std::mem::take(&mut self.drops_mark) {
-                text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+            // All of them go, so that a text which is read a second time loses no more.
+            if self.drops_mark {
+                text = text.trim_start_matches('\u{FEFF}');
+                self.drops_mark = text.is_empty();
             }
             let mended = without_nuls(text);
             self.added_bytes += (mended.len() - text.len()) as u64;

@@ -177,8 +177,8 @@ pub fn check_compose(template: &str, outputs: &[Vec<u8>], earlier: usize, case: 
             assert_eq!((report.kept_bytes, report.truncated), (0, !outputs[index].is_empty()));
         } else {
             let mut text = decoded(&outputs[index]);
-            if matches!(options.each.keep, Some(Keep::Json | Keep::Auto)) && text.starts_with('\u{FEFF}') {
-                text.remove(0);
+            if matches!(options.each.keep, Some(Keep::Json | Keep::Auto)) {
+                text = text.trim_start_matches('\u{FEFF}').into();
             }
             sizes.push((report, text.len(), check_body(&text, nonce, body, report, &options.each)));
         }

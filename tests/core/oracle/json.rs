@@ -18,7 +18,7 @@ pub fn check_warning(bytes: &Vec<u8>) {
     let composed = compose(&Vec::new(), vec![input], &ComposeOptions { each, ..Default::default() }).expect("a task");
     let warning = composed.warnings.iter().find(|warning| warning.code == "WARN_HANDOFF_NOT_JSON");
     let text = decoded(bytes);
-    match is_json(text.strip_prefix('\u{FEFF}').unwrap_or(&text)) {
+    match is_json(text.trim_start_matches('\u{FEFF}')) {
         Some(true) => assert!(warning.is_none_or(|warning| warning.message.contains("over 4096 bytes"))),
         Some(false) => assert!(warning.is_some()),
         None => {}
