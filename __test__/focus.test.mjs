@@ -132,6 +132,7 @@ test("words that are nowhere change nothing", () => {
 
 test("a short Capture that is ranked again keeps the same text", () => {
   expect(focused("\ufeff\ufeff\ufeff[1]", 1024, "damper")).toBe("[1]");
+  expect(focused("\x11\0".repeat(400), 1024, "damper", { clean: false })).toContain("␀");
 });
 
 test("it is written nowhere", () => {
