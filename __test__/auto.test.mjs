@@ -261,6 +261,13 @@ test("a table may be drawn with lines", () => {
   expect(auto(`${row("pot", "state")}\n├${"─".repeat(27)}┤\n${rows}`, 700, "table")).toContain("cracked");
 });
 
+test("binary data has a warning only if redacting has made text of its file", () => {
+  const data = Buffer.alloc(3000, Buffer.from([0xff, 0xff, 0]));
+  const options = { keep: "auto", maxInputBytes: 256, spillDir: scratchDir() };
+  const codesWith = (redact) => cut(data, { ...options, redact }).warnings.map(({ code }) => code);
+  expect([false, true].map(codesWith)).toEqual([[], ["WARN_HANDOFF_ENCODING"]]);
+});
+
 describe("JSON", () => {
   test("counts the failures that it hides, and names its file", () => {
     const { text, path } = cut(JSON.stringify({ pots: pots(9000) }), {

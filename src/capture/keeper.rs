@@ -157,7 +157,9 @@ impl Keeper {
         if is_binary && total_bytes > limit as u64 {
             // Cleaning may have left little of it, but that is no text either.
             (excerpt.ends, excerpt.text_bytes, excerpt.is_within_limit) = (Ends::NONE, total_bytes, false);
-            (excerpt.ranked, excerpt.raw_lines, excerpt.doubts) = (Ranked::BINARY.into(), Vec::new(), Vec::new());
+            (excerpt.ranked, excerpt.raw_lines) = (Ranked::BINARY.into(), Vec::new());
+            // Its encoding matters only to a file that holds it as text.
+            excerpt.doubts.retain(|_| excerpt.settings.redact.is_some());
         }
         Ok((excerpt, window))
     }
