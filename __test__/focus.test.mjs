@@ -133,6 +133,15 @@ test("words that are nowhere change nothing", () => {
 test("a short Capture that is ranked again keeps the same text", () => {
   expect(focused("\ufeff\ufeff\ufeff[1]", 1024, "damper")).toBe("[1]");
   expect(focused("\x11\0".repeat(400), 1024, "damper", { clean: false })).toContain("␀");
+  expect(focused("ab\0\n".repeat(172), 1024, "damper", { clean: false })).toContain("ab␀");
+});
+
+test("a short Capture that is ranked again keeps the raw numbers of its lines", () => {
+  const output = `${"wait\n\x1b[A\x1b[K".repeat(50)}${plain(200)}`;
+  const capture = captureOf([output], { keep: "auto", focus: "kiln" });
+  const options = { keep: "auto", focus: "damper", maxInputBytes: 512 };
+  const { text } = cut(output, options);
+  expect([cut(capture, options).text, cut(structuredClone(capture), options).text]).toEqual([text, text]);
 });
 
 test("it is written nowhere", () => {

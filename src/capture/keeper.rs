@@ -31,7 +31,7 @@ pub struct Keeper {
     /// With a `keep` that chooses, this is started once the text is over the limit.
     chooser: Option<Chooser>,
     /// Until then, the raw numbers of the lines so far, if a stage has given any.
-    raw_lines: Vec<u64>,
+    pub raw_lines: Vec<u64>,
     /// The bytes that the NULs which have been counted will add, as `␀`.
     added_bytes: u64,
     drops_mark: bool,

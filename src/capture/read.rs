@@ -187,13 +187,16 @@ fn check_redaction(excerpt: &Excerpt, asked: &Settings, name: &str) -> Result<()
 }
 
 /// The excerpt of a capture that kept the `whole` of its text, with its lines ranked by `settings`.
-fn rank_anew(excerpt: Excerpt, whole: Vec<u16>, settings: Settings) -> Result<Box<Excerpt>> {
-    // Only the raw output gives line numbers that lead into its file. A capture that lacks it has no file either.
-    let (content, for_content) = match &excerpt.raw {
-        Some(raw) if settings.clean && settings.redact.is_none() => (Content::Bytes(raw), settings.clone()),
-        _ => (Content::Text(&whole), settings.without_stages()),
+fn rank_anew(excerpt: Excerpt, mut whole: Vec<u16>, settings: Settings) -> Result<Box<Excerpt>> {
+    // A NUL counts as one byte against the limit, as it did when it first came.
+    whole.iter_mut().filter(|unit| **unit == '␀' as u16).for_each(|unit| *unit = 0);
+    // A capture that does not choose has no raw numbers for its lines. Its raw output gives them, if it has that.
+    let (content, for_content, raw_lines) = match &excerpt.raw {
+        Some(raw) if settings.clean && settings.redact.is_none() => (Content::Bytes(raw), settings.clone(), Vec::new()),
+        _ => (Content::Text(&whole), settings.without_stages(), excerpt.raw_lines.clone()),
     };
     let mut capture = Capture::with(for_content, None);
+    capture.keeper.raw_lines = raw_lines;
     capture.keeper.ending.clone_from(&excerpt.ending);
     capture.write(content)?;
     // Binary data is left out only if more came than the limit, however much longer mending has made its text.

@@ -29,7 +29,7 @@ pub struct Excerpt {
     /// With a `keep` that chooses, what may be chosen. Most outputs fit, so one that was kept whole is ranked only when
     /// [`Excerpt::rank`] is called.
     pub(crate) ranked: OnceCell<Ranked>,
-    /// Until then, the raw number of each of its lines, if those differ from a count.
+    /// If it was kept whole, the raw number of each of its lines, if those differ from a count.
     pub(crate) raw_lines: Vec<u64>,
     /// The bytes received.
     pub(crate) total_bytes: u64,

@@ -8,9 +8,9 @@ use super::{Ends, Excerpt};
 use crate::choose::{Candidates, Ranked};
 use crate::error::{Result, reserve};
 
-/// The size of each part of a packed excerpt, in order, or `ABSENT`: the JSON, the lines, the raw numbers of lines that
-/// have not been ranked, the raw output, the checksum of the focus, and up to two texts.
-type Sizes = [u64; 7];
+/// The size of each part of a packed excerpt, in order, or `ABSENT`: the JSON, the lines if it has been ranked, the raw
+/// output, the checksum of the focus, and up to two texts.
+type Sizes = [u64; 6];
 
 const ABSENT: u64 = u64::MAX;
 
@@ -33,19 +33,17 @@ impl Excerpt {
         } else {
             Vec::new()
         };
-        let lines = pack_lines(lines)?;
-        let raw_lines = (!is_ranked).then_some(size_of_val(&self.raw_lines[..]));
+        let lines = if is_ranked { pack_lines(lines)? } else { Vec::new() };
         let json = self.save_without_text();
         let [first, second] = texts.each_ref().map(|text| text.as_ref().map(|text| 2 * text.len()));
         let (raw_bytes, checksum_bytes) = (raw.as_ref().map(Vec::len), checksum.map(|bytes| bytes.len()));
-        let sizes = [Some(json.len()), Some(lines.len()), raw_lines, raw_bytes, checksum_bytes, first, second];
+        let sizes = [Some(json.len()), is_ranked.then_some(lines.len()), raw_bytes, checksum_bytes, first, second];
 
         let mut packed = Vec::new();
         reserve(&mut packed, size_of::<Sizes>() + sizes.iter().flatten().sum::<usize>())?;
         packed.extend(sizes.map(|size| size.map_or(ABSENT, |size| size as u64).to_le_bytes()).as_flattened());
         packed.extend(json);
         packed.extend(lines);
-        packed.extend(self.raw_lines.iter().take(raw_lines.unwrap_or(0)).flat_map(|number| number.to_le_bytes()));
         packed.extend(raw.unwrap_or_default());
         packed.extend(checksum.into_iter().flatten());
         texts.iter().flatten().for_each(|text| packed.extend(text.iter().flat_map(|unit| unit.to_le_bytes())));
@@ -55,7 +53,7 @@ impl Excerpt {
     /// Reads what [`Excerpt::pack`] gave. No caller can reach those bytes, so they are not checked.
     pub(crate) fn unpack(packed: &[u8]) -> Result<Self> {
         let (sizes, mut rest) = packed.split_at(size_of::<Sizes>());
-        let [json, lines, raw_lines, raw, checksum, first, second] = std::array::from_fn(|part| {
+        let [json, lines, raw, checksum, first, second] = std::array::from_fn(|part| {
             let size = u64::from_le_bytes(sizes.as_chunks().0[part]);
             (size != ABSENT).then(|| rest.split_off(..size as usize).expect("the sizes are our own"))
         });
@@ -72,9 +70,8 @@ impl Excerpt {
         let mut excerpt =
             Self { ends, raw: raw.map(<[u8]>::to_vec), ..Self::load_without_text(json.unwrap_or_default())? };
         excerpt.settings.focus.checksum = checksum.and_then(<[u8]>::first_chunk).copied().map(u32::from_le_bytes);
-        if let Some(numbers) = raw_lines {
+        if lines.is_none() {
             excerpt.ranked.take();
-            excerpt.raw_lines = numbers.as_chunks().0.iter().map(|&number| u64::from_le_bytes(number)).collect();
         } else if let Some(Ranked { candidates: Candidates::Lines(own), .. }) = excerpt.ranked.get_mut() {
             *own = unpack_lines(lines.unwrap_or_default())?;
         }

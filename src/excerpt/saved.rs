@@ -143,6 +143,7 @@ impl Excerpt {
             raw,
             not_json_at: self.not_json_at,
             read_as,
+            raw_lines: self.raw_lines.clone(),
         }
     }
 
@@ -218,7 +219,7 @@ fn restore(saved: Output) -> Result<Option<Excerpt>> {
         settings: saved.options.into(),
         ends,
         ranked: ranked.into(),
-        raw_lines: Vec::new(),
+        raw_lines: saved.raw_lines,
         not_json_at: saved.not_json_at,
         misses_focus: false,
         total_bytes: saved.total_bytes,

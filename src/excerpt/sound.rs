@@ -23,6 +23,8 @@ pub fn is_sound(excerpt: &Excerpt) -> bool {
     has_its_ends
         && excerpt.total_bytes.max(excerpt.text_bytes).max(excerpt.defused).max(excerpt.redacted) <= MAX_COUNT
         && has_its_candidates(excerpt)
+        && excerpt.raw_lines.is_sorted()
+        && excerpt.raw_lines.iter().all(|number| (1..=MAX_COUNT).contains(number))
         && excerpt.settings.check().is_ok()
         && excerpt.ending.as_ref().is_none_or(|ending| ending.check().is_ok())
         && [Side::Head, Side::Tail].iter().all(|&side| !excerpt.ends.at(side).contains(&0))

@@ -86,6 +86,8 @@ pub struct Output {
     pub not_json_at: Option<[u64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub read_as: Option<ReadAs>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub raw_lines: Vec<u64>,
 }
 
 /// What the lines of a text do not say of it.
