@@ -136,6 +136,12 @@ test("a short Capture that is ranked again keeps the same text", () => {
   expect(focused("ab\0\n".repeat(172), 1024, "damper", { clean: false })).toContain("ab␀");
 });
 
+test("a Capture that was found to be text is still text when it is ranked again", () => {
+  const symbols = "␀".repeat(300);
+  const capture = captureOf(["\x1b[0m".repeat(300) + symbols], { keep: "auto", focus: "kiln", maxInputBytes: 1024 });
+  expect(cut(capture, { focus: "damper" }).text).toBe(symbols);
+});
+
 test("a short Capture that is ranked again keeps the raw numbers of its lines", () => {
   const output = `${"wait\n\x1b[A\x1b[K".repeat(50)}${plain(200)}`;
   const capture = captureOf([output], { keep: "auto", focus: "kiln" });

@@ -35,8 +35,8 @@ pub struct Keeper {
     /// The bytes that the NULs which have been counted will add, as `␀`.
     added_bytes: u64,
     drops_mark: bool,
-    /// Only `keep: "auto"` counts them.
-    controls: Controls,
+    /// Only `keep: "auto"` counts them, to tell binary data from text.
+    pub controls: Option<Controls>,
 }
 
 impl Keeper {
@@ -49,7 +49,7 @@ impl Keeper {
         let window = Window::new(settings.max_input_bytes + MARGIN);
         Self {
             drops_mark: matches!(settings.keep, Keep::Json | Keep::Auto),
-            controls: Controls::new(settings.max_input_bytes),
+            controls: (settings.keep == Keep::Auto).then(|| Controls::new(settings.max_input_bytes)),
             settings,
             redactor,
             pipeline,
@@ -69,7 +69,7 @@ impl Keeper {
 
     /// Takes bytes that should be UTF-8.
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let as_text = if self.settings.keep == Keep::Auto { self.controls.take(bytes) } else { bytes };
+        let as_text = self.controls.as_mut().map_or(bytes, |controls| controls.take(bytes));
         // With `redact`, the file is written from what passes through the stages.
         self.pass(Some(if self.settings.redact.is_some() { bytes } else { as_text }))
     }
@@ -130,7 +130,7 @@ impl Keeper {
     pub fn finish(mut self, total_bytes: u64, had_bytes: bool) -> Result<(Excerpt, Window)> {
         self.pass(None)?;
         let Findings { mut doubts, defused, redacted } = self.findings(had_bytes)?;
-        let is_binary = self.controls.show_binary();
+        let is_binary = self.controls.as_ref().is_some_and(Controls::show_binary);
         let Self { settings, recorder, window, chooser, mut raw_lines, added_bytes, ending, .. } = self;
         let (limit, is_within_limit) = (settings.max_input_bytes, window.size() <= settings.max_input_bytes as u64);
         let ends = match settings.keep {
