@@ -59,11 +59,8 @@ fn is_revision(name: &str) -> bool {
 /// Whether `text` starts with a path and the number of a line.
 fn starts_with_place(text: &str) -> bool {
     let start = &text.as_bytes()[..run(text.as_bytes(), |byte| byte > b' ').min(MAX_PATH_BYTES)];
-    memchr::memchr2_iter(b':', b'-', start).any(|at| {
-        !text.starts_with(['/', ':'])
-            && has_extension(&text[..at])
-            && after_number(&text[at + 1..], start[at]).is_some()
-    })
+    let ends_path = |at: usize| has_extension(&text[..at]) && after_number(&text[at + 1..], start[at]).is_some();
+    !text.starts_with(['/', ':']) && memchr::memchr2_iter(b':', b'-', start).any(ends_path)
 }
 
 /// Reads a `line`, which may be of the `known` file.
