@@ -7,6 +7,7 @@ pub mod convert;
 pub mod count;
 pub mod decode;
 pub mod escapes;
+pub mod hash;
 pub mod literals;
 pub mod mend;
 pub mod runs;

@@ -9,6 +9,7 @@ use crate::choose::focus::{Mode, Role};
 use crate::choose::render::Line;
 use crate::choose::weights::weights;
 use crate::choose::words::tally::Tally;
+use crate::text::hash::fnv;
 
 weights! {
     /// Multiplies the score for each level further down.
@@ -126,9 +127,7 @@ impl Paths {
         let (mut folder, mut new) = (0u32, None);
         let mut names = path.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).enumerate().peekable();
         while let Some((level, name)) = names.next() {
-            let entry = name
-                .bytes()
-                .fold(folder.wrapping_add(1), |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+            let entry = fnv(folder.wrapping_add(1), name.bytes());
             if self.folders.count(entry) == 0 {
                 let index = self.folders.add(folder).saturating_sub(2);
                 new = new.or(Some((level, index.into())));

@@ -1,5 +1,6 @@
 //! Hashes that tell which lines look alike.
 
+use crate::text::hash::fnv;
 use crate::text::runs::{run_len, within};
 use wide::u8x16;
 
@@ -8,10 +9,6 @@ const MAX_BYTES: usize = 512;
 
 /// Words are found in this many bytes at a time, with one bit for each byte.
 const WINDOW: usize = u64::BITS as usize;
-
-fn mix(hash: u32, byte: u8) -> u32 {
-    (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
-}
 
 /// A hash of the first plain words in `text`. Lines that differ only in numbers, paths and names share it.
 pub fn signature(text: &str, max_words: usize) -> u32 {
@@ -79,7 +76,7 @@ pub fn wording(text: &str) -> u32 {
     let words =
         text.as_bytes()[..text.len().min(MAX_BYTES)].split(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
     let words = words.filter(|word| !word.is_empty() && !word.iter().any(u8::is_ascii_digit));
-    words.fold(2, |hash, word| word.iter().copied().fold(hash.wrapping_add(1), mix))
+    words.fold(2, |hash, word| fnv(hash.wrapping_add(1), word.iter().copied()))
 }
 
 #[cfg(test)]

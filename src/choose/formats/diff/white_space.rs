@@ -1,6 +1,7 @@
 //! Finds the changes that are only to white space, where that is unlikely to alter what the code does.
 
 use super::{DiffLine, Noted};
+use crate::text::hash::fnv;
 
 const QUOTES: [u8; 3] = *b"\"'`";
 
@@ -40,8 +41,6 @@ fn hash_of((line, _): &Noted, has_braces: bool) -> Option<u32> {
         quote = if quote == Some(byte) { None } else { quote.or(Some(byte).filter(|byte| QUOTES.contains(byte))) };
         quote.is_some() || !byte.is_ascii_whitespace()
     };
-    let bytes = content.trim_ascii().bytes().filter(counts);
-    Some(bytes.fold((indent as u32).wrapping_mul(0x9E37_79B9), |hash, byte| {
-        (hash.rotate_left(5) ^ u32::from(byte)).wrapping_mul(0x9E37_79B9)
-    }))
+    let seed = fnv(1, (indent as u32).to_le_bytes().into_iter());
+    Some(fnv(seed, content.trim_ascii().bytes().filter(counts)))
 }

@@ -1,6 +1,7 @@
 //! Finds the header of a table, the layout of its columns, and its rows.
 
 use crate::choose::formats::by_line::TITLE_BYTES;
+use crate::text::hash::fnv;
 use std::ops::Range;
 
 /// Later columns are not searched for rare values.
@@ -70,12 +71,7 @@ impl Layout {
 
     /// Passes on a hash of each cell of `row`, with its column.
     pub fn each_cell(&self, row: &str, take: impl FnMut((usize, u32))) {
-        let hash = |cell: &str| {
-            cell.trim_ascii()
-                .bytes()
-                .take(MAX_NAME_BYTES)
-                .fold(1u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-        };
+        let hash = |cell: &str| fnv(1, cell.trim_ascii().bytes().take(MAX_NAME_BYTES));
         match self {
             Self::Separated { separator, .. } => {
                 split(row, *separator).map(hash).take(MAX_COLUMNS).enumerate().for_each(take)
