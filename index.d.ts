@@ -169,7 +169,8 @@ export interface CaptureOptions {
   maxInputBytes?: number | undefined;
   /**
    * What is kept of a long input. Default: `"tail"`.
-   * - `"auto"`: whatever suits its {@link Format}. It turns `clean` on, and `compact` for a log.
+   * - `"auto"`: whatever suits its {@link Format}. It removes colours and redrawn progress, and turns
+   *   `compact` on for a log.
    * - `"tail"`, `"head"`: its end, or its start.
    * - `"ends"`: a quarter from its start, and the rest from its end.
    * - `"relevant"`: the lines that matter most, such as failures with their traces, with a tagged line for each gap.

@@ -62,7 +62,7 @@ const samplesOf = (version) =>
 const SAMPLES = samplesOf(1);
 
 // A test in src/excerpt/saved.rs checks that every field of them is read. Which of the stored lines cross may improve.
-describe.each([1, 2, 3, 4])("version %i still opens whole", (version) => {
+describe.each([1, 2, 3, 4, 5])("version %i still opens whole", (version) => {
   test.each(Object.entries(samplesOf(version)))("%s", (_, { saved, composed }) => {
     const [{ output }, now] = [saved[KEY], JSON.parse(comparable(saved))];
     const stored = output.spans.flatMap(({ line }) => line ?? []);
@@ -103,6 +103,6 @@ describe("ERR_HANDOFF_CHECKPOINT", () => {
   });
 
   test("for a later version, with the cure", () => {
-    expect(refusal({ version: 5, anything: [] })).toMatch(/version 5.*Upgrade/);
+    expect(refusal({ version: 6, anything: [] })).toMatch(/version 6.*Upgrade/);
   });
 });

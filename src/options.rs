@@ -9,7 +9,7 @@ use crate::spill::SpillDir;
 use crate::stream::Stage;
 use crate::stream::defuse::{Defuser, Stripper, can_defuse};
 use crate::stream::redact::Redactor;
-use crate::stream::terminal::Terminal;
+use crate::stream::terminal::{Gentle, Terminal};
 
 /// Which part of a long output crosses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub enum Keep {
     Relevant,
     /// The parts of a JSON value that matter most, as JSON. Of any other text, the same as [`Keep::Relevant`].
     Json,
-    /// Whatever suits the [format](crate::Format) that the output turns out to have. It implies `clean` and `compact`.
+    /// Whatever suits the [format](crate::Format) that the output turns out to have. It cleans gently, and implies `compact`.
     Auto,
 }
 
@@ -34,6 +34,16 @@ impl Keep {
     pub fn chooses(self) -> bool {
         matches!(self, Self::Relevant | Self::Json | Self::Auto)
     }
+}
+
+/// How much of what a terminal would act on is applied and removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cleaning {
+    Off,
+    /// Sequences and redrawn progress go, and every other byte stays. It is the default of [`Keep::Auto`].
+    Gentle,
+    /// The text is what a terminal would have shown.
+    Full,
 }
 
 /// Whether to keep the text from being read as a model's control tokens.
@@ -83,7 +93,7 @@ pub struct Settings {
     pub ignore: Vec<String>,
     pub focus: Focus,
     pub compact: bool,
-    pub clean: bool,
+    pub cleaning: Cleaning,
     pub columns: Option<usize>,
     /// If it is on, the caller's own tokens, sorted.
     pub defuse: Option<Vec<String>>,
@@ -101,7 +111,7 @@ impl Default for Settings {
             ignore: Vec::new(),
             focus: Focus::default(),
             compact: false,
-            clean: false,
+            cleaning: Cleaning::Off,
             columns: None,
             defuse: None,
             redact: None,
@@ -114,12 +124,24 @@ impl Default for Settings {
 impl Settings {
     /// The settings that `options` ask for, with a default for each that they leave open.
     pub fn of(options: &CaptureOptions) -> Result<Self> {
-        Self { clean: options.keep == Some(Keep::Auto), ..Self::default() }.with(options)
+        let cleaning = match options.keep {
+            // A width says that the output was written to a terminal.
+            Some(Keep::Auto) if options.columns.is_some() => Cleaning::Full,
+            Some(Keep::Auto) if options.clean.is_none() => Cleaning::Gentle,
+            _ => Cleaning::Off,
+        };
+        Self { cleaning, ..Self::default() }.with(options)
     }
 
     /// These settings, with those that `options` give in their place.
     pub fn with(&self, options: &CaptureOptions) -> Result<Self> {
-        let (keep, clean) = (options.keep.unwrap_or(self.keep), options.clean.unwrap_or(self.clean));
+        let keep = options.keep.unwrap_or(self.keep);
+        let cleaning = match (options.clean, self.cleaning) {
+            (Some(false), _) => Cleaning::Off,
+            (Some(true), Cleaning::Off) => Cleaning::Full,
+            // A capture that has been cleaned in either way counts as cleaned.
+            (_, own) => own,
+        };
         // What only makes sense beside another option is not inherited once that option is changed.
         let terms = |given: &Option<Vec<String>>, own| {
             given.as_ref().or(keep.chooses().then_some(own)).cloned().unwrap_or_default()
@@ -153,8 +175,8 @@ impl Settings {
             compact: options
                 .compact
                 .unwrap_or((self.compact && can_compact) || (keep == Keep::Auto && self.keep != keep)),
-            clean,
-            columns: options.columns.or(self.columns.filter(|_| clean)),
+            cleaning,
+            columns: options.columns.or(self.columns.filter(|_| cleaning != Cleaning::Off)),
             defuse: match &options.defuse {
                 Some(Defuse::On(tokens)) => {
                     let mut sorted = tokens.clone();
@@ -196,7 +218,7 @@ impl Settings {
         }
         match self.columns {
             Some(columns) if !COLUMNS.contains(&columns) => out_of_range("columns", *COLUMNS.start(), *COLUMNS.end()),
-            Some(_) if !self.clean => Err(invalid("The \"columns\" option needs clean: true.")),
+            Some(_) if !self.cleans() => Err(invalid("The \"columns\" option needs clean: true.")),
             _ if !(MIN_SHARE..=MAX_LIMIT).contains(&self.max_input_bytes) => {
                 out_of_range("maxInputBytes", MIN_SHARE, MAX_LIMIT)
             }
@@ -217,8 +239,10 @@ impl Settings {
     /// The stages that a stream goes through, in order. `redactor` is from [`Settings::redactor`].
     pub fn stages(&self, redactor: Option<Redactor>) -> Vec<Box<dyn Stage>> {
         let mut stages: Vec<Box<dyn Stage>> = Vec::new();
-        if self.clean {
-            stages.push(Box::new(Terminal::new(self.columns)));
+        match self.cleaning {
+            Cleaning::Off => {}
+            Cleaning::Gentle => stages.push(Box::new(Gentle::default())),
+            Cleaning::Full => stages.push(Box::new(Terminal::new(self.columns))),
         }
         if let Some(redactor) = redactor {
             // Defusing would join a secret that invisible characters split, and split one that has a token in it.
@@ -238,14 +262,14 @@ impl Settings {
 
     /// These settings, for text that has been through their stages already.
     pub fn without_stages(&self) -> Self {
-        Self { clean: false, columns: None, defuse: None, redact: None, ..self.clone() }
+        Self { cleaning: Cleaning::Off, columns: None, defuse: None, redact: None, ..self.clone() }
     }
 
     /// If the stages of `asked` give other text than these do: that text in words, and the option that differs.
     pub fn other_text(&self, asked: &Self) -> Option<(&'static str, &'static str)> {
         let differences = [
             (asked.redact.is_none() && self.redact.is_some(), "the text with its secrets", "redact"),
-            (asked.clean != self.clean, if self.clean { "the raw text" } else { "cleaned text" }, "clean"),
+            (asked.cleans() != self.cleans(), if self.cleans() { "the raw text" } else { "cleaned text" }, "clean"),
             (asked.defuse != self.defuse, "text defused in that way", "defuse"),
             (asked.columns != self.columns, "text cleaned at that width", "columns"),
         ];
@@ -273,8 +297,12 @@ impl Settings {
         self.has_stages() || self.keep.chooses()
     }
 
+    pub fn cleans(&self) -> bool {
+        self.cleaning != Cleaning::Off
+    }
+
     pub fn has_stages(&self) -> bool {
-        self.clean || self.defuse.is_some() || self.redact.is_some()
+        self.cleans() || self.defuse.is_some() || self.redact.is_some()
     }
 }
 

@@ -42,7 +42,7 @@ pub struct Keeper {
 impl Keeper {
     pub fn new(settings: Settings, spill: Option<Spill>) -> Self {
         // A short stream stays in memory unless cleaning hides what it was, so that `compose` can still give it a file.
-        let keeps_short = !settings.clean || settings.redact.is_some();
+        let keeps_short = !settings.cleans() || settings.redact.is_some();
         let recorder = Recorder::new(spill, settings.max_input_bytes, keeps_short, settings.salvage);
         let redactor = settings.redactor();
         let pipeline = settings.needs_every_byte().then(|| Pipeline::new(settings.stages(redactor.clone())));

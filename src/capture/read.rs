@@ -192,7 +192,9 @@ fn rank_anew(excerpt: Excerpt, mut whole: Vec<u16>, settings: Settings) -> Resul
     whole.iter_mut().filter(|unit| **unit == '␀' as u16).for_each(|unit| *unit = 0);
     // A capture that does not choose has no raw numbers for its lines. Its raw output gives them, if it has that.
     let (content, for_content, raw_lines) = match &excerpt.raw {
-        Some(raw) if settings.clean && settings.redact.is_none() => (Content::Bytes(raw), settings.clone(), Vec::new()),
+        Some(raw) if settings.cleans() && settings.redact.is_none() => {
+            (Content::Bytes(raw), settings.clone(), Vec::new())
+        }
         _ => (Content::Text(&whole), settings.without_stages(), excerpt.raw_lines.clone()),
     };
     let mut capture = Capture::with(for_content, None);

@@ -34,7 +34,9 @@ pub fn pack_lines(lines: Vec<Line>) -> Result<Vec<u8>> {
             wire::write(&wire::Line::of_line(&line), &mut texts);
             NONE
         };
-        let counts = u64::from(line.at.counted_before) << 1 | u64::from(line.at.is_counted);
+        let counts = u64::from(line.at.counted_before) << 2
+            | u64::from(line.at.lost_return) << 1
+            | u64::from(line.at.is_counted);
         let fields =
             [line.offset, line.at.number, rank, line.parent.unwrap_or(NONE), counts, (texts.len() - text_start) as u64];
         packed.extend(fields.map(u64::to_le_bytes).as_flattened());
@@ -65,7 +67,8 @@ pub fn unpack_lines(packed: &[u8]) -> Result<Vec<Line>> {
                     LineAt {
                         number,
                         is_counted: counts & 1 == 1,
-                        counted_before: (counts >> 1) as u32,
+                        lost_return: counts & 2 == 2,
+                        counted_before: (counts >> 2) as u32,
                         ..Default::default()
                     },
                 )

@@ -11,7 +11,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 
 /// Each version has only added optional fields and values, so one reader serves all.
-const VERSION: u64 = 4;
+const VERSION: u64 = 5;
 
 /// More than the size of the version and the checksum, with their keys.
 const ENVELOPE_BYTES: u64 = 64;

@@ -5,7 +5,7 @@
 
 use crate::choose::{self, Candidate, Candidates, JsonText, LineAt, Ranked, SharedText, ValueAt};
 use crate::focus::Focus;
-use crate::options::{self, Settings};
+use crate::options::{self, Cleaning, Settings};
 use crate::secrets::{self, Secrets};
 use crate::stream::doubt;
 use serde::{Deserialize, Serialize};
@@ -153,24 +153,49 @@ pub struct Options {
     salvage: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     focused: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    gentle: bool,
 }
 
 impl From<Settings> for Options {
     fn from(settings: Settings) -> Self {
-        let Settings { max_input_bytes, terms, ignore, compact, clean, columns, defuse, salvage, .. } = settings;
-        let (keep, redact) = (settings.keep.into(), settings.redact.map(Into::into));
-        let focused = settings.focus.is_given();
-        Self { max_input_bytes, keep, terms, ignore, compact, clean, columns, defuse, redact, salvage, focused }
+        Self {
+            clean: settings.cleans(),
+            gentle: settings.cleaning == Cleaning::Gentle,
+            max_input_bytes: settings.max_input_bytes,
+            keep: settings.keep.into(),
+            terms: settings.terms,
+            ignore: settings.ignore,
+            compact: settings.compact,
+            columns: settings.columns,
+            defuse: settings.defuse,
+            redact: settings.redact.map(Into::into),
+            salvage: settings.salvage,
+            focused: settings.focus.is_given(),
+        }
     }
 }
 
 impl From<Options> for Settings {
     fn from(options: Options) -> Self {
-        let Options { max_input_bytes, keep, terms, ignore, compact, clean, columns, defuse, redact, salvage, .. } =
-            options;
-        let (keep, redact, secrets) = (keep.into(), redact.map(Into::into), Secrets::default());
-        let focus = Focus::forgotten(options.focused);
-        Self { max_input_bytes, keep, terms, ignore, focus, compact, clean, columns, defuse, redact, secrets, salvage }
+        Self {
+            max_input_bytes: options.max_input_bytes,
+            keep: options.keep.into(),
+            terms: options.terms,
+            ignore: options.ignore,
+            focus: Focus::forgotten(options.focused),
+            compact: options.compact,
+            cleaning: match (options.clean, options.gentle) {
+                (false, _) => Cleaning::Off,
+                (true, true) => Cleaning::Gentle,
+                (true, false) => Cleaning::Full,
+            },
+            columns: options.columns,
+            defuse: options.defuse,
+            redact: options.redact.map(Into::into),
+            secrets: Secrets::default(),
+            salvage: options.salvage,
+        }
     }
 }
 
@@ -227,6 +252,8 @@ pub struct Line {
     counted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     counted_before: Option<NonZero<u32>>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    crlf: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -302,6 +329,7 @@ impl Line {
             title: false,
             counted: false,
             counted_before: None,
+            crlf: false,
         }
     }
 
@@ -329,6 +357,7 @@ impl Line {
             title,
             counted,
             counted_before: NonZero::new(counted_before),
+            crlf: line.at.lost_return,
             ..Self::of(line, line.at.number)
         }
     }
@@ -366,6 +395,7 @@ impl Line {
             repeats,
             wrapper,
             is_title: self.title,
+            lost_return: self.crlf,
             is_counted: self.counted,
             counted_before: self.counted_before.map_or(0, NonZero::get),
         };

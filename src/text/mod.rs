@@ -10,6 +10,7 @@ pub mod escapes;
 pub mod hash;
 pub mod literals;
 pub mod mend;
+pub mod noise;
 pub mod runs;
 pub mod sieve;
 pub mod window;

@@ -11,7 +11,7 @@ use crate::choose::render::{Candidates, Line, LineAt, Ranked, Wrapper, clipping_
 use crate::choose::words::scan::Reading;
 use crate::choose::wrapper::Unwrapped;
 use crate::error::Result;
-use crate::options::Keep;
+use crate::options::{Cleaning, Keep};
 use std::borrow::Cow;
 use std::fmt::Debug;
 use std::num::NonZero;
@@ -102,6 +102,8 @@ pub struct ByLine<F: LineFormat> {
     wrappers: Wrappers,
     /// Whether wrappers are taken off the lines that are shown.
     is_compact: bool,
+    /// The returns of CRLF say nothing in a log. In any other text, a reader who edits it needs them.
+    may_drop_returns: bool,
     /// The offsets of a code fence near the start, and of the last one after it.
     fences: [Option<u64>; 2],
     pool: Pool<LineAt, F::Note>,
@@ -115,8 +117,9 @@ impl<F: LineFormat> Reader for ByLine<F> {
         self.pool.expect(batch.line_count, batch.text.len())?;
         let spans = batch.spans();
         let lines = self.wrappers.take_off(&spans);
+        let drops_returns = self.may_drop_returns && has_crlf(&spans);
         read_each(batch, &spans, &lines, F::READS_SIGNALS, &mut |span, line, reading| {
-            self.take(batch, span, line, reading)
+            self.take(batch, span, line, reading, drops_returns)
         });
         if self.pool.is_full() {
             self.rank(false);
@@ -140,6 +143,7 @@ impl<F: LineFormat> ByLine<F> {
             format,
             wrappers: Wrappers::new(weights.wrapper, F::READS_SIGNALS),
             is_compact: settings.compact && (name == Format::Log || (F::READS_SIGNALS && settings.keep != Keep::Auto)),
+            may_drop_returns: name == Format::Log && settings.cleaning == Cleaning::Gentle,
             fences: [None; 2],
             pool: Pool::new(*limit, clipping_of(name, *limit, &weights.budget)),
             matches: 0,
@@ -171,11 +175,14 @@ impl<F: LineFormat> ByLine<F> {
         self.context.record(self.name, &self.pool.entries);
     }
 
-    fn take(&mut self, batch: &Batch, span: &Span, unwrapped: &Unwrapped, reading: Reading) {
+    fn take(&mut self, batch: &Batch, span: &Span, unwrapped: &Unwrapped, reading: Reading, drops_return: bool) {
         let (context, entries) = (&*self.context, &mut self.pool.entries);
         let mut line = line_of(batch, span);
         if self.is_compact {
             take_off_wrapper(&mut line, span, unwrapped, entries.last().map(|entry| &entry.candidate), context);
+        }
+        if drops_return && span.text.ends_with('\r') {
+            drop_return(&mut line);
         }
         let is_fence = is_fence(reading.text);
         if is_fence && self.name != Format::Markdown && reading.indent == 0 {
@@ -244,6 +251,18 @@ fn line_of(batch: &Batch, span: &Span) -> Line {
         span.huge.map(|huge| Clip { missing_bytes: huge.missing_bytes, tail: batch.text.part(head_end..end) }.into());
     let at = LineAt { number: span.number, ..Default::default() };
     Line { rank: LOWEST, clip, ..Line::new(span.offset, batch.text.part(span.start..head_end), at) }
+}
+
+/// Whether most of these lines end in CRLF. Where only some do, as in a diff of line ends, that may be the point.
+fn has_crlf(spans: &[Span]) -> bool {
+    3 * spans.iter().filter(|span| span.text.ends_with('\r')).count() > 2 * spans.len()
+}
+
+fn drop_return(line: &mut Line) {
+    if line.clip.is_none() && line.text.ends_with('\r') {
+        line.text = line.text.part(0..line.text.len() - 1);
+        line.at.lost_return = true;
+    }
 }
 
 /// Leaves only the body in `line`, unless the wrapper has more in it than names, or the body may not be shown.

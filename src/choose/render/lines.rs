@@ -20,6 +20,8 @@ pub struct LineAt {
     pub wrapper: Option<Box<Wrapper>>,
     /// Whether it is only the name of a file that starts the next line. It takes the separator for its line break.
     pub is_title: bool,
+    /// Whether it ended in CRLF, and its text has lost the return.
+    pub lost_return: bool,
     /// Whether a gap that hides it says so, as of a failure or a file, and how many such lines come before it.
     pub is_counted: bool,
     pub counted_before: u32,
@@ -65,7 +67,8 @@ impl Line {
 
     /// The offset after its last copy's line break. That is one past the end of a text that has no last break.
     pub fn end(&self) -> u64 {
-        self.offset + (self.repeat_count() + 1) * (self.bytes() + 1) + self.wrapper_bytes()
+        let break_bytes = 1 + u64::from(self.at.lost_return);
+        self.offset + (self.repeat_count() + 1) * (self.bytes() + break_bytes) + self.wrapper_bytes()
     }
 
     fn wrapper_bytes(&self) -> u64 {
@@ -81,7 +84,8 @@ impl Line {
     pub fn absorb(&mut self, next: &Self) -> bool {
         let is_whole = self.clip.is_none() && next.clip.is_none();
         let is_same = self.text.len() == next.text.len() && *self.text == *next.text && self.source() == next.source();
-        let is_repeat = is_same && is_whole && next.at.number > self.last_number() && next.offset == self.end();
+        let follows = next.at.number > self.last_number() && next.offset == self.end();
+        let is_repeat = is_same && is_whole && follows && self.at.lost_return == next.at.lost_return;
         if is_repeat {
             let repeats = self.at.repeats.get_or_insert_default();
             **repeats = Repeats { count: repeats.count + 1, last_number: next.at.number };

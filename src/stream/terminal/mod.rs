@@ -2,9 +2,12 @@
 
 mod climb;
 mod display;
+mod gentle;
 mod parser;
+mod redraw;
 mod row;
 mod screen;
+mod sequence;
 mod settled;
 
 use super::doubt::Doubt;
@@ -12,6 +15,8 @@ use super::{Findings, Next, Passage, Stage};
 use crate::error::Result;
 use display::{Aside, Display};
 use parser::{Function, Parser, Spelling};
+
+pub use gentle::Gentle;
 
 /// Every control sequence adds to the screen's allowance as this many bytes do, whatever its length.
 const SEQUENCE_BYTES: usize = 3;
@@ -45,22 +50,9 @@ enum LineEnds {
 }
 
 impl Stage for Terminal {
-    fn pass(&mut self, Passage { mut text, is_last, .. }: Passage, next: Next) -> Result<()> {
-        while let Some((function, spelling)) = self.parser.next(&mut text) {
-            match function {
-                Function::Print(text) => self.print(text),
-                Function::EndRawLine => {
-                    (self.repeatable, self.line_ends) = (None, LineEnds::LineFeeds);
-                    self.display.screen.end_raw_line();
-                }
-                _ => self.apply(function, spelling),
-            }
-        }
-        let settled = self.display.settled(is_last);
-        next(Passage { text: &settled.text, raw_lines: &settled.raw_lines, is_last })?;
-        settled.text.clear();
-        settled.raw_lines.clear();
-        Ok(())
+    fn pass(&mut self, Passage { text, is_last, .. }: Passage, next: Next) -> Result<()> {
+        self.write(text);
+        self.pass_on(is_last, next)
     }
 
     fn report(&self, findings: &mut Findings) {
@@ -77,6 +69,36 @@ impl Terminal {
     pub fn new(columns: Option<usize>) -> Self {
         let (parser, display) = (Parser::default(), Display::new(columns));
         Self { parser, display, repeatable: None, is_inserting: false, line_ends: LineEnds::None }
+    }
+
+    /// Takes text that may have controls and sequences in it.
+    fn write(&mut self, mut text: &str) {
+        while let Some((function, spelling)) = self.parser.next(&mut text) {
+            match function {
+                Function::Print(text) => self.print(text),
+                Function::EndRawLine => self.end_raw_line(),
+                _ => self.apply(function, spelling),
+            }
+        }
+    }
+
+    /// Gives `next` the text that can no longer change.
+    fn pass_on(&mut self, is_last: bool, next: Next) -> Result<()> {
+        let settled = self.display.settled(is_last);
+        next(Passage { text: &settled.text, raw_lines: &settled.raw_lines, is_last })?;
+        settled.text.clear();
+        settled.raw_lines.clear();
+        Ok(())
+    }
+
+    fn is_appending(&mut self) -> bool {
+        self.display.screen.is_appending()
+    }
+
+    fn end_raw_line(&mut self) {
+        self.repeatable = None;
+        self.line_ends = LineEnds::LineFeeds;
+        self.display.screen.end_raw_line();
     }
 
     #[inline(always)]
@@ -103,7 +125,7 @@ impl Terminal {
         }
     }
 
-    /// Applies any function but text and a line feed. Inlined, it would make `pass` so large that an engine takes 10 MB
+    /// Applies any function but text and a line feed. Inlined, it would make `write` so large that an engine takes 10 MB
     /// to optimise that in WebAssembly.
     #[inline(never)]
     fn apply(&mut self, function: Function, spelling: Spelling) {

@@ -181,7 +181,12 @@ impl Screen {
         }
     }
 
-    /// Writes text that has no control character but tab and NUL.
+    /// Whether the cursor is at the end of the last row, where text overwrites nothing.
+    pub fn is_appending(&mut self) -> bool {
+        self.row + 1 == self.rows.len() && self.column.is_none_or(|column| column == self.width())
+    }
+
+    /// Writes text with no line feed. Any control character in it but a tab takes one column.
     #[inline]
     pub fn write(&mut self, text: &str) {
         (self.is_at_home, self.erased) = (false, None);

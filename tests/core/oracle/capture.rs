@@ -2,7 +2,8 @@
 
 use super::{Case, decoded, utf16};
 use chain_handoff::{
-    Capture, CaptureOptions, Code, ComposeOptions, Content, Excerpt, Input, Output, Problem, Report, Side, compose,
+    Capture, CaptureOptions, Code, ComposeOptions, Content, Excerpt, Input, Keep, Output, Problem, Report, Side,
+    compose,
 };
 
 /// The task with its nonce and its file's name blanked, the report, the content of that file, and the warnings.
@@ -74,4 +75,11 @@ pub fn check_clean(bytes: &Vec<u8>) {
     if is_plain(&decoded(bytes)) {
         assert_eq!(clean(Content::Bytes(bytes)), decoded(bytes) + "\n");
     }
+
+    // With no escape, backspace or return inside a line, nothing is left for the default of "auto" to clean.
+    let text = decoded(bytes).replace(['\x1B', '\x08', '\r', '\u{FEFF}'], "\x0C").replace("\x0C\n", "\r\n");
+    let options = CaptureOptions { max_input_bytes: Some(1 << 28), keep: Some(Keep::Auto), ..Default::default() };
+    let mut capture = Capture::new(&options).expect("a capture");
+    capture.write(Content::Text(&utf16(&text))).expect("an open capture");
+    assert_eq!(capture.peek(Side::Head, usize::MAX).expect("memory"), utf16(&text));
 }
