@@ -193,8 +193,8 @@ export interface CaptureOptions {
    */
   compact?: boolean | undefined;
   /**
-   * Keep only what a person would have read in a terminal: no colours, and the last frame of a bar. Default: true with
-   * `keep: "auto"`, and otherwise false.
+   * Keep only what a person would have read in a terminal: no colours, and the last frame of a bar. Default: false,
+   * but `keep: "auto"` then still removes colours and redrawn progress, and leaves all other bytes.
    */
   clean?: boolean | undefined;
   /** The width of the terminal that the output was written to, from 2 to 8,192. Needs `clean`. Default: unknown. */

@@ -20,8 +20,8 @@ describe.each([
   ["a job and a step", (line, at) => `fire (linux)\tTest it\t${time(at)} ${line}`, ["fire (linux) Test it"]],
   ["a service and a time", (line, at) => `kiln-1  | ${time(at)} ${line}`, ["kiln-1"]],
   ["a package", (line) => `@pottery/kiln:test: ${line}`, ["@pottery/kiln:test"]],
-  ["a counter", (line, at) => `#7 ${(at / 9).toFixed(3)} ${line}`, []],
-  ["a margin", (line, at) => `${time(at)} stdout F ${line}`, []],
+  ["a counter", (line, at) => `#7 ${(at / 9).toFixed(3)} ${line}`, ["#7"]],
+  ["a margin", (line, at) => `${time(at)} stdout F ${line}`, ["stdout F"]],
   ["an envelope", (line, at) => JSON.stringify({ at: time(at), unit: "kiln", out: `${line}\n` }), ["kiln"]],
 ])("behind %s", (_, wrap, sources) => {
   const log = wrapped(wrap);

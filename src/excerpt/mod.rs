@@ -152,9 +152,7 @@ impl Excerpt {
 
     /// Whether `compact` has taken the wrapper off any of its lines.
     pub(crate) fn has_lost_prefixes(&self) -> bool {
-        self.settings.compact
-            && self.format() != Some(Format::Matches)
-            && self.lines().iter().any(|line| line.at.wrapper.is_some())
+        self.ranked.get().is_some_and(Ranked::has_lost_prefixes) && self.keep().chooses()
     }
 
     /// Each text that it holds.

@@ -65,7 +65,7 @@ fn covers(ranked: &Ranked, text_bytes: u64) -> bool {
         is_within(line, u128::from(line.repeat_count()) + 1, wrapper_bytes, text_bytes)
             && (1..=MAX_COUNT).contains(&line.at.number)
             && (line.at.number + line.repeat_count()..=MAX_COUNT).contains(&line.last_number())
-            && line.source().is_none_or(is_one_line)
+            && line.all_texts().all(|text| is_one_line(&text))
     };
     let follows = |pair: &[Line]| pair[0].end() <= pair[1].offset && pair[0].last_number() <= pair[1].at.number;
     lines.iter().all(is_sound)

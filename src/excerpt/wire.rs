@@ -271,10 +271,12 @@ struct Repeats {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Wrapper {
     bytes: u64,
     source: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    whole_line: Option<Box<str>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -345,11 +347,11 @@ impl Line {
     pub fn of_line(line: &choose::Line) -> Self {
         let repeats =
             line.at.repeats.as_deref().map(|&choose::Repeats { count, last_number }| Repeats { count, last_number });
-        let wrapper = line
-            .at
-            .wrapper
-            .as_ref()
-            .map(|wrapper| Wrapper { bytes: wrapper.bytes, source: wrapper.source.to_string() });
+        let wrapper = line.at.wrapper.as_ref().map(|wrapper| Wrapper {
+            bytes: wrapper.bytes,
+            source: wrapper.source.to_string(),
+            whole_line: wrapper.whole_line.clone(),
+        });
         let LineAt { is_title: title, is_counted: counted, counted_before, .. } = line.at;
         Self {
             repeats,
@@ -386,10 +388,9 @@ impl Line {
     pub fn into_line(mut self) -> Option<choose::Line> {
         let repeats =
             self.repeats.take().map(|Repeats { count, last_number }| choose::Repeats { count, last_number }.into());
-        let wrapper = self
-            .wrapper
-            .take()
-            .map(|Wrapper { bytes, source }| choose::Wrapper { bytes, source: source.into() }.into());
+        let wrapper = self.wrapper.take().map(|Wrapper { bytes, source, whole_line }| {
+            choose::Wrapper { bytes, source: source.into(), whole_line }.into()
+        });
         let at = LineAt {
             number: self.number,
             repeats,

@@ -1,6 +1,7 @@
 //! Every string that `cut` writes in or after an output. They have no nonce, so an output can forge them.
 
 use super::frame::{Frame, SummaryAt, Write, ending_words, total_bytes};
+use crate::choose::PREFIXES_REMOVED;
 use crate::ending::Ending;
 use crate::excerpt::Excerpt;
 use crate::options::Keep;
@@ -82,7 +83,7 @@ impl Frame for Bare {
             Keep::Head => Some(omitted("end")),
             Keep::Ends => Some(omitted("middle")),
             // Each gap has said what it stands for.
-            Keep::Relevant | Keep::Json | Keep::Auto => excerpt.has_lost_prefixes().then(|| "prefixes removed".into()),
+            Keep::Relevant | Keep::Json | Keep::Auto => excerpt.has_lost_prefixes().then(|| PREFIXES_REMOVED.into()),
         };
         let parts = Vec::from_iter(what.into_iter().chain(path.map(|path| format!("the whole output is in {path}"))));
         (!parts.is_empty()).then(|| format!("[{}]", parts.join("; ")))

@@ -42,11 +42,11 @@ pub trait Form {
     /// Whether anything of the output lies between them.
     fn has_gap(&self, above: Option<usize>, below: Option<usize>) -> bool;
 
-    /// Writes the `selected` candidates, each of which comes with its room.
-    fn write(&self, selected: &[(usize, usize)]) -> Selection;
+    /// Writes the `selected` candidates, each of which comes with its room. So many bytes are `spare`.
+    fn write(&self, selected: &[(usize, usize)], spare: usize) -> Selection;
 
     /// What stands for the output if even the `required` candidate does not fit `share`.
     fn write_least(&self, _required: usize, _share: usize) -> Selection {
-        self.write(&[])
+        self.write(&[], 0)
     }
 }

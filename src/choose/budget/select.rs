@@ -43,7 +43,7 @@ impl Order {
             choice.take_in_order(&self.ranks, rank + 1);
             choice.widen(choice.free / 2);
         }
-        choice.fill(&self.ranks)
+        choice.fill(&self.ranks, share)
     }
 }
 
@@ -67,7 +67,7 @@ impl<At> Choice<'_, At> {
     }
 
     /// Spends what is left of the share on the candidates in `order`, and writes the choice.
-    fn fill(mut self, order: &[(u16, usize)]) -> Selection {
+    fn fill(mut self, order: &[(u16, usize)], share: usize) -> Selection {
         self.take_in_order(order, IGNORED);
         self.widen(self.free);
         let mut left_out =
@@ -83,7 +83,9 @@ impl<At> Choice<'_, At> {
         self.rooms.sort_unstable();
         let mut rooms = self.rooms.into_iter().peekable();
         let with_room = |index| rooms.next_if(|&(clipped, _)| clipped == index).unwrap_or((index, usize::MAX));
-        let written = self.form.write(&Vec::from_iter(self.chosen.iter().map(with_room)));
+        // A scrap that no line would fit in is not room that is left over.
+        let spare = if self.free >= self.worth_filling.min(share / 8) { self.free } else { 0 };
+        let written = self.form.write(&Vec::from_iter(self.chosen.iter().map(with_room)), spare);
         Selection { indexes: self.chosen.iter().collect(), ..written }
     }
 

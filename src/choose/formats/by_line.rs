@@ -1,13 +1,14 @@
 //! What every reader of lines does alike: folding repeats, finding the caller's terms, and pruning.
 
 use super::bodies::{Wrappers, read_each};
+use super::compact::{drop_return, has_crlf, keep_prefixes_of_rows, keep_time, take_off_wrapper};
 use super::{Context, Format, Reader};
 use crate::choose::budget::rank::{IGNORED, LAST, LEAST_MATCH, LOWEST, as_match, fade, rank_of};
 use crate::choose::budget::{self, Clip, Clipping, Pool, index_of};
 use crate::choose::focus::{Lens, Mode, Part, Role};
 use crate::choose::lines::find::{Find, Finder};
 use crate::choose::lines::split::{Batch, Span};
-use crate::choose::render::{Candidates, Line, LineAt, Ranked, Wrapper, clipping_of};
+use crate::choose::render::{Candidates, Line, LineAt, Ranked, clipping_of};
 use crate::choose::words::scan::Reading;
 use crate::choose::wrapper::Unwrapped;
 use crate::error::Result;
@@ -116,7 +117,10 @@ impl<F: LineFormat> Reader for ByLine<F> {
     fn read_lines(&mut self, batch: &Batch) -> Result<()> {
         self.pool.expect(batch.line_count, batch.text.len())?;
         let spans = batch.spans();
-        let lines = self.wrappers.take_off(&spans);
+        let mut lines = self.wrappers.take_off(&spans);
+        if self.is_compact {
+            keep_prefixes_of_rows(&spans, &mut lines);
+        }
         let drops_returns = self.may_drop_returns && has_crlf(&spans);
         read_each(batch, &spans, &lines, F::READS_SIGNALS, &mut |span, line, reading| {
             self.take(batch, span, line, reading, drops_returns)
@@ -211,6 +215,9 @@ impl<F: LineFormat> ByLine<F> {
                 line.rank = IGNORED;
             }
         }
+        if line.at.is_counted && self.is_compact {
+            keep_time(&mut line, span);
+        }
         line.at.counted_before = entries.last().map_or(0, |above| above.candidate.counted());
         entries.push(Entry { candidate: line, note });
     }
@@ -251,33 +258,4 @@ fn line_of(batch: &Batch, span: &Span) -> Line {
         span.huge.map(|huge| Clip { missing_bytes: huge.missing_bytes, tail: batch.text.part(head_end..end) }.into());
     let at = LineAt { number: span.number, ..Default::default() };
     Line { rank: LOWEST, clip, ..Line::new(span.offset, batch.text.part(span.start..head_end), at) }
-}
-
-/// Whether most of these lines end in CRLF. Where only some do, as in a diff of line ends, that may be the point.
-fn has_crlf(spans: &[Span]) -> bool {
-    3 * spans.iter().filter(|span| span.text.ends_with('\r')).count() > 2 * spans.len()
-}
-
-fn drop_return(line: &mut Line) {
-    if line.clip.is_none() && line.text.ends_with('\r') {
-        line.text = line.text.part(0..line.text.len() - 1);
-        line.at.lost_return = true;
-    }
-}
-
-/// Leaves only the body in `line`, unless the wrapper has more in it than names, or the body may not be shown.
-fn take_off_wrapper(line: &mut Line, span: &Span, unwrapped: &Unwrapped, above: Option<&Line>, context: &Context) {
-    let Unwrapped { source, body, has_fields } = unwrapped;
-    let wrapper_bytes = span.text.len() - body.len();
-    let is_safe = |text: &Cow<str>| matches!(text, Cow::Borrowed(_)) || context.may_show(text);
-    let is_torn = span.huge.is_some() && (matches!(body, Cow::Owned(_)) || wrapper_bytes > line.text.len());
-    if wrapper_bytes > 0 && !has_fields && !is_torn && is_safe(body) && is_safe(source) {
-        line.text = match body {
-            Cow::Borrowed(_) => line.text.part(wrapper_bytes..line.text.len()),
-            Cow::Owned(decoded) => decoded.clone().into(),
-        };
-        let known = above.and_then(|above| above.at.wrapper.as_ref()).map(|wrapper| &wrapper.source);
-        let source = known.filter(|known| ***known == **source).cloned().unwrap_or_else(|| source.to_string().into());
-        line.at.wrapper = Some(Wrapper { bytes: wrapper_bytes as u64, source }.into());
-    }
 }

@@ -211,7 +211,7 @@ impl LineFormat for Matches {
                 let title = self.title_of(path, line, above.last().map(|entry| &entry.candidate));
                 above.push(title);
             } else {
-                line.at.wrapper = Some(Wrapper { bytes: prefix as u64, source: line.text.part(0..0) }.into());
+                line.at.wrapper = Some(Wrapper { bytes: prefix as u64, ..Default::default() }.into());
             }
             line.text = line.text.part(prefix..line.text.len());
             line.finds =

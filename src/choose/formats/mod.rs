@@ -4,6 +4,8 @@ mod reader;
 
 mod bodies;
 
+mod compact;
+
 mod by_line;
 
 mod code;

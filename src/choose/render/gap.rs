@@ -73,6 +73,9 @@ impl Gap {
 /// What follows a count in a gap, if the gap hides nothing but more of the same.
 pub const MORE: &str = "more";
 
+/// What a cut says if `compact` has taken the wrappers off its lines.
+pub const PREFIXES_REMOVED: &str = "prefixes removed";
+
 pub fn plural(count: u64, noun: &str) -> &'static str {
     if count == 1 || noun == MORE { "" } else { "s" }
 }

@@ -1,6 +1,6 @@
 //! Writes selected values as one JSON value, with a notice in a string for each gap.
 
-use super::gap::plural;
+use super::gap::{PREFIXES_REMOVED, plural};
 use super::stretches::{Stretch, stretches};
 use super::{Format, Ranked, Tag};
 use crate::choose::budget::rank::rank_of;
@@ -51,7 +51,7 @@ impl JsonText {
         let json = Json::new(&self.values, tag);
         let root = order.select(&self.values, &json, share.saturating_sub(banner.len() + trailer.len()));
         if banner.len() + root.text.len() + trailer.len() > share {
-            return json.write(&[]);
+            return json.write(&[], 0);
         }
         Selection {
             text: banner + &root.text + &trailer,
@@ -206,9 +206,15 @@ impl<'a> Json<'a> {
     /// A string of at most so many `bytes` with a selection of the `inner` text in it, and the bytes that that kept.
     fn cut_inner(&self, Inner { ranked, text_bytes }: &Inner, bytes: usize) -> Option<(String, usize)> {
         let (order, mut share) = (ranked.order(Weights::DEFAULT), bytes);
+        let note = match ranked.has_lost_prefixes() {
+            true => ["\n", self.tag.before, PREFIXES_REMOVED, self.tag.after].concat(),
+            false => String::new(),
+        };
         // Escapes make the selection longer, by how much is known only once it is made.
         for _ in 0..MAX_TRIES {
-            let Selection { text, kept_bytes, .. } = ranked.select(&order, *text_bytes, self.tag, share);
+            let Selection { text, kept_bytes, .. } =
+                ranked.select(&order, *text_bytes, self.tag, share.saturating_sub(note.len()));
+            let text = text + &note;
             let quoted = serde_json::to_string(&text).expect("a string has a JSON form");
             if quoted.len() <= bytes {
                 return Some((quoted, kept_bytes));
@@ -279,7 +285,7 @@ impl Form for Json<'_> {
         self.between(&mut String::new(), above, below)
     }
 
-    fn write(&self, chosen: &[(usize, usize)]) -> Selection {
+    fn write(&self, chosen: &[(usize, usize)], _spare: usize) -> Selection {
         let (mut text, mut kept_bytes, mut above) = (String::new(), 0, None);
         for &(index, room) in chosen {
             let value = &self.values[index];

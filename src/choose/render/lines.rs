@@ -43,6 +43,8 @@ pub struct Wrapper {
     pub bytes: u64,
     /// The names in it, or nothing.
     pub source: SharedText,
+    /// If the line starts a failure, and the wrapper had its time: the line as it was.
+    pub whole_line: Option<Box<str>>,
 }
 
 /// How the lines of a `format` are clipped in `share`.
@@ -78,6 +80,24 @@ impl Line {
     /// The names that were in its wrapper, if that has been taken off and had any.
     pub fn source(&self) -> Option<&str> {
         self.at.wrapper.as_ref().map(|wrapper| &*wrapper.source).filter(|source| !source.is_empty())
+    }
+
+    fn whole_line(&self) -> Option<&str> {
+        self.at.wrapper.as_ref()?.whole_line.as_deref()
+    }
+
+    /// Its repeats as a line of their own, if it has any. Only what is needed to write them is right.
+    fn without_first_copy(&self) -> Option<Self> {
+        let mut rest = self.clone();
+        let repeats = rest.at.repeats.as_mut().filter(|repeats| repeats.count > 0)?;
+        repeats.count -= 1;
+        rest.at.number += 1;
+        Some(rest)
+    }
+
+    /// Each stretch of the output that it holds, in its wrapper too.
+    pub fn all_texts(&self) -> impl Iterator<Item = String> {
+        self.texts().chain([self.source(), self.whole_line()].into_iter().flatten().map(Into::into))
     }
 
     /// Counts the `next` line as a repeat of this one, if it is that. Returns whether it did.
@@ -134,10 +154,7 @@ impl Form for Listing<'_> {
     }
 
     fn bytes_of(&self, index: usize, room: usize) -> usize {
-        let line = &self.lines[index];
-        let one_copy =
-            1 + if line.is_clipped(room) { room + self.clip_bytes(line, line.at.number) } else { line.text.len() };
-        one_copy + self.fold(line, room).map_or_else(|| one_copy * line.repeat_count() as usize, |fold| self.cost(fold))
+        self.line_bytes(&self.lines[index], room)
     }
 
     fn bytes_between(&self, above: Option<usize>, below: Option<usize>) -> usize {
@@ -150,16 +167,16 @@ impl Form for Listing<'_> {
         above.map_or(0, |index| self.lines[index].end()) != start
     }
 
-    fn write(&self, chosen: &[(usize, usize)]) -> Selection {
+    fn write(&self, chosen: &[(usize, usize)], mut spare: usize) -> Selection {
         let (mut all, mut above) = (Selection::default(), None);
         for &(index, room) in chosen {
-            let (line, fold) = (&self.lines[index], self.fold(&self.lines[index], room));
+            let line = &self.lines[index];
             self.say(&mut all, self.between(above.replace(index), Some(index)));
-            for _ in 0..=if fold.is_some() { 0 } else { line.repeat_count() } {
-                self.show(&mut all, line, line.at.number, room);
-            }
-            all.kept_bytes -= usize::from(!self.has_last_break(line) && fold.is_none());
-            self.say(&mut all, [fold]);
+            let ends_with_copy = match self.show_with_time(&mut all, line, room, &mut spare) {
+                Some(ends_with_copy) => ends_with_copy,
+                None => self.show_copies(&mut all, line, room),
+            };
+            all.kept_bytes -= usize::from(ends_with_copy && !self.has_last_break(line));
         }
         self.say(&mut all, self.between(above, None));
         all.text.pop();
@@ -171,7 +188,7 @@ impl Form for Listing<'_> {
     fn write_least(&self, index: usize, share: usize) -> Selection {
         let (line, number) = (&self.lines[index], self.lines[index].last_number());
         if line.at.is_title {
-            return self.write(&[]);
+            return self.write(&[], 0);
         }
         let hidden = line.counted().saturating_sub(line.at.is_counted.into());
         let before = (number > 1).then(|| Notice::Gap(self.hiding(1, number - 1, hidden)));
@@ -179,7 +196,7 @@ impl Form for Listing<'_> {
         let gaps: usize = before.into_iter().chain(after).map(|gap| self.cost(gap)).sum();
         let room = share.saturating_sub(gaps);
         let clip = if line.is_clipped(room.saturating_sub(1)) { self.clip_bytes(line, number) } else { 0 };
-        let Some(room) = room.checked_sub(clip + 1) else { return self.write(&[]) };
+        let Some(room) = room.checked_sub(clip + 1) else { return self.write(&[], 0) };
         let mut all = Selection::default();
         self.say(&mut all, [before]);
         self.show(&mut all, line, number, room);
@@ -199,6 +216,34 @@ impl<'a> Listing<'a> {
             Notice::Source(source) => source_words(source).iter().map(|words| words.len()).sum(),
         };
         self.tag.before.len() + self.tag.after.len() + words + 1
+    }
+
+    /// The most bytes that `line` and its repeats take, if so much `room` is given to its text.
+    fn line_bytes(&self, line: &Line, room: usize) -> usize {
+        let one_copy =
+            1 + if line.is_clipped(room) { room + self.clip_bytes(line, line.at.number) } else { line.text.len() };
+        one_copy + self.fold(line, room).map_or_else(|| one_copy * line.repeat_count() as usize, |fold| self.cost(fold))
+    }
+
+    /// Appends `line`, and its repeats or their count. Returns whether it ends with a copy, and not with a count.
+    fn show_copies(&self, all: &mut Selection, line: &Line, room: usize) -> bool {
+        let fold = self.fold(line, room);
+        for _ in 0..=if fold.is_some() { 0 } else { line.repeat_count() } {
+            self.show(all, line, line.at.number, room);
+        }
+        self.say(all, [fold]);
+        fold.is_none()
+    }
+
+    /// The same, but the first copy has its time. It does nothing unless the line had one, and `spare` pays for it.
+    fn show_with_time(&self, all: &mut Selection, line: &Line, room: usize, spare: &mut usize) -> Option<bool> {
+        let whole_line = line.whole_line().filter(|_| !line.is_clipped(room))?;
+        let repeats = line.without_first_copy();
+        let bytes = whole_line.len() + 1 + repeats.as_ref().map_or(0, |repeats| self.line_bytes(repeats, room));
+        *spare = (*spare + self.line_bytes(line, room)).checked_sub(bytes)?;
+        all.text.extend([whole_line, "\n"]);
+        all.kept_bytes += whole_line.len() + 1;
+        Some(repeats.is_none_or(|repeats| self.show_copies(all, &repeats, room)))
     }
 
     /// The most that a gap inside `line`, called by this `number`, adds to its text.

@@ -8,6 +8,7 @@ mod stretches;
 use super::Format;
 use super::budget::{Order, Selection, Weights};
 
+pub use gap::PREFIXES_REMOVED;
 pub use json::{FILLER_SCORE, Inner, JsonText, Value, ValueAt, parents_of};
 pub use lines::{Line, LineAt, Repeats, Wrapper, clipping_of};
 
@@ -65,10 +66,15 @@ impl Ranked {
         if let Candidates::Lines(lines) = &self.candidates { lines } else { &[] }
     }
 
+    /// Whether `compact` has taken the wrapper off any of its lines. A match loses only a path that stands above it.
+    pub fn has_lost_prefixes(&self) -> bool {
+        self.format != Format::Matches && self.lines().iter().any(|line| line.at.wrapper.is_some())
+    }
+
     /// Each stretch of the output that it holds.
     pub fn texts(&self) -> Vec<String> {
         let Candidates::Json(JsonText { banner, values, trailer }) = &self.candidates else {
-            return self.lines().iter().flat_map(|line| line.texts().chain(line.source().map(Into::into))).collect();
+            return self.lines().iter().flat_map(Line::all_texts).collect();
         };
         let of_value = |value: &Value| {
             let inner = value.at.inner.iter().flat_map(|inner| inner.ranked.texts());

@@ -1,6 +1,6 @@
 //! Opens a line of JSON that holds a line of text.
 
-use super::{Unwrapped, stamp};
+use super::{Prefix, Unwrapped, stamp};
 use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use std::borrow::Cow;
@@ -19,22 +19,26 @@ pub fn open(line: &str) -> Option<Unwrapped<'static>> {
     if !line.starts_with("{\"") || line.len() > MAX_BYTES {
         return None;
     }
-    let Strings(mut members) = serde_json::from_slice(line.as_bytes()).ok()?;
+    let Strings { mut members, has_others } = serde_json::from_slice(line.as_bytes()).ok()?;
     let with_break = members.iter().position(|(_, text)| text.find('\n').is_some_and(|at| at + 1 == text.len()));
     let named = || members.iter().position(|(key, _)| TEXT_KEYS.iter().any(|name| key.eq_ignore_ascii_case(name)));
     let (_, text) = members.remove(with_break.or_else(named)?);
     let body = text.strip_suffix('\n').unwrap_or(&text).replace('\0', "␀").replace('\n', " ");
 
-    let names =
-        Vec::from_iter(members.iter().map(|(_, text)| &text[..]).filter(|text| stamp::len(text).is_none())).join(" ");
+    let is_time = |text: &str| stamp::len(text) == Some(text.len());
+    let names = Vec::from_iter(members.iter().map(|(_, text)| &text[..]).filter(|text| !is_time(text))).join(" ");
     // A structured log has its level and its facts in further members.
-    let has_fields = with_break.is_none() || names.len() > MAX_NAMES || names.contains(char::is_control);
+    let has_fields = with_break.is_none() || has_others || names.len() > MAX_NAMES || names.contains(char::is_control);
     let source = if has_fields { String::new() } else { names };
-    Some(Unwrapped { source: source.into(), body: body.into(), has_fields })
+    Some(Unwrapped { source: source.into(), body: body.into(), has_fields, prefix: Prefix::default() })
 }
 
-/// The members of an object that are strings, in order.
-struct Strings<'a>(Vec<(Cow<'a, str>, Cow<'a, str>)>);
+/// The members of an object that are strings, in order, and whether it has others.
+#[derive(Default)]
+struct Strings<'a> {
+    members: Vec<(Cow<'a, str>, Cow<'a, str>)>,
+    has_others: bool,
+}
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -46,7 +50,7 @@ enum MaybeText<'a> {
 
 impl<'de> Deserialize<'de> for Strings<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
+        deserializer.deserialize_map(Self::default())
     }
 }
 
@@ -60,7 +64,9 @@ impl<'de> Visitor<'de> for Strings<'de> {
     fn visit_map<Map: MapAccess<'de>>(mut self, mut map: Map) -> Result<Self, Map::Error> {
         while let Some(member) = map.next_entry()? {
             if let (MaybeText::Text(key), MaybeText::Text(text)) = member {
-                self.0.push((key, text));
+                self.members.push((key, text));
+            } else {
+                self.has_others = true;
             }
         }
         Ok(self)
@@ -73,7 +79,7 @@ mod tests {
     fn the_text_is_found_by_its_line_break_or_its_name() {
         let opened =
             |line| super::open(line).map(|line| (line.source.into_owned(), line.body.into_owned(), line.has_fields));
-        let event = r#"{"at":"2026-01-02T03:04:05Z","unit":"kiln","n":[1],"out":"\tat \"fire\"\n"}"#;
+        let event = r#"{"at":"2026-01-02T03:04:05Z","unit":"kiln","out":"\tat \"fire\"\n"}"#;
         assert_eq!(opened(event), Some(("kiln".into(), "\tat \"fire\"".into(), false)));
         assert_eq!(opened(r#"{"level":"info","msg":"lit"}"#), Some((String::new(), "lit".into(), true)));
         assert_eq!([r#"{"id":"a"}"#, r#"{"msg":"torn"#].map(opened), [None, None]);

@@ -10,6 +10,8 @@ const SEPARATORS: [&str; 7] = ["\t", "→", " | ", " │ ", "| ", ":", " "];
 pub struct Gutter {
     separator: Option<String>,
     is_known: bool,
+    /// The number of the last line that had one.
+    last_number: u64,
 }
 
 /// The number that starts `line`, as `12` or `L12`, and what follows it.
@@ -26,14 +28,20 @@ impl Gutter {
         if !std::mem::replace(&mut self.is_known, true) {
             self.separator = separator_of(&lines);
         }
-        if let Some(separator) = &self.separator {
-            for line in &mut lines {
-                // A blank line may have lost the blank after its number.
-                let is_blank = |rest: &&str| rest.trim_ascii_end() == separator.trim_ascii_end();
-                let body = split_number(line).and_then(|(_, rest)| {
-                    rest.strip_prefix(separator).or(is_blank(&rest).then(|| &rest[rest.len()..]))
-                });
-                *line = body.unwrap_or(line);
+        let Some(separator) = &self.separator else { return lines };
+        for index in 0..lines.len() {
+            let Some((number, rest)) = split_number(lines[index]) else { continue };
+            // A number that is no part of the count is the line's own.
+            let next_number = || lines.get(index + 1).and_then(|next| split_number(next)).map(|(number, _)| number);
+            if number.checked_sub(1) != Some(self.last_number) && next_number() != number.checked_add(1) {
+                continue;
+            }
+            self.last_number = number;
+            // A blank line may have lost the blank after its number.
+            if rest.trim_ascii_end() == separator.trim_ascii_end() {
+                lines[index] = &rest[rest.len()..];
+            } else if let Some(body) = rest.strip_prefix(separator) {
+                lines[index] = body;
             }
         }
         lines

@@ -47,6 +47,16 @@ impl Margin {
         is_margin.then_some(margin)
     }
 
+    /// Whether it is the very same in all of these `lines`, which have it. A bare number is a value, such as a status
+    /// or a count, even where it does not change for a while.
+    pub fn is_constant<'a>(&self, mut lines: impl Iterator<Item = &'a str>) -> bool {
+        let has_bare_number = self.text.split_ascii_whitespace().any(|word| word.parse::<f64>().is_ok());
+        let is_same = |line: &str| {
+            line.strip_prefix(&self.text).is_some_and(|rest| !self.has_blank || after_blank(rest).is_some())
+        };
+        !has_bare_number && lines.all(is_same)
+    }
+
     /// What follows this margin in `line`, if it has it.
     pub fn body_of<'a>(&self, line: &'a str) -> Option<&'a str> {
         let rest = after(&self.text, line, self.leeway)?;

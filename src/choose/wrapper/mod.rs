@@ -8,10 +8,14 @@
 //! - A *margin* is anything else that every line starts with.
 //!
 //! A line of JSON with a line of text in it is an `envelope`.
+//!
+//! Readers look past all of that. But `compact` may remove only a time, and what it then names: a margin that varies
+//! is data, and is shown.
 
 mod envelope;
 mod gutter;
 mod margin;
+mod rows;
 mod stamp;
 #[cfg(test)]
 #[allow(dead_code, reason = "the patterns are for build.rs")]
@@ -23,6 +27,7 @@ use margin::Margin;
 use std::borrow::Cow;
 
 pub use gutter::Gutter;
+pub use rows::{are_rows, is_message};
 
 /// Whether `line` starts with a time or a counter.
 pub fn has_stamp(line: &str) -> bool {
@@ -56,12 +61,48 @@ pub struct Unwrapped<'a> {
     pub body: Cow<'a, str>,
     /// Whether the wrapper holds more than where the line came from, so that it must be shown with it.
     pub has_fields: bool,
+    pub prefix: Prefix<'a>,
+}
+
+/// What `compact` must still say of a wrapper.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Prefix<'a> {
+    /// The end of the line, from the first part of the wrapper that is data.
+    data: Option<&'a str>,
+    /// The size of the names in the source that come before that.
+    names_len: usize,
+    /// A margin before it that never varies.
+    constant: &'a str,
 }
 
 impl<'a> Unwrapped<'a> {
     /// A `body` that had no wrapper, or none with a name in it.
     pub fn bare(body: &'a str) -> Self {
-        Self { source: "".into(), body: body.into(), has_fields: false }
+        Self { source: "".into(), body: body.into(), has_fields: false, prefix: Prefix::default() }
+    }
+
+    /// What `compact` shows of the line.
+    pub fn shown(&self) -> &str {
+        self.prefix.data.unwrap_or(&self.body)
+    }
+
+    /// Whether that was decoded, and so is not the end of the line.
+    pub fn is_decoded(&self) -> bool {
+        self.prefix.data.is_none() && matches!(self.body, Cow::Owned(_))
+    }
+
+    /// What `compact` says once, above the lines that it has taken it off.
+    pub fn label(&self) -> Cow<'_, str> {
+        let names = if self.prefix.data.is_some() { &self.source[..self.prefix.names_len] } else { &self.source };
+        match (names, self.prefix.constant) {
+            (one, "") | ("", one) => one.into(),
+            (names, constant) => [names, constant].join(" ").into(),
+        }
+    }
+
+    /// Has `compact` show all of the `line`.
+    pub fn show_whole(&mut self, line: &'a str) {
+        self.prefix = Prefix { data: Some(line), ..Prefix::default() };
     }
 }
 
@@ -80,12 +121,35 @@ pub struct Unwrapper {
 struct Peeled<'a> {
     rest: &'a str,
     source: Cow<'a, str>,
+    prefix: Prefix<'a>,
 }
 
+/// What may stand around a name.
+const DELIMITERS: [char; 6] = [' ', '\t', '\r', '|', '│', ':'];
+
 impl<'a> Peeled<'a> {
+    /// Notes that the rest of the line starts with data.
+    fn start_data(&mut self) {
+        if self.prefix.data.is_none() {
+            self.prefix.data = Some(self.rest);
+            self.prefix.names_len = self.source.len();
+        }
+    }
+
+    /// Takes off a margin, which leaves this `body`.
+    fn take_margin(&mut self, body: &'a str, is_constant: bool) {
+        let margin = self.rest[..self.rest.len() - body.len()].trim_matches(DELIMITERS);
+        if is_constant && self.prefix.constant.is_empty() && self.prefix.data.is_none() {
+            self.prefix.constant = margin;
+        } else {
+            self.start_data();
+        }
+        self.rest = body;
+    }
+
     /// Takes off `len` bytes, which are a name and its delimiter.
     fn take_name(&mut self, len: usize) {
-        let name = self.rest[..len].trim_matches([' ', '\t', '\r', '|', ':']);
+        let name = self.rest[..len].trim_matches(DELIMITERS);
         let name = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')).unwrap_or(name);
         self.source = if self.source.is_empty() { name.into() } else { [&self.source, " ", name].concat().into() };
         self.rest = &self.rest[len..];
@@ -99,7 +163,7 @@ impl Unwrapper {
 
     #[inline(never)]
     pub fn unwrap<'a>(&mut self, lines: impl Iterator<Item = &'a str>) -> Vec<Unwrapped<'a>> {
-        let mut lines = Vec::from_iter(lines.map(|rest| Peeled { rest, source: "".into() }));
+        let mut lines = Vec::from_iter(lines.map(|rest| Peeled { rest, source: "".into(), prefix: Prefix::default() }));
         let mut has_stamps = false;
         for layer in 0..MAX_LAYERS {
             let is_stamped = self.take_stamps(&mut lines);
@@ -109,10 +173,10 @@ impl Unwrapper {
                 break;
             }
         }
-        let open = |Peeled { rest, source }: Peeled<'a>| match envelope::open(rest) {
-            Some(opened) if source.is_empty() => opened,
-            Some(opened) => Unwrapped { source: [&source, " ", &opened.source].concat().into(), ..opened },
-            None => Unwrapped { source, body: rest.into(), has_fields: false },
+        let open = |Peeled { rest, source, prefix }: Peeled<'a>| match envelope::open(rest) {
+            Some(opened) if source.is_empty() => Unwrapped { prefix, ..opened },
+            Some(opened) => Unwrapped { source: [&source, " ", &opened.source].concat().into(), prefix, ..opened },
+            None => Unwrapped { source, body: rest.into(), has_fields: false, prefix },
         };
         lines.into_iter().map(open).collect()
     }
@@ -188,17 +252,24 @@ impl Unwrapper {
 
     /// Takes off each stamp, and returns whether there was any.
     fn take_stamps(&mut self, lines: &mut [Peeled]) -> bool {
-        let mut stamped = Vec::new();
-        for line in lines {
-            if let Some(len) = stamp::len(line.rest) {
-                line.rest = &line.rest[len..];
-                let indent = line.rest.bytes().position(|byte| !matches!(byte, b' ' | b'\r'));
-                self.least_indent = self.least_indent.into_iter().chain(indent).min();
-                stamped.push(line);
+        let with_stamp = lines.iter_mut().filter_map(|line| Some((&line.rest[..stamp::len(line.rest)?], line)));
+        let mut stamped = Vec::from_iter(with_stamp);
+        // Steps that run side by side each have a clock of their own.
+        let are_times =
+            stamp::run_forward(stamped.iter().map(|(stamp, _)| *stamp).filter(|stamp| !stamp.starts_with('#')));
+        for (stamp, line) in &mut stamped {
+            let body = &line.rest[stamp.len()..];
+            if let Some(step) = stamp::step_in(stamp) {
+                line.take_name(step.len());
+            } else if !are_times {
+                line.start_data();
             }
+            line.rest = body;
+            let indent = body.bytes().position(|byte| !matches!(byte, b' ' | b'\r'));
+            self.least_indent = self.least_indent.into_iter().chain(indent).min();
         }
         if self.least_indent == Some(1) && stamped.len() >= self.weights.min_run {
-            stamped.iter_mut().for_each(|line| line.rest = line.rest.strip_prefix(' ').unwrap_or(line.rest));
+            stamped.iter_mut().for_each(|(_, line)| line.rest = line.rest.strip_prefix(' ').unwrap_or(line.rest));
         }
         !stamped.is_empty()
     }
@@ -207,11 +278,17 @@ impl Unwrapper {
     fn take_margin(&self, lines: &mut [Peeled]) -> bool {
         let Some(margin) = &self.margin else { return false };
         let bodies = Vec::from_iter(lines.iter().map(|line| margin.body_of(line.rest)));
-        let has_margin = bodies.iter().flatten().count() > lines.len() / 2;
-        if has_margin {
-            lines.iter_mut().zip(bodies).for_each(|(line, body)| line.rest = body.unwrap_or(line.rest));
+        if bodies.iter().flatten().count() <= lines.len() / 2 {
+            return false;
         }
-        has_margin
+        let is_constant =
+            margin.is_constant(lines.iter().zip(&bodies).filter(|(_, body)| body.is_some()).map(|(line, _)| line.rest));
+        for (line, body) in lines.iter_mut().zip(bodies) {
+            if let Some(body) = body {
+                line.take_margin(body, is_constant);
+            }
+        }
+        true
     }
 
     /// Learns the margin of `lines`, and returns whether they have one.

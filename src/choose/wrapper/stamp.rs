@@ -25,6 +25,23 @@ pub fn len(text: &str) -> Option<usize> {
     longest
 }
 
+/// The number of a step, such as `#12`, if `stamp` starts with one.
+pub fn step_in(stamp: &str) -> Option<&str> {
+    stamp.split(' ').next().filter(|_| stamp.starts_with('#'))
+}
+
+/// Whether these stamps mostly run forward, as a clock does. Scores and durations can have the same form.
+pub fn run_forward<'a>(stamps: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let changes = stamps.clone().zip(stamps.skip(1)).map(|(one, next)| (one.len(), one).cmp(&(next.len(), next)));
+    let (mut forward, mut back) = (0, 0);
+    for change in changes {
+        forward += usize::from(change.is_lt());
+        back += usize::from(change.is_gt());
+    }
+    // One step back may be midnight, or the start of another run.
+    back <= 1 + forward / 4
+}
+
 #[cfg(test)]
 mod tests {
     #[test]
@@ -38,7 +55,16 @@ mod tests {
     #[test]
     fn other_numbers_are_no_stamp() {
         let numbers = ["12:1:error", "2026 was cold", "#0 main()", "1.5 seconds", "[1.5", "[1.5]: a link", "[812] a"];
-        for text in numbers.into_iter().chain(["[12:5] a", "[INFO] text", "May 2 be", "03:04:05am", "7 00:04:05 "]) {
+        for text in numbers.into_iter().chain([
+            "[12:5] a",
+            "[INFO] text",
+            "May 2 be",
+            "03:04:05am",
+            "7 00:04:05 ",
+            "7 12 00:04:05 a",
+            "03:04:05,7,9 a",
+            "[12ms] a",
+        ]) {
             assert_eq!(super::len(text), None, "{text}");
         }
     }

@@ -1,11 +1,15 @@
 //! The table of stamps: the times and counters that loggers and runners put before a line. `build.rs` compiles it.
 
-/// What `DATE`, `TIME` and `ELAPSED` stand for in a pattern.
-pub const SHORTHANDS: [(&str, &str); 3] = [
-    ("DATE", r"(?:(?:(?:[0-9]+|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[-/, T]+){2,3})"),
-    ("TIME", r"[0-2][0-9]:[0-5][0-9]:[0-6][0-9][-0-9.,:+Z]*(?: (?:AM|PM|GMT|UTC)[-0-9.,:+Z]*)?"),
-    // A whole number counts only if it is long enough to be a time since 1970. A short one may name a process.
-    ("ELAPSED", r"[ +]*(?:(?:[0-9]{2}:[0-5][0-9](?:\.[0-9]+)?|[0-9]+\.[0-9]+|[0-9]{10,})(?:m?s)?|[0-9]+m?s)"),
+/// What these words stand for in a pattern. Each may use those below it.
+#[rustfmt::skip]
+pub const SHORTHANDS: [(&str, &str); 5] = [
+    ("DATE", r"(?:(?:[0-9]{1,4}[-/.][0-9]{1,2}(?:[-/.][0-9]{1,4})?|[0-9]{1,4}[-/ ]MONTH[-/ ][0-9]{1,4}|MONTH +[0-9]{1,2}(?:,? [0-9]{4})?),?[- T] *)"),
+    ("MONTH", "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"),
+    ("TIME", r"[0-2][0-9]:[0-5][0-9]:[0-6][0-9](?:\.[0-9]+|[,:][0-9]{3})?(?: (?:AM|PM|GMT|UTC))?(?:Z|ZONE)?:?"),
+    ("ZONE", "[-+][0-9]{2}(?::?[0-9]{2})?"),
+    // A whole number counts only if it is long enough to be a time since 1970. A short one may name a process,
+    // or with a unit say how long something took.
+    ("ELAPSED", r"[ +]*(?:(?:[0-9]{2}:[0-5][0-9](?:\.[0-9]+)?|[0-9]+\.[0-9]+s?|[0-9]{10,})|\+[0-9.]+m?s)"),
 ];
 
 /// Each pattern, whether a blank must follow it, and the examples that are its test.

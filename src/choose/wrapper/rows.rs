@@ -1,0 +1,31 @@
+//! Tells messages from rows of data. The time before a message says little, and the time of a row is part of its data.
+
+/// Only so many fields of a line are looked at.
+const MAX_FIELDS: usize = 12;
+
+/// Whether `body` has two words side by side, and more words than numbers.
+pub fn is_message(body: &str) -> bool {
+    let (mut words, mut numbers, mut has_phrase) = (0, 0, false);
+    let mut follows_word = false;
+    for field in body.trim_ascii().split_inclusive([' ', '\t', ',', ';', '|']).take(MAX_FIELDS) {
+        let is_number = is_number(field);
+        let is_word = !is_number && field.contains(char::is_alphabetic);
+        numbers += usize::from(is_number);
+        words += usize::from(is_word);
+        // Some scripts put no blanks between their words.
+        has_phrase |= is_word && (follows_word || (!field.is_ascii() && field.chars().count() > 4));
+        follows_word = is_word && field.ends_with(' ');
+    }
+    has_phrase && words > numbers
+}
+
+/// Whether `field` is a number, with any sign, unit or name.
+fn is_number(field: &str) -> bool {
+    let value = field.rsplit('=').next().unwrap_or(field);
+    value.trim_start_matches(['-', '+', '.', '$', '"']).starts_with(|first: char| first.is_ascii_digit())
+}
+
+/// Whether three in four of these `bodies` are no messages.
+pub fn are_rows(bodies: &[&str]) -> bool {
+    bodies.iter().filter(|body| is_message(body)).nth(bodies.len() / 4).is_none()
+}
