@@ -1,13 +1,12 @@
 //! Takes a decoded stream, and keeps what a task or a reader could want of it.
 
 use super::ends::{self, MARGIN};
-use crate::choose::{Chooser, Ranked, Weights, json_fault};
+use crate::choose::{Chooser, Weights, json_fault};
 use crate::ending::Ending;
 use crate::error::Result;
 use crate::excerpt::{Ends, Excerpt};
 use crate::options::{Keep, Settings};
 use crate::spill::{Recorder, Spill};
-use crate::stream::binary::Controls;
 use crate::stream::doubt::{Doubt, SAMPLE};
 use crate::stream::redact::Redactor;
 use crate::stream::{Findings, Passage, Pipeline};
@@ -35,8 +34,6 @@ pub struct Keeper {
     /// The bytes that the NULs which have been counted will add, as `␀`.
     added_bytes: u64,
     drops_mark: bool,
-    /// Only `keep: "auto"` counts them, to tell binary data from text.
-    pub controls: Option<Controls>,
 }
 
 impl Keeper {
@@ -49,7 +46,6 @@ impl Keeper {
         let window = Window::new(settings.max_input_bytes + MARGIN);
         Self {
             drops_mark: matches!(settings.keep, Keep::Json | Keep::Auto),
-            controls: (settings.keep == Keep::Auto).then(|| Controls::new(settings.max_input_bytes)),
             settings,
             redactor,
             pipeline,
@@ -69,9 +65,7 @@ impl Keeper {
 
     /// Takes bytes that should be UTF-8.
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let as_text = self.controls.as_mut().map_or(bytes, |controls| controls.take(bytes));
-        // With `redact`, the file is written from what passes through the stages.
-        self.pass(Some(if self.settings.redact.is_some() { bytes } else { as_text }))
+        self.pass(Some(bytes))
     }
 
     /// `None` ends the stream.
@@ -130,7 +124,6 @@ impl Keeper {
     pub fn finish(mut self, total_bytes: u64, had_bytes: bool) -> Result<(Excerpt, Window)> {
         self.pass(None)?;
         let Findings { mut doubts, defused, redacted } = self.findings(had_bytes)?;
-        let is_binary = self.controls.as_ref().is_some_and(Controls::show_binary);
         let Self { settings, recorder, window, chooser, mut raw_lines, added_bytes, ending, .. } = self;
         let (limit, is_within_limit) = (settings.max_input_bytes, window.size() <= settings.max_input_bytes as u64);
         let ends = match settings.keep {
@@ -153,14 +146,7 @@ impl Keeper {
         let text_bytes = ends.whole().map_or(window.size() + added_bytes, |whole| utf8_len(whole) as u64);
         let (file, raw) = recorder.finish()?;
         let empty = Excerpt { file, raw, redacted, raw_lines, not_json_at, ..Excerpt::new(settings, total_bytes) };
-        let mut excerpt = Excerpt { ends, ranked, text_bytes, is_within_limit, doubts, defused, ending, ..empty };
-        if is_binary && total_bytes > limit as u64 {
-            // Cleaning may have left little of it, but that is no text either.
-            (excerpt.ends, excerpt.text_bytes, excerpt.is_within_limit) = (Ends::NONE, total_bytes, false);
-            (excerpt.ranked, excerpt.raw_lines) = (Ranked::BINARY.into(), Vec::new());
-            // Its encoding matters only to a file that holds it as text.
-            excerpt.doubts.retain(|_| excerpt.settings.redact.is_some());
-        }
+        let excerpt = Excerpt { ends, ranked, text_bytes, is_within_limit, doubts, defused, ending, ..empty };
         Ok((excerpt, window))
     }
 

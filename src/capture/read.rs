@@ -199,14 +199,8 @@ fn rank_anew(excerpt: Excerpt, mut whole: Vec<u16>, settings: Settings) -> Resul
     };
     let mut capture = Capture::with(for_content, None);
     capture.keeper.raw_lines = raw_lines;
-    // Its own bytes have shown it to be text. What is left of them is worse evidence.
-    if excerpt.settings.keep == Keep::Auto && excerpt.total_bytes > excerpt.settings.max_input_bytes as u64 {
-        capture.keeper.controls = None;
-    }
     capture.keeper.ending.clone_from(&excerpt.ending);
     capture.write(content)?;
-    // Binary data is left out only if more came than the limit, however much longer mending has made its text.
-    capture.written_bytes = excerpt.total_bytes;
     let Excerpt { ends, ranked, raw_lines, not_json_at, text_bytes, doubts: found, .. } = capture.end(false)?;
     let others = excerpt.doubts.iter().copied().filter(|doubt| !doubt.is_about_json());
     let doubts = others.chain(found.into_iter().filter(Doubt::is_about_json)).collect();

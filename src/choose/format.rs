@@ -22,7 +22,7 @@ pub enum Format {
     JsonLines,
     /// One JSON value.
     Json,
-    /// No text at all.
+    /// No text at all, but for a few messages.
     Binary,
 }
 
@@ -34,7 +34,7 @@ impl Format {
 
     /// Whether its last line always crosses. Of the others, the best line does.
     pub(super) fn ends_with_verdict(self) -> bool {
-        matches!(self, Self::Log | Self::Markdown | Self::Diff)
+        matches!(self, Self::Log | Self::Markdown | Self::Diff | Self::Binary)
     }
 
     /// Whether a part of one of its lines is of little use, so that a line is clipped only if it could never fit.

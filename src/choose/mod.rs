@@ -33,6 +33,6 @@ pub use formats::{Weights, json_fault};
 pub use lines::find::Find;
 pub use lines::shared::SharedText;
 pub use render::{
-    Candidates, Inner, JsonText, Line, LineAt, PREFIXES_REMOVED, Ranked, Repeats, Tag, Value, ValueAt, Wrapper,
-    parents_of,
+    BinaryData, Candidates, Inner, JsonText, Line, LineAt, PREFIXES_REMOVED, Ranked, Repeats, Tag, Value, ValueAt,
+    Wrapper, parents_of,
 };

@@ -131,6 +131,11 @@ impl Excerpt {
         self.ranked.get().filter(|_| self.keep().chooses()).map(|ranked| ranked.format)
     }
 
+    /// Whether it has been ranked, and has no text beside its binary data.
+    pub(crate) fn is_all_binary(&self) -> bool {
+        self.keep().chooses() && self.ranked.get().is_some_and(Ranked::is_all_binary)
+    }
+
     /// The first character of its text, if what is chosen of it is JSON with nothing around it.
     pub(crate) fn json_root(&self) -> Option<u8> {
         match self.ranked.get().map(|ranked| &ranked.candidates) {

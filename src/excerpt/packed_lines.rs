@@ -26,6 +26,7 @@ pub fn pack_lines(lines: Vec<Line>) -> Result<Vec<u8>> {
             && companion.is_none()
             && repeats.is_none()
             && wrapper.is_none()
+            && line.at.binary.is_none()
             && !line.at.is_title
         {
             texts.extend(line.text.as_bytes());

@@ -35,7 +35,7 @@ pub fn is_sound(excerpt: &Excerpt) -> bool {
 fn has_its_candidates(excerpt: &Excerpt) -> bool {
     let Some(ranked) = excerpt.ranked.get() else { return false };
     match (ranked.format, excerpt.keep()) {
-        (Format::Binary, keep) => keep == Keep::Auto && ranked.lines().is_empty(),
+        (Format::Binary, keep) if ranked.is_all_binary() => keep == Keep::Auto,
         (Format::Json, keep) => matches!(keep, Keep::Json | Keep::Auto) && covers(ranked, excerpt.text_bytes),
         (_, keep) if keep.chooses() && excerpt.text_bytes > 0 => covers(ranked, excerpt.text_bytes),
         _ => ranked.lines().is_empty(),
@@ -62,7 +62,14 @@ fn covers(ranked: &Ranked, text_bytes: u64) -> bool {
     let lines = ranked.lines();
     let is_sound = |line: &Line| {
         let wrapper_bytes = line.at.wrapper.as_ref().map_or(0, |wrapper| wrapper.bytes);
-        is_within(line, u128::from(line.repeat_count()) + 1, wrapper_bytes, text_bytes)
+        let has_its_size = match &line.at.binary {
+            Some(data) => {
+                let is_plain = line.clip.is_none() && line.at.repeats.is_none() && line.at.wrapper.is_none();
+                is_plain && line.offset < text_bytes && (1..=text_bytes - line.offset + 1).contains(&data.bytes)
+            }
+            None => is_within(line, u128::from(line.repeat_count()) + 1, wrapper_bytes, text_bytes),
+        };
+        has_its_size
             && (1..=MAX_COUNT).contains(&line.at.number)
             && (line.at.number + line.repeat_count()..=MAX_COUNT).contains(&line.last_number())
             && line.all_texts().all(|text| is_one_line(&text))

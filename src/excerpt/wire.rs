@@ -3,7 +3,7 @@
 //! These types are frozen, down to the order of their fields, which the checksum depends on. A new version may only add
 //! optional fields and values. No other type is serialised, so all others are free to change.
 
-use crate::choose::{self, Candidate, Candidates, JsonText, LineAt, Ranked, SharedText, ValueAt};
+use crate::choose::{self, BinaryData, Candidate, Candidates, JsonText, LineAt, Ranked, SharedText, ValueAt};
 use crate::focus::Focus;
 use crate::options::{self, Cleaning, Settings};
 use crate::secrets::{self, Secrets};
@@ -254,6 +254,15 @@ pub struct Line {
     counted_before: Option<NonZero<u32>>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     crlf: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    binary: Option<Binary>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Binary {
+    bytes: u64,
+    last_number: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -332,6 +341,7 @@ impl Line {
             counted: false,
             counted_before: None,
             crlf: false,
+            binary: None,
         }
     }
 
@@ -360,6 +370,7 @@ impl Line {
             counted,
             counted_before: NonZero::new(counted_before),
             crlf: line.at.lost_return,
+            binary: line.at.binary.as_deref().map(|&BinaryData { bytes, last_number }| Binary { bytes, last_number }),
             ..Self::of(line, line.at.number)
         }
     }
@@ -397,6 +408,7 @@ impl Line {
             wrapper,
             is_title: self.title,
             lost_return: self.crlf,
+            binary: self.binary.take().map(|Binary { bytes, last_number }| BinaryData { bytes, last_number }.into()),
             is_counted: self.counted,
             counted_before: self.counted_before.map_or(0, NonZero::get),
         };

@@ -1,6 +1,5 @@
 //! From the bytes of a stream to its finished text: validation, and then each [`Stage`] that was asked for, in turn.
 
-pub mod binary;
 pub mod defuse;
 pub mod doubt;
 pub mod merge;

@@ -1,7 +1,6 @@
 //! Every string that `compose` writes around an output, or in place of one.
 
 use super::frame::{Frame, SummaryAt, Write, ending_words, total_bytes};
-use crate::choose::Format;
 use crate::error::Result;
 use crate::excerpt::Excerpt;
 use crate::framing::{CLOSE, LABEL, MARKER_END, NO_OUTPUT, Nonce, OPEN, SHORT_TAG_DIGITS, TAG};
@@ -67,7 +66,7 @@ impl Frame for Fence<'_> {
         let (extent, position) = match excerpt.keep() {
             Keep::Tail => ("the last ", "what is above is its ending, not its whole answer"),
             Keep::Head => ("the first ", "what is above is its beginning, not its whole answer"),
-            _ if excerpt.format() == Some(Format::Binary) => ("", "it is not text"),
+            _ if excerpt.is_all_binary() => ("", "it is not text"),
             Keep::Json | Keep::Auto if excerpt.is_json() => {
                 ("", "what is above is a choice of its JSON values, not its whole answer")
             }

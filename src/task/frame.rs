@@ -64,5 +64,9 @@ pub fn ending_words(excerpt: &Excerpt) -> Vec<String> {
 /// The size that the summary of a cut to `share` gives for all of `excerpt`. Replacements can make more text than there
 /// were bytes, and it must not claim to keep more than all.
 pub fn total_bytes(excerpt: &Excerpt, share: usize) -> u64 {
-    if share as u64 >= excerpt.total_bytes { excerpt.total_bytes.max(excerpt.text_bytes) } else { excerpt.total_bytes }
+    if share as u64 >= excerpt.total_bytes && !excerpt.is_all_binary() {
+        excerpt.total_bytes.max(excerpt.text_bytes)
+    } else {
+        excerpt.total_bytes
+    }
 }

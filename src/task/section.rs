@@ -10,6 +10,7 @@ use crate::error::{Error, Problem, Result};
 use crate::excerpt::Excerpt;
 use crate::options::Keep;
 use crate::spill::{FileState, SpillFile, write_error};
+use crate::stream::doubt::Doubt;
 use crate::text::Content;
 use crate::text::convert::{push, push_ascii};
 use std::cell::{OnceCell, Ref, RefCell};
@@ -104,7 +105,9 @@ impl<'a> Section<'a> {
 
     fn chosen(&self, frame: &dyn Frame, share: usize) -> Ref<'_, Chosen> {
         if self.last_chosen.borrow().share != share {
-            let Excerpt { ranked, text_bytes, settings, .. } = &*self.excerpt;
+            let Excerpt { ranked, text_bytes, total_bytes, settings, .. } = &*self.excerpt;
+            // Mending has made the text of binary data longer than what came.
+            let text_bytes = if self.excerpt.is_all_binary() { total_bytes } else { text_bytes };
             let ranked = ranked.get().expect("`share_of` has ranked it");
             let order = self.order.get_or_init(|| ranked.order(Weights::DEFAULT.budget).into());
             let [before, after] = frame.tag(settings.compact || self.excerpt.is_json());
@@ -263,7 +266,10 @@ impl<'a> Section<'a> {
     /// Settles on `share`, at which `kept_bytes` crossed. A file that only some other share needed is removed.
     pub fn finish(mut self, share: usize, kept_bytes: usize, warnings: &mut Vec<Problem>) -> Report {
         let (name, excerpt, needs_file) = (self.name, &self.excerpt, self.needs_file(share));
-        warnings.extend(excerpt.doubts.iter().map(|doubt| doubt.warning(name, excerpt.not_json_at)));
+        // The encoding of binary data matters only to a file that holds it as text.
+        let is_left_out = needs_file && excerpt.format() == Some(Format::Binary) && excerpt.settings.redact.is_none();
+        let doubts = excerpt.doubts.iter().filter(|&&doubt| !(is_left_out && doubt == Doubt::NotUtf8));
+        warnings.extend(doubts.map(|doubt| doubt.warning(name, excerpt.not_json_at)));
         if needs_file {
             self.new_file.take().into_iter().for_each(|file| file.keep());
             warnings.extend(self.file.warning(name));

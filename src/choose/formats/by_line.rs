@@ -1,14 +1,16 @@
 //! What every reader of lines does alike: folding repeats, finding the caller's terms, and pruning.
 
+use super::binary::{self, Stretches};
 use super::bodies::{Wrappers, read_each};
 use super::compact::{drop_return, has_crlf, keep_prefixes_of_rows, keep_time, take_off_wrapper};
 use super::{Context, Format, Reader};
 use crate::choose::budget::rank::{IGNORED, LAST, LEAST_MATCH, LOWEST, as_match, fade, rank_of};
 use crate::choose::budget::{self, Clip, Clipping, Pool, index_of};
 use crate::choose::focus::{Lens, Mode, Part, Role};
+use crate::choose::lines::binary::{has_binary, set_apart};
 use crate::choose::lines::find::{Find, Finder};
 use crate::choose::lines::split::{Batch, Span};
-use crate::choose::render::{Candidates, Line, LineAt, Ranked, clipping_of};
+use crate::choose::render::{Line, LineAt, Ranked, clipping_of};
 use crate::choose::words::scan::Reading;
 use crate::choose::wrapper::Unwrapped;
 use crate::error::Result;
@@ -109,6 +111,8 @@ pub struct ByLine<F: LineFormat> {
     fences: [Option<u64>; 2],
     pool: Pool<LineAt, F::Note>,
     matches: u32,
+    /// Only the reader of a log looks for binary data.
+    binary: Option<Stretches>,
     lens: Option<Lens>,
 }
 
@@ -116,7 +120,10 @@ impl<F: LineFormat> Reader for ByLine<F> {
     #[inline(never)]
     fn read_lines(&mut self, batch: &Batch) -> Result<()> {
         self.pool.expect(batch.line_count, batch.text.len())?;
-        let spans = batch.spans();
+        let mut spans = batch.spans();
+        if self.binary.as_ref().is_some_and(|stretches| stretches.is_at_end(&self.pool.entries) || has_binary(batch)) {
+            spans = set_apart(&spans);
+        }
         let mut lines = self.wrappers.take_off(&spans);
         if self.is_compact {
             keep_prefixes_of_rows(&spans, &mut lines);
@@ -127,7 +134,10 @@ impl<F: LineFormat> Reader for ByLine<F> {
         });
         if self.pool.is_full() {
             self.rank(false);
-            self.pool.prune(Some(self.format.open_parents().into_iter().chain(self.fences[0]).collect()))?;
+            let mut open = self.format.open_parents();
+            open.extend(self.fences[0]);
+            open.extend(self.binary.as_ref().and_then(|stretches| stretches.open));
+            self.pool.prune(Some(open))?;
         }
         Ok(())
     }
@@ -135,7 +145,7 @@ impl<F: LineFormat> Reader for ByLine<F> {
     fn finish(mut self: Box<Self>, has_succeeded: bool) -> Result<Ranked> {
         self.rank(has_succeeded);
         self.pool.prune(None)?;
-        Ok(Ranked { format: self.name, candidates: Candidates::Lines(self.pool.into_candidates()) })
+        Ok(self.binary.unwrap_or_default().judge(self.name, self.pool.into_candidates()))
     }
 }
 
@@ -151,6 +161,7 @@ impl<F: LineFormat> ByLine<F> {
             fences: [None; 2],
             pool: Pool::new(*limit, clipping_of(name, *limit, &weights.budget)),
             matches: 0,
+            binary: (name == Format::Log && settings.keep == Keep::Auto).then(Stretches::default),
             lens: context.lens(name),
             context: Rc::clone(context),
         })
@@ -162,6 +173,7 @@ impl<F: LineFormat> ByLine<F> {
             let parts = self.pool.entries.iter_mut().map(|entry| Part::of(&mut entry.candidate, F::role(&entry.note)));
             lens.raise(&mut Vec::from_iter(parts), F::MODE);
         }
+        binary::rank_first(&mut self.pool.entries);
         // A fence around all of the text crosses with its closer, or not at all.
         if let [Some(opener), Some(closer)] =
             self.fences.map(|fence| fence.and_then(|offset| index_of(&self.pool.entries, offset)))
@@ -181,7 +193,17 @@ impl<F: LineFormat> ByLine<F> {
 
     fn take(&mut self, batch: &Batch, span: &Span, unwrapped: &Unwrapped, reading: Reading, drops_return: bool) {
         let (context, entries) = (&*self.context, &mut self.pool.entries);
-        let mut line = line_of(batch, span);
+        let mut line = match &mut self.binary {
+            Some(stretches) if span.binary_bytes > 0 => {
+                let Some(stretch) = stretches.add(span, entries) else { return };
+                stretch
+            }
+            Some(stretches) => {
+                stretches.see_text(span.text);
+                line_of(batch, span)
+            }
+            None => line_of(batch, span),
+        };
         if self.is_compact {
             take_off_wrapper(&mut line, span, unwrapped, entries.last().map(|entry| &entry.candidate), context);
         }

@@ -8,6 +8,8 @@ mod compact;
 
 mod by_line;
 
+mod binary;
+
 mod code;
 mod diff;
 mod json;
@@ -29,7 +31,7 @@ pub use json::json_fault;
 pub use reader::{Context, Reader, Trace};
 
 impl Format {
-    /// Binary data is never read, so it has none of its own.
+    /// Any text beside binary data is read as a log.
     pub(super) fn reader(self, context: &Rc<Context>) -> Box<dyn Reader> {
         let weights = &context.weights;
         match self {

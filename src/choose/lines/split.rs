@@ -44,6 +44,8 @@ pub struct Span<'a> {
     /// Its number in the raw output.
     pub number: u64,
     pub huge: Option<&'a HugeLine>,
+    /// The size of the binary data that it stands for, if it is not text.
+    pub binary_bytes: u64,
 }
 
 impl Batch {
@@ -54,7 +56,7 @@ impl Batch {
         for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
             number = self.raw_lines.get(spans.len()).copied().unwrap_or(number + 1);
             let huge = huge_lines.next_if(|huge| huge.end == end);
-            spans.push(Span { text: &text[start..end], start, offset, number, huge });
+            spans.push(Span { text: &text[start..end], start, offset, number, huge, binary_bytes: 0 });
             offset += (end + 1 - start) as u64 + huge.map_or(0, |huge| huge.missing_bytes);
             start = end + 1;
         }

@@ -22,6 +22,11 @@ pub enum Gap {
         last: u64,
         count: u64,
     },
+    /// The binary data in some lines. Text may follow it in the last of them.
+    Binary {
+        first: u64,
+        last: u64,
+    },
     /// Some of the lines that cleaning made of one raw line.
     PartOfLine {
         line: u64,
@@ -46,6 +51,7 @@ impl Display for Gap {
                 let noun = if count == 1 { "repeat" } else { "repeats" };
                 write!(words, "{}: {count} {noun} of the line above", Self::Lines { first, last })
             }
+            Self::Binary { first, last } => write!(words, "binary data in {}", Self::Lines { first, last }),
             Self::PartOfLine { line } => write!(words, "part of line {line} omitted"),
             Self::Clip { line, bytes } => write!(words, "line {line} clipped: {bytes} bytes missing"),
         }

@@ -18,6 +18,7 @@ pub struct LineAt {
     pub number: u64,
     pub repeats: Option<Box<Repeats>>,
     pub wrapper: Option<Box<Wrapper>>,
+    pub binary: Option<Box<BinaryData>>,
     /// Whether it is only the name of a file that starts the next line. It takes the separator for its line break.
     pub is_title: bool,
     /// Whether it ended in CRLF, and its text has lost the return.
@@ -34,6 +35,19 @@ pub struct Repeats {
     pub count: u64,
     /// The number of the last of them in the raw output.
     pub last_number: u64,
+}
+
+/// The stretch of binary data that a candidate stands for. It is shown as a notice.
+#[derive(Clone, Debug)]
+pub struct BinaryData {
+    /// With its last line break, unless text follows in the same line.
+    pub bytes: u64,
+    pub last_number: u64,
+}
+
+impl BinaryData {
+    /// The text of such a candidate.
+    pub const NAME: &str = "binary data";
 }
 
 /// What `compact` has taken off a line.
@@ -64,11 +78,18 @@ impl Line {
     }
 
     pub fn last_number(&self) -> u64 {
-        self.at.repeats.as_ref().map_or(self.at.number, |repeats| repeats.last_number)
+        match (&self.at.binary, &self.at.repeats) {
+            (Some(data), _) => data.last_number,
+            (None, Some(repeats)) => repeats.last_number,
+            (None, None) => self.at.number,
+        }
     }
 
     /// The offset after its last copy's line break. That is one past the end of a text that has no last break.
     pub fn end(&self) -> u64 {
+        if let Some(data) = &self.at.binary {
+            return self.offset + data.bytes;
+        }
         let break_bytes = 1 + u64::from(self.at.lost_return);
         self.offset + (self.repeat_count() + 1) * (self.bytes() + break_bytes) + self.wrapper_bytes()
     }
@@ -102,7 +123,7 @@ impl Line {
 
     /// Counts the `next` line as a repeat of this one, if it is that. Returns whether it did.
     pub fn absorb(&mut self, next: &Self) -> bool {
-        let is_whole = self.clip.is_none() && next.clip.is_none();
+        let is_whole = [&*self, next].iter().all(|line| line.clip.is_none() && line.at.binary.is_none());
         let is_same = self.text.len() == next.text.len() && *self.text == *next.text && self.source() == next.source();
         let follows = next.at.number > self.last_number() && next.offset == self.end();
         let is_repeat = is_same && is_whole && follows && self.at.lost_return == next.at.lost_return;
@@ -130,6 +151,11 @@ enum Notice<'a> {
     Gap(Gap),
     /// The names that were in the wrappers of the lines below.
     Source(Option<&'a str>),
+}
+
+fn binary_notice(line: &Line) -> Option<Notice<'static>> {
+    let data = line.at.binary.as_ref()?;
+    Some(Notice::Gap(Gap::Binary { first: line.at.number, last: data.last_number }))
 }
 
 impl Form for Listing<'_> {
@@ -187,7 +213,7 @@ impl Form for Listing<'_> {
     /// the line at `index` crosses alone, or else nothing does.
     fn write_least(&self, index: usize, share: usize) -> Selection {
         let (line, number) = (&self.lines[index], self.lines[index].last_number());
-        if line.at.is_title {
+        if line.at.is_title || line.at.binary.is_some() {
             return self.write(&[], 0);
         }
         let hidden = line.counted().saturating_sub(line.at.is_counted.into());
@@ -220,6 +246,9 @@ impl<'a> Listing<'a> {
 
     /// The most bytes that `line` and its repeats take, if so much `room` is given to its text.
     fn line_bytes(&self, line: &Line, room: usize) -> usize {
+        if let Some(notice) = binary_notice(line) {
+            return self.cost(notice);
+        }
         let one_copy =
             1 + if line.is_clipped(room) { room + self.clip_bytes(line, line.at.number) } else { line.text.len() };
         one_copy + self.fold(line, room).map_or_else(|| one_copy * line.repeat_count() as usize, |fold| self.cost(fold))
@@ -227,6 +256,10 @@ impl<'a> Listing<'a> {
 
     /// Appends `line`, and its repeats or their count. Returns whether it ends with a copy, and not with a count.
     fn show_copies(&self, all: &mut Selection, line: &Line, room: usize) -> bool {
+        if let Some(notice) = binary_notice(line) {
+            self.say(all, [Some(notice)]);
+            return false;
+        }
         let fold = self.fold(line, room);
         for _ in 0..=if fold.is_some() { 0 } else { line.repeat_count() } {
             self.show(all, line, line.at.number, room);

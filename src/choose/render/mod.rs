@@ -10,7 +10,7 @@ use super::budget::{Order, Selection, Weights};
 
 pub use gap::PREFIXES_REMOVED;
 pub use json::{FILLER_SCORE, Inner, JsonText, Value, ValueAt, parents_of};
-pub use lines::{Line, LineAt, Repeats, Wrapper, clipping_of};
+pub use lines::{BinaryData, Line, LineAt, Repeats, Wrapper, clipping_of};
 
 /// How notices are written.
 #[derive(Clone, Copy)]
@@ -32,13 +32,17 @@ pub struct Ranked {
 /// They are in the order of the output.
 #[derive(Clone, Debug)]
 pub enum Candidates {
-    /// The first and the last line are among them. Binary data has none.
+    /// The first and the last line are among them. An output that is all binary data has none.
     Lines(Vec<Line>),
     Json(JsonText),
 }
 
 impl Ranked {
     pub const BINARY: Self = Self { format: Format::Binary, candidates: Candidates::Lines(Vec::new()) };
+
+    pub fn is_all_binary(&self) -> bool {
+        self.format == Format::Binary && self.lines().is_empty()
+    }
 
     pub fn order(&self, weights: Weights) -> Order {
         match &self.candidates {
@@ -50,7 +54,7 @@ impl Ranked {
     /// What stands in `share` bytes for a text of `text_bytes`.
     pub fn select(&self, order: &Order, text_bytes: u64, tag: Tag, share: usize) -> Selection {
         match &self.candidates {
-            _ if self.format == Format::Binary => {
+            _ if self.is_all_binary() => {
                 let text = format!("{}{text_bytes} bytes of binary data omitted{}", tag.before, tag.after);
                 Selection { text, ..Default::default() }
             }

@@ -76,7 +76,7 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, each: &Captu
     assert_eq!(report.format.is_some(), keep == Keep::Auto);
     assert!(report.path.as_ref().is_none_or(|path| summary.ends_with(path)));
 
-    if report.format == Some(Format::Binary) {
+    if summary.contains("it is not text") {
         assert!(above.ends_with(&format!("] {total} bytes of binary data omitted")) && report.kept_bytes == 0);
         return (above.len(), body.len() - above.len(), false);
     }

@@ -53,6 +53,16 @@ pub fn check_lines(text: &str, shown: &str, tag: &str, is_compact: bool) -> (usi
             assert!(is_compact && std::mem::replace(&mut source, name) != name);
             continue;
         }
+        if let Some(words) = row.strip_prefix(tag).and_then(|words| words.strip_prefix("binary data in ")) {
+            let (first, last, _) = omitted(words).expect("a range");
+            assert!(first == next + 1 && first <= last && last <= lines.len(), "{words} after line {next}");
+            // The text that ends its last line may follow.
+            let is_its_end = |below: &&str| bare(last - 1).ends_with(below) && below.trim_ascii().len() > 5;
+            let end = rows.next_if(is_its_end);
+            kept += end.map_or(0, |end| end.len() + lines[last - 1].len() - bare(last - 1).len());
+            (next, is_all) = (last, false);
+            continue;
+        }
         if let Some(words) = row.strip_prefix(tag) {
             let (first, last, rest) = omitted(words).expect("a gap");
             assert!(first == next + 1 && first <= last && last <= lines.len(), "{words} after line {next}");

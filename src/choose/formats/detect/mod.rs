@@ -4,6 +4,7 @@ mod line;
 
 use super::markdown::syntax::{self as markdown, Element};
 use super::{Format, diff, table};
+use crate::choose::lines::binary::{has_binary, is_mostly_binary};
 use crate::choose::lines::split::Batch;
 use crate::choose::weights::weights;
 use crate::choose::words::scan::{self, Signals};
@@ -136,6 +137,8 @@ impl Detector {
         }
         let stands_for = if is_near_end { 1 } else { 1 + std::mem::take(&mut self.state.skipped) };
         let (spans, lead) = (batch.spans(), self.state.own.lead_of_log());
+        // Only the reader of a log leaves out binary data.
+        self.state.is_run |= has_binary(batch) && is_mostly_binary(&spans);
         let plain = self.gutter.strip(spans.iter().map(|span| span.text));
         let unwrapped = self.unwrapper.unwrap(plain.clone().into_iter());
         let readings = scan::read_all(&batch.text, unwrapped.iter().map(|line| &line.body[..]));

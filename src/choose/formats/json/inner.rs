@@ -45,7 +45,8 @@ impl InnerText {
     pub fn finish(mut self) -> Result<Option<Rc<Inner>>> {
         self.pass_on(self.escaped.len() - "\"".len(), true)?;
         let ranked = self.reader.finish(false)?;
-        let is_worth_it = self.bytes > 0 && (ranked.format == Format::Json || self.line_breaks > 2);
+        let is_worth_it =
+            self.bytes > 0 && !ranked.is_all_binary() && (ranked.format == Format::Json || self.line_breaks > 2);
         Ok(is_worth_it.then(|| Inner { ranked, text_bytes: self.bytes }.into()))
     }
 
