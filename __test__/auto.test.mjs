@@ -339,3 +339,18 @@ test("a Capture that chose in another way is asked in vain only if it was cut", 
   expect(cut(await Capture.from([CODE]), { keep: "auto", maxInputBytes: 512 }).format).toBe("code");
   expectError(() => cut(captureOf([CODE], { maxInputBytes: 512 }), { keep: "auto" }), Error, "ERR_HANDOFF_STATE");
 });
+
+test.each(["cat: glaze.py: No such file or directory", "cat: src: Is a directory", "kiln.c:3:1: error: no door"])(
+  "a tool's own error amid code crosses: %s",
+  (error) => {
+    expect(auto(`${CODE}${error}\n${CODE}`, 1024, "code")).toContain(`\n${error}\n`);
+  },
+);
+
+test("a gap counts each file of a search once, with or without an extension", () => {
+  const hits = (path) => `${path}-1-above.it();\n${path}:2:fire it\n${path}-3-\n--`;
+  const search = lines(300, (at) => `${hits(`pot-${at}-a/NOTICE`)}\n${hits(`pot-${at}-a/kiln.c`)}`);
+  const [once, twice] = [search, search + search].map((output) => auto(output, 1024, "matches"));
+  expect(sum(once, /(\d+) files?]/g) + once.match(/^pot-.*/gm).length).toBe(600);
+  expect(sum(twice, /(\d+) files?]/g)).toBeLessThan(600);
+});

@@ -9,6 +9,7 @@ use crate::choose::render::{Line, LineAt, Wrapper};
 use crate::choose::weights::weights;
 use crate::options::Keep;
 use crate::text::runs::run;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 weights! {
@@ -23,6 +24,9 @@ weights! {
 }
 
 const MAX_PATH_BYTES: usize = 512;
+
+/// The most paths that are remembered.
+const MAX_NAMED: usize = 50_000;
 
 /// One line of results: `path:12:text`, with dashes or equals signs if it is context. It may lack the path or the number.
 pub struct Hit<'a> {
@@ -117,6 +121,18 @@ pub fn parse<'a>(line: &'a str, known: &str) -> Option<Hit<'a>> {
     None
 }
 
+/// Reads a line of context of a file that has no extension, such as `docs/LICENSE-3-text`. Many paths look so too, so
+/// it is for a text that is known to be matches.
+fn parse_context(line: &str) -> Option<Hit<'_>> {
+    let start = &line[..line.floor_char_boundary(run(line.as_bytes(), |byte| byte > b' ').min(MAX_PATH_BYTES))];
+    let hit_at = |(at, _)| Some(Hit { path: &line[..at], is_match: false, text: after_number(&line[at + 1..], b'-')? });
+    let mut hits = start.match_indices('-').filter(|(at, _)| *at > 0).filter_map(hit_at);
+    // A folder's name may have a number in it.
+    let ends_path =
+        |hit: &Hit| hit.text.starts_with('/') || !hit.text.split(' ').next().is_some_and(|word| word.contains('/'));
+    hits.clone().find(ends_path).or(hits.next())
+}
+
 /// Whether a line is only a path, as stands above the matches of each file in some tools' output.
 pub fn is_heading(text: &str) -> bool {
     let text = text.strip_prefix("File: ").or(text.strip_suffix(':')).unwrap_or(text);
@@ -141,7 +157,11 @@ pub struct Matches {
     path: String,
     /// The offset of the line that names that file.
     title: Option<u64>,
+    /// Whether the last result had no path, so that paths stand on lines of their own.
+    has_headings: bool,
     files: u32,
+    /// A hash of each path so far. Two searches may name one file twice, and a gap must count it once.
+    named: BTreeSet<u32>,
     /// The bytes so far of the file's context and of its matches.
     depths: [f32; 2],
 }
@@ -149,14 +169,27 @@ pub struct Matches {
 impl Matches {
     pub fn new(context: &Rc<Context>) -> Self {
         let has_titles = context.settings.keep == Keep::Auto || context.settings.compact;
-        Self { context: Rc::clone(context), has_titles, path: String::new(), title: None, files: 0, depths: [0.0; 2] }
+        Self {
+            context: Rc::clone(context),
+            has_titles,
+            path: String::new(),
+            title: None,
+            has_headings: false,
+            files: 0,
+            named: BTreeSet::new(),
+            depths: [0.0; 2],
+        }
     }
 
     /// Starts the file at `path`, which `line` names.
     fn start_file(&mut self, path: &str, line: &mut Line) -> Note {
         path.clone_into(&mut self.path);
         (self.title, self.depths, self.files) = (Some(line.offset), [0.0; 2], self.files.saturating_add(1));
-        line.at.is_counted = true;
+        let hash = crc32fast::hash(path.as_bytes());
+        line.at.is_counted = !self.named.contains(&hash);
+        if self.named.len() < MAX_NAMED {
+            self.named.insert(hash);
+        }
         Note::File(self.files)
     }
 
@@ -187,7 +220,11 @@ impl LineFormat for Matches {
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let body = seen.reading.body.trim_ascii_end();
-        let Some(Hit { path, is_match, .. }) = parse(seen.reading.body, &self.path) else {
+        let as_context = || {
+            parse_context(seen.reading.body)
+                .filter(|_| !self.has_headings && !(is_heading(body) && self.files == 0 && has_extension(body)))
+        };
+        let Some(Hit { path, is_match, .. }) = parse(seen.reading.body, &self.path).or_else(as_context) else {
             line.parent = self.title.filter(|_| matches!(body, "" | "--" | "---"));
             return match body {
                 "" | "--" | "---" => Note::Separator,
@@ -195,6 +232,7 @@ impl LineFormat for Matches {
                 _ => Note::Stray,
             };
         };
+        self.has_headings = path.is_empty();
         // One tool gives the whole path for context, and a part of it for a match.
         let ends_with = |path: &str, end: &str| {
             path.strip_suffix(end).is_some_and(|folder| folder.starts_with('/') && folder.ends_with('/'))

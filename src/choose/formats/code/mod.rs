@@ -2,7 +2,7 @@
 //!
 //! Its top crosses in one piece. Beside that stands an outline of the rest: the lines that open its outer blocks. Both
 //! score by how much has come before them, so they grow together whatever the share. A short remark below the code
-//! crosses too.
+//! crosses too, and so does an error of the tool that printed it.
 
 mod line;
 
@@ -11,6 +11,7 @@ use crate::choose::budget::index_of;
 use crate::choose::focus::{Joint, Mode, Role, UNBROKEN};
 use crate::choose::render::Line;
 use crate::choose::weights::weights;
+use crate::choose::words::complaint::is_complaint;
 use crate::text::runs::run;
 use line::is_file_title;
 
@@ -136,6 +137,11 @@ impl LineFormat for Code {
             *self = Self { title: Some(line.offset), ..Self::new(self.weights) };
             return Note { level: Some(0), joint: 0 };
         }
+        // The tool that prints the code has spoken, and the code goes on below as if it had not.
+        if self.comment_end.is_none() && is_complaint(&line.text) {
+            line.at.is_counted = true;
+            return Note { level: None, joint: 0 };
+        }
         line.parent = self.title;
         // A brace on a line of its own, and the end of a long signature, go on with the line that they are level with.
         let goes_on = (text.starts_with(['{', ')']) || CONTINUATIONS.contains(&text))
@@ -187,6 +193,7 @@ impl LineFormat for Code {
         }
         let end = entries.last().map_or(0, |last| last.candidate.end());
         let remark = self.remark.filter(|&start| end.saturating_sub(start) <= TITLE_BYTES);
+        let mut complaint_bytes = 0.0;
         for Entry { candidate: line, note } in entries {
             let mut depth = line.offset as f32;
             if let Some(start) = remark.filter(|&start| start <= line.offset) {
@@ -195,6 +202,10 @@ impl LineFormat for Code {
             if let Some(level) = note.level {
                 ahead[level] += cost(line);
                 depth = depth.min(top_per_outline * ahead[level]);
+            }
+            if line.at.is_counted {
+                complaint_bytes += cost(line);
+                depth = depth.min(complaint_bytes);
             }
             set_score(line, 1.0 / (1.0 + depth));
         }
