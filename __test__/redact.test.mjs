@@ -184,9 +184,9 @@ test("a number in JSON becomes a string, and one inside a string does not", () =
 });
 
 test("compact does not decode an envelope that hides a secret", () => {
-  const log = lines(400, (at) => `{"log":"${at === 200 ? `error: \\u0067hp_${RANDOM}` : `line ${at}`}\\n"}`);
+  const log = lines(400, (at) => `{"log":"${at === 200 ? `error: \\u0067hp_${RANDOM}` : `the kiln is on ${at}`}\\n"}`);
   const text = redacted(log, true, { keep: "relevant", compact: true, maxInputBytes: 600 });
-  expect([text.includes("\nline 399\n"), text.includes("error: "), text.includes("ghp_")]).toEqual([true, true, false]);
+  expect([text.includes("\nthe kiln is on 399\n"), text.includes("error: "), text.includes("ghp_")]).toEqual([true, true, false]);
 });
 
 describe("another stream does not split a secret", () => {

@@ -35,6 +35,27 @@ fn follows_string(text: &[u8]) -> bool {
     matches!(text.trim_ascii_start(), [b',' | b'}' | b']' | b':', ..])
 }
 
+/// The ways in which a terminal's escape is written, after any backslashes.
+const ESCAPES: [&str; 7] = ["\x1B[", "u001b[", "u001B[", "x1b[", "x1B[", "033[", "e["];
+
+/// The size of the sequence for a colour that starts `text`, or 0.
+fn colour_len(text: &[u8]) -> usize {
+    let backslashes = run(text, |byte| byte == b'\\');
+    let spellings = if backslashes == 0 { &ESCAPES[..1] } else { &ESCAPES[1..] };
+    let Some(rest) = spellings.iter().find_map(|escape| text[backslashes..].strip_prefix(escape.as_bytes())) else {
+        return 0;
+    };
+    let numbers = run(rest, |byte| byte.is_ascii_digit() || byte == b';');
+    if matches!(rest.get(numbers), Some(b'm' | b'K')) { text.len() - rest.len() + numbers + 1 } else { 0 }
+}
+
+/// The start and the end of the last sequence for a colour in `text`.
+pub fn last_colour(text: &[u8]) -> Option<(usize, usize)> {
+    let escape = memchr::memrchr2(b'\\', b'\x1B', text)?;
+    let len = Some(colour_len(&text[escape..])).filter(|&len| len > 0)?;
+    Some((escape - run_back(&text[..escape], |byte| byte == b'\\'), escape + len))
+}
+
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
     /// All that may be looked at.
@@ -83,6 +104,7 @@ impl<'a> Cursor<'a> {
 
     /// Whether only blanks or a comment are left of the line.
     pub fn ends_line(mut self) -> bool {
+        self.skip_colours();
         let has_blank = self.skip_blanks() > 0;
         match self.rest() {
             [] | [b'\n' | b'\r', ..] | [b'\\', b'n' | b'r', ..] => true,
@@ -106,6 +128,13 @@ impl<'a> Cursor<'a> {
 
     pub fn skip_blanks(&mut self) -> usize {
         self.take_while(|byte| matches!(byte, b' ' | b'\t')).len()
+    }
+
+    /// Passes over sequences that set a colour. Cleaning does not reach those that are escaped in a string.
+    pub fn skip_colours(&mut self) {
+        while let len @ 1.. = colour_len(self.sampled().rest()) {
+            self.at += len;
+        }
     }
 
     /// Passes over a `sign`, which may be escaped.
@@ -141,6 +170,7 @@ impl<'a> Cursor<'a> {
                     2
                 }
                 [b'"' | b'\'' | b'`', ..] => break,
+                [b'\\', ..] if colour_len(&rest[len..rest.len().min(len + SAMPLE)]) > 0 => break,
                 [b'\\', ..] => {
                     let backslashes = run(&rest[len..], |byte| byte == b'\\');
                     match rest[len + backslashes..] {

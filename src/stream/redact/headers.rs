@@ -3,7 +3,7 @@
 use super::Found;
 use super::cursor::{Cursor, is_among, is_in_token};
 use super::look::{Look, is_placeholder};
-use super::names::Name;
+use super::names::{Kind, Name};
 
 /// The schemes whose credentials are one word.
 const SCHEMES: &[&str] = &["bearer", "basic", "token", "negotiate", "ntlm"];
@@ -25,6 +25,7 @@ pub fn credentials(name: &Name, mut value: Cursor, found: &mut Found) -> bool {
     if first.is_empty() || next.skip_blanks() == 0 {
         return false;
     }
+    next.skip_colours();
     let (sample, least) =
         (next.sampled().word(b",;)]}"), if is_among(first, SCHEMES) { Look::Numbered } else { Look::Random });
     // Base64 of a short name and password can look like words, but not like the words of a sentence.
@@ -35,7 +36,16 @@ pub fn credentials(name: &Name, mut value: Cursor, found: &mut Found) -> bool {
     } else if (least == Look::Numbered || is_unknown_scheme) && (Look::of(sample) >= least || is_short_credential) {
         found.add(next, next.word(b",;)]}"));
     }
-    is_unknown_scheme || least == Look::Numbered
+    is_unknown_scheme || least == Look::Numbered || after_own_scheme(name, first, next, found)
+}
+
+/// Finds a generated `value` after a `scheme` of a service's own, as in `TOKEN="FlyV1 …"`. Returns whether it did.
+fn after_own_scheme(name: &Name, scheme: &[u8], value: Cursor, found: &mut Found) -> bool {
+    let sample = value.sampled().word(b";)]}");
+    let is_scheme = scheme.len() <= 12 && scheme[0].is_ascii_uppercase() && Look::of(scheme) != Look::Random;
+    let is_generated = sample.len() >= 20 && !sample.contains(&b'(') && Look::of(sample) == Look::Random;
+    let is_secret = name.kind == Kind::Key && is_scheme && is_generated;
+    is_secret && found.add(value, value.word(b";)]}")).is_some()
 }
 
 /// A list such as `a="b", c=d`.

@@ -1,4 +1,4 @@
-//! Credentials that have no name: those in a URL, and those after a flag of one letter.
+//! Credentials that have no name: those in a URL, those after a flag of one letter, and those of SQL.
 
 use super::Found;
 use super::cursor::{Cursor, contains, is_among};
@@ -80,4 +80,24 @@ pub fn after_flag(cue: Cursor, flag: &'static str, found: &mut Found) -> Option<
         Look::of(password) >= Look::Numbered && !password.iter().all(u8::is_ascii_digit)
     };
     found.add(value, is_secret.then(|| value.word(b""))?)
+}
+
+/// The password in `IDENTIFIED BY '…'` of SQL, which may name a plug-in first.
+pub fn in_sql(cue: Cursor, spelling: &'static str, found: &mut Found) -> Option<()> {
+    let mut value = cue.after(spelling.len());
+    if value.take("WITH ") || value.take("with ") {
+        value = value.after(value.sampled().word(b"").len());
+        value.skip_blanks();
+    }
+    (value.take("BY ") || value.take("by ")).then_some(())?;
+    value.skip_blanks();
+    // Prose has these words too.
+    let before = cue.line_before().to_ascii_lowercase();
+    let is_statement =
+        cue.peek() == Some(b'I') || ["create user", "alter user", "grant "].iter().any(|verb| contains(&before, verb));
+    let (password, least) = match value.take_quote() {
+        Some(quote) => (value.sampled().quoted(quote)?, Look::Words),
+        None => (value.sampled().word(b";"), Look::Numbered),
+    };
+    found.add(value, (is_statement && Look::of(password) >= least && is_password(password)).then_some(password)?)
 }

@@ -3,7 +3,9 @@
 //! The text is searched in steps of a fixed size, each with a fixed stretch of text on both sides. So the result does
 //! not depend on how the stream is split.
 
+mod changes;
 mod cursor;
+mod encoded;
 mod escapes;
 mod headers;
 mod logins;
@@ -12,8 +14,11 @@ mod marker;
 mod named;
 mod names;
 mod private_key;
+mod records;
+mod separator;
 mod shapes;
 mod tokens;
+mod urls;
 mod values;
 
 use super::{Findings, Next, Passage, Stage};
@@ -53,7 +58,7 @@ impl Found {
     /// Tries the rule of each cue in a `part` of `text`. Returns the shape of the secret that reaches furthest.
     fn add_shapes(&mut self, text: &[u8], part: Range<usize>) -> Option<&'static Shape> {
         let mut furthest = None;
-        for (cue, spelling, shape) in shapes::cues_in(text, part) {
+        for (cue, spelling, shape) in shapes::cues_in(text, part.clone()) {
             let count = self.secrets.len();
             if cue.at + SAMPLE >= self.read_to {
                 (shape.find)(cue, spelling, self);
@@ -62,8 +67,21 @@ impl Found {
                 (self.read_to, furthest) = (secret.end, Some(shape));
             }
         }
+        for block in encoded::find_all(text, part, &has_shape) {
+            if block.end >= self.read_to {
+                (self.read_to, furthest) = (block.end, Some(&shapes::ENCODED));
+            }
+            self.secrets.push(block);
+        }
         furthest
     }
+}
+
+/// Whether `text` has a secret that its shape gives away.
+fn has_shape(text: &[u8]) -> bool {
+    let mut found = Found::default();
+    found.add_shapes(text, 0..text.len());
+    !found.secrets.is_empty()
 }
 
 #[derive(Clone)]

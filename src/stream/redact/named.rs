@@ -4,29 +4,14 @@
 //! value has to look like a secret.
 
 use super::Found;
-use super::cursor::{Cursor, SAMPLE, contains, is_among, is_in_token, run_back};
+use super::changes::{add_changed_words, value_after_arrow};
+use super::cursor::{BEHIND, Cursor, SAMPLE, contains, is_among, is_in_token, run_back};
 use super::headers;
 use super::look::{Look, is_prose, is_random, pieces};
 use super::names::{Kind, Name};
+use super::records::value_key;
+use super::separator::{Separator, take_separator};
 use crate::text::runs::run;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Separator {
-    /// `name=value`
-    Equals,
-    /// `name = value`, and also `:=`, `=>` and `<-`
-    SpacedEquals,
-    /// `name:value`
-    Colon,
-    /// `name: value`
-    SpacedColon,
-    /// `--name value`, and also `name is value` and the cells of a table
-    Blank,
-    /// `("name", "value")`
-    Comma,
-    /// `<name>value</name>`
-    Tag,
-}
 
 /// A name after one of these is in code.
 const KEYWORDS: &[&str] = &["var", "let", "const", "local", "val", "final", "return", "else", "case"];
@@ -41,7 +26,9 @@ const CODE_WORDS: &[&str] = &[
 pub fn named_value(cue: Cursor, word: &'static str, found: &mut Found) -> Option<()> {
     let name = Name::at(cue, word)?;
     let mut value = name.end;
+    value.skip_colours();
     let is_quoted = value.take_quote().is_some();
+    value.skip_colours();
     // `isShown ? "password" : "text"` names nothing.
     let before_quote = &name.before[..name.before.len() - run_back(name.before, |byte| b"\"' ".contains(&byte))];
     if before_quote.ends_with(b"?")
@@ -51,70 +38,21 @@ pub fn named_value(cue: Cursor, word: &'static str, found: &mut Found) -> Option
     }
     // What closes an index, a member, and emphasis in Markdown.
     _ = value.take("]") || value.take(".value") || value.take("**");
-    skip_value_key(&mut value);
-    let separator = take_separator(&mut value, is_quoted, name.before.ends_with(b"<"))?;
-    let pair = Pair { name, is_quoted, separator, value };
+    let key = value_key(value);
+    let is_in_tag = key.as_ref().map_or(name.before.ends_with(b"<"), |key| key.is_tag);
+    let is_distant = key.as_ref().is_some_and(|key| !key.is_next);
+    value = key.map_or(value, |key| key.end);
+    let separator = take_separator(&mut value, is_quoted, is_in_tag)?;
+    let pair = Pair { name, is_quoted, is_distant, separator, value };
     if pair.is_loose() && !pair.name.ends_with_word {
         return None;
     }
-    let opening = pair.opening();
-    let inside = opening.map_or(value, |opening| opening.inside);
-    if separator != Separator::Blank && headers::credentials(&pair.name, inside, found) {
+    if add_changed_words(value, pair.threshold(false), found).is_some() {
         return None;
     }
-    let (start, secret) = match opening {
-        Some(opening) => (opening.inside, pair.quoted_secret(opening)?),
-        None => pair.bare_secret()?,
-    };
-    found.add(start, secret)
-}
-
-/// Passes over the second key of a record such as `{"name": "DB_PASSWORD", "value": "…"}`, if there is one.
-fn skip_value_key(cursor: &mut Cursor) {
-    let mut next = *cursor;
-    let has_gap = !next.take_while(|byte| byte == b',' || byte.is_ascii_whitespace()).is_empty();
-    next.take_quote();
-    if has_gap && (next.take("value") || next.take("Value")) {
-        next.take_quote();
-        if matches!(next.peek(), Some(b':' | b'=')) {
-            *cursor = next;
-        }
-    }
-}
-
-fn take_separator(cursor: &mut Cursor, is_after_quote: bool, is_in_tag: bool) -> Option<Separator> {
-    let blanks_before = cursor.skip_blanks();
-    if [&b"=="[..], b"::", b"=~", b"://"].iter().any(|operator| cursor.rest().starts_with(operator)) {
-        return None;
-    }
-    let separator = if ["=>", ":=", "?=", "<- ", r"=\u003e"].iter().any(|sign| cursor.take(sign)) {
-        Separator::SpacedEquals
-    } else if cursor.take_sign(b'=') {
-        Separator::Equals
-    } else if cursor.take_sign(b':') {
-        Separator::Colon
-    } else if is_after_quote {
-        cursor.take(",").then_some(Separator::Comma)?
-    } else if is_in_tag && cursor.take(">") {
-        Separator::Tag
-    } else {
-        _ = cursor.take("is ") || cursor.take("| ") || cursor.take("-> ");
-        (blanks_before > 0).then_some(Separator::Blank)?
-    };
-    let is_spaced = cursor.take("** ") | (blanks_before + cursor.skip_blanks() > 0);
-
-    // A declaration has a type before its value: `token: &str = "…"`.
-    let mut typed = *cursor;
-    let has_type = !typed.take_while(|byte| is_in_token(byte) || b"&.[]<>?".contains(&byte)).is_empty();
-    if has_type && matches!(separator, Separator::Colon | Separator::Blank) && typed.take(" = ") {
-        *cursor = typed;
-        return Some(Separator::SpacedEquals);
-    }
-    Some(match separator {
-        Separator::Equals if is_spaced => Separator::SpacedEquals,
-        Separator::Colon if is_spaced => Separator::SpacedColon,
-        other => other,
-    })
+    pair.add_secret(found);
+    let value = value_after_arrow(value)?;
+    Pair { value, is_distant: pair.is_distant || { value }.take_quote().is_none(), ..pair }.add_secret(found)
 }
 
 /// The start of a value in quotes.
@@ -131,11 +69,31 @@ struct Pair<'a> {
     name: Name<'a>,
     /// Whether a quote follows the name.
     is_quoted: bool,
+    /// Whether other fields or values stand between the two, so that plain words may be anything.
+    is_distant: bool,
     separator: Separator,
     value: Cursor<'a>,
 }
 
 impl<'a> Pair<'a> {
+    fn add_secret(&self, found: &mut Found) -> Option<()> {
+        // A list or a call that has the name as a variable gives it no value.
+        if self.separator == Separator::Comma && !self.is_quoted && !self.is_likely_password() {
+            return None;
+        }
+        let opening = self.opening();
+        let inside = opening.map_or(self.value, |opening| opening.inside);
+        let may_have_scheme = !matches!(self.separator, Separator::Blank | Separator::Call);
+        if may_have_scheme && headers::credentials(&self.name, inside, found) {
+            return None;
+        }
+        let (start, secret) = match opening {
+            Some(opening) => (opening.inside, self.quoted_secret(opening)?),
+            None => self.bare_secret()?,
+        };
+        found.add(start, secret)
+    }
+
     fn opening(&self) -> Option<Opening<'a>> {
         let mut inside = self.value;
         // A formatter puts a long string on the next line.
@@ -154,7 +112,84 @@ impl<'a> Pair<'a> {
     /// Whether the name is a variable of the environment, a flag or a parameter of a URL, and so no code.
     fn is_setting(&self) -> bool {
         let is_variable = self.name.is_capitals() && !self.name.text.contains(&b'.') && !self.is_in_code();
-        self.separator == Separator::Equals && (is_variable || self.name.is_flag() || self.name.is_in_query())
+        match self.separator {
+            Separator::Equals => is_variable || self.name.is_flag() || self.name.is_in_query(),
+            Separator::Blank | Separator::Comma => self.is_declared(),
+            _ => false,
+        }
+    }
+
+    /// Whether what comes before the name says that its value follows, with only a blank or a comma between them.
+    fn is_declared(&self) -> bool {
+        let before = self.name.before.trim_ascii_end();
+        let last_word = before.rsplit(|&byte| byte == b' ').next().unwrap_or_default();
+        let has_string = { self.value }.take_quote() == Some(b"'");
+        let is_variable = self.name.is_capitals() && is_among(last_word, &["env", "setenv", "setx"]);
+        let is_constant = self.name.is_capitals() && self.is_quoted && self.callee().ends_with(b"define");
+        let is_in_sql = has_string
+            && !self.is_quoted
+            && (self.name.text == b"PASSWORD" || is_among(last_word, &["with", "encrypted"]));
+        // As in `.netrc`.
+        let follows_login = self.name.text == b"password"
+            && before.rsplit(|&byte| byte == b' ').nth(1) == Some(b"login")
+            && (contains(before, "machine ") || contains(before, "default "));
+        self.name.kind != Kind::Doubtful && (is_variable || is_constant || is_in_sql || follows_login)
+    }
+
+    /// What comes before the bracket, if the name is the first argument of a call.
+    fn callee(&self) -> &'a [u8] {
+        let before = self.name.before;
+        let before = &before[..before.len() - run_back(before, |byte| b"\"'\\ ".contains(&byte))];
+        before.strip_suffix(b"(").unwrap_or_default()
+    }
+
+    /// Whether a password's name and one value are all that a line or a call has, or the value is like a password.
+    fn is_likely_password(&self) -> bool {
+        let mut after = self.value;
+        after.take("(");
+        match after.take_quote() {
+            Some(quote) => after = after.after(after.sampled().quoted(quote).map_or(0, <[u8]>::len)),
+            None => after = after.after(after.sampled().word(b"").len()),
+        }
+        after.take_quote();
+        let starts_line =
+            !self.name.before.iter().any(u8::is_ascii_alphabetic) || self.name.before.ends_with(b"define ");
+        let is_one_word = self.name.text.len() == self.name.word.len();
+        let is_alone = match self.separator {
+            Separator::Blank => {
+                starts_line && !self.is_quoted && after.ends_line() && !self.value.sampled().word(b"").contains(&b',')
+            }
+            Separator::Comma if !self.is_quoted => self.name.before.is_empty() && !is_one_word && after.ends_line(),
+            Separator::Comma => {
+                let callee = pieces(self.callee()).collect::<Vec<_>>();
+                let sets = callee
+                    .iter()
+                    .rev()
+                    .take(3)
+                    .any(|piece| is_among(piece, &["set", "put", "putenv", "setenv", "getenv", "env", "add"]));
+                let names_setting = sets || (self.name.is_capitals() && !callee.is_empty());
+                names_setting && after.rest().trim_ascii_start().starts_with(b")")
+            }
+            Separator::Call => self.name.text == b"PASSWORD",
+            _ => false,
+        };
+        self.name.kind == Kind::Password && (is_alone || (self.separator != Separator::Call && self.has_mixed_value()))
+    }
+
+    /// Whether the value has what the rules for a password ask for: small letters, a digit, and a capital or a sign.
+    fn has_mixed_value(&self) -> bool {
+        let mut inside = self.value;
+        let is_literal = inside.take_quote().is_some() || self.separator == Separator::Blank;
+        let word = inside.sampled().word(b",;()[]{}<>=.:_");
+        let has = |is_such: fn(&u8) -> bool| word.iter().any(is_such);
+        let has_capital_or_sign = has(u8::is_ascii_uppercase) || has(|byte| b"!@#$%^&*".contains(byte));
+        let ends_value = inside.after(word.len()).peek().is_none_or(|next| next <= b' ' || b"\"'\\".contains(&next));
+        is_literal
+            && ends_value
+            && word.len() >= 8
+            && has(u8::is_ascii_lowercase)
+            && has(u8::is_ascii_digit)
+            && has_capital_or_sign
     }
 
     /// Whether what comes before the name shows that it is declared, or is an argument of a call.
@@ -168,14 +203,16 @@ impl<'a> Pair<'a> {
     /// Whether the name and the value may be no more than two words of a sentence, or two items of a list.
     fn is_loose(&self) -> bool {
         let is_end_of_phrase = self.is_quoted && self.name.before.ends_with(b" ") && self.name.kind == Kind::Password;
-        is_end_of_phrase || (matches!(self.separator, Separator::Blank | Separator::Comma) && !self.name.is_flag())
+        let is_unmarked = matches!(self.separator, Separator::Blank | Separator::Comma | Separator::Call);
+        is_end_of_phrase || (is_unmarked && !self.name.is_flag() && !self.is_declared())
     }
 
     /// The least that a value must look like. `is_likely_literal` says that it stands where a variable seldom does.
     fn threshold(&self, is_likely_literal: bool) -> Look {
         match self.name.kind {
-            _ if self.is_loose() => Look::Random,
+            _ if self.is_loose() && !self.is_likely_password() => Look::Random,
             Kind::Doubtful => Look::Random,
+            _ if self.is_loose() || self.is_distant => Look::Numbered,
             _ if self.is_setting() => Look::Words,
             Kind::Password if is_likely_literal => Look::Words,
             Kind::Password | Kind::Key => Look::Numbered,
@@ -202,6 +239,10 @@ impl<'a> Pair<'a> {
 
     fn quoted_secret(&self, Opening { quote, inside, is_wrapped }: Opening<'a>) -> Option<&'a [u8]> {
         let read = |cursor: Cursor<'a>| cursor.quoted(quote).unwrap_or_else(|| cursor.word(b""));
+        if self.separator == Separator::Call && !self.is_likely_password() {
+            return None;
+        }
+        let is_wrapped = is_wrapped && self.separator != Separator::Call;
         let sample = read(inside.sampled());
         let look = Look::of(sample);
         // In `"token=" + token + "&"`, the quote closes the string that the name is in.
@@ -224,7 +265,9 @@ impl<'a> Pair<'a> {
                     Kind::Password => look == Look::Words && self.is_name_again(sample),
                     _ => digits < 3 || sample.contains(&b' ') || is_member(sample),
                 };
-                let is_in_list = self.separator == Separator::Comma && !self.name.text.starts_with(b"--");
+                let is_in_list = self.separator == Separator::Comma
+                    && !self.name.text.starts_with(b"--")
+                    && !self.is_likely_password();
                 look >= self.threshold(true) && !is_name && !is_in_list && !is_prose(sample)
             }
         };
@@ -234,7 +277,8 @@ impl<'a> Pair<'a> {
     fn bare_secret(&self) -> Option<(Cursor<'a>, &'a [u8])> {
         let mut value = self.value;
         match self.separator {
-            Separator::Comma => return None,
+            Separator::Call => return None,
+            Separator::Comma if self.is_quoted => return None,
             // A block of YAML starts on the next line.
             Separator::SpacedColon if value.take("|") || value.take(">") => {
                 value.take_while(|byte| byte == b'-' || byte.is_ascii_whitespace());
@@ -322,6 +366,15 @@ impl<'a> Pair<'a> {
             || is_statement
             || is_capitals
             || is_short
+            || (look == Look::Words && self.may_be_type(value))
+    }
+
+    /// Whether `value` is a name with a capital, among lines that declare the fields of a class and their types.
+    fn may_be_type(&self, value: &[u8]) -> bool {
+        const OF_CLASSES: [&str; 6] = ["class ", "interface ", " def ", ": str\n", ": int\n", ": bool\n"];
+        let above = &self.value.text[self.value.at.saturating_sub(BEHIND)..self.value.at];
+        let is_in_class = OF_CLASSES.iter().any(|sign| contains(above, sign));
+        self.separator == Separator::SpacedColon && value[0].is_ascii_uppercase() && is_in_class
     }
 }
 

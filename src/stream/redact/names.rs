@@ -1,6 +1,6 @@
 //! Reads a name, and says what kind of secret it stands for.
 
-use super::cursor::{Cursor, is_among, is_in_token, run_back};
+use super::cursor::{Cursor, is_among, is_in_token, last_colour, run_back};
 use super::look::pieces;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub enum Kind {
 #[rustfmt::skip]
 pub const WORDS: &[&str] = &[
     "password", "passwd", "passphrase", "passcode", "pass", "pwd", "secret", "token", "key", "credential", "creds",
-    "auth", "authorization", "cookie", "pat", "sig", "signature", "sessionid", "sessid",
+    "auth", "authorization", "cookie", "pat", "sig", "signature", "sessionid", "sessid", "psk",
 ];
 
 /// Before `key`, these make it a secret.
@@ -25,14 +25,14 @@ pub const WORDS: &[&str] = &[
 const SECRET_KEYS: &[&str] = &[
     "api", "access", "secret", "private", "priv", "signing", "encryption", "master", "account", "shared",
     "subscription", "license", "licence", "client", "auth", "app", "application", "session", "deploy", "service",
-    "admin", "consumer", "hmac", "write", "unseal",
+    "admin", "consumer", "hmac", "write", "unseal", "preshared",
 ];
 
 /// Before `pass` or `pwd`, these make it a password.
 #[rustfmt::skip]
 const PASSWORD_OWNERS: &[&str] = &[
     "db", "database", "user", "admin", "root", "mail", "smtp", "ftp", "ssh", "proxy", "auth", "key", "store", "require",
-    "login",
+    "login", "bind",
 ];
 
 /// With one of these before the word, it is no secret.
@@ -98,9 +98,15 @@ impl<'a> Name<'a> {
 
         let line = cue.line_before();
         let starts_word = cue.starts_word();
-        let prefix_len = run_back(line, |byte| is_in_token(byte) || byte == b'.');
-        let is_after_escape = starts_word && line.last().is_some_and(u8::is_ascii_alphanumeric);
-        let (before, prefix) = line.split_at(line.len() - if is_after_escape { 0 } else { prefix_len });
+        let mut prefix_len = run_back(line, |byte| is_in_token(byte) || byte == b'.');
+        let mut before = &line[..line.len() - prefix_len];
+        if let Some((start, end)) = last_colour(line).filter(|&(_, end)| end >= before.len()) {
+            (before, prefix_len) = (&line[..start], line.len() - end);
+        } else if starts_word && line.last().is_some_and(u8::is_ascii_alphanumeric) {
+            // What seems a prefix is the end of an escape.
+            (before, prefix_len) = (line, 0);
+        }
+        let prefix = &line[line.len() - prefix_len..];
         let text = &cue.text[cue.at - prefix.len()..end.at];
         let mut name = Self { kind: Kind::Doubtful, text, word, ends_with_word: false, before, end };
 
@@ -118,7 +124,8 @@ impl<'a> Name<'a> {
         };
         let is_own_word = starts_word || (cue.peek()?.is_ascii_uppercase() && !(is_capitals && name.is_capitals()));
         let kind = name.kind_of_word(qualifier, is_own_word)?;
-        let is_variant = pieces(suffix).all(|piece| piece[0].is_ascii_digit() || is_among(piece, VARIANTS));
+        let is_variant = pieces(suffix).all(|piece| piece[0].is_ascii_digit() || is_among(piece, VARIANTS))
+            || (word == "secret" && suffix == b"String");
         name.ends_with_word = is_variant || (is_plural && suffix.len() == 1);
         if (is_variant || (word == "credential" && name.ends_with_word)) && !is_among(qualifier, LABELS) {
             name.kind = kind;
@@ -132,8 +139,9 @@ impl<'a> Name<'a> {
         let is_variable = self.is_capitals() && is_own_word && !is_alone;
         match self.word {
             "password" | "passwd" | "passphrase" | "passcode" | "secret" => Some(Kind::Password),
-            "pass" | "pwd" if is_variable || is_among(qualifier, PASSWORD_OWNERS) => Some(Kind::Password),
-            "pwd" => is_own_word.then_some(Kind::Password),
+            "pass" | "pwd" | "pw" if is_variable || is_among(qualifier, PASSWORD_OWNERS) => Some(Kind::Password),
+            "pwd" | "psk" => is_own_word.then_some(Kind::Password),
+            "pw" => is_own_word.then_some(Kind::Key),
             // A test runner says PASS before the name of a test.
             "pass" => (is_alone && (!self.is_capitals() || self.end.peek() == Some(b'='))).then_some(Kind::Key),
             "key" if is_among(qualifier, SECRET_KEYS) => Some(Kind::Key),

@@ -1,7 +1,7 @@
 //! The table of secrets that their shape gives away. Each row's examples are its test.
 
 use super::cursor::Cursor;
-use super::{Found, headers, logins, named, names, private_key, tokens};
+use super::{Found, headers, logins, named, names, private_key, tokens, urls};
 use crate::text::sieve::{Sieve, key_of};
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -58,6 +58,9 @@ pub fn cues_in(text: &[u8], part: Range<usize>) -> impl Iterator<Item = (Cursor<
     })
 }
 
+/// Base64 of a secret. It has no cue, so `encoded.rs` finds it.
+pub static ENCODED: Shape = Shape { cues: &[], find: |_, _, _| None, has_lines: false, examples: &[], others: &[] };
+
 #[rustfmt::skip]
 const SHAPES: &[Shape] = &[
     Shape {
@@ -79,6 +82,16 @@ const SHAPES: &[Shape] = &[
             r#"Login { token: Some("«…»") }"#, "[password] => «hunter2»", r#"{:api_key=>"«abc123»"}"#, "API key: «…»", "**Token:** «…»", "| token | «…» |", "api_key: «Qx7!mZ#r2^LkW9»", "invalid token «…»",
             // Literals in code
             r#"const TOKEN: &str = "«…»";"#, "const secret =\n  '«…»';", r#"env["API_KEY"] = "«…»""#, r#"connect(password="«swordfish»")"#,
+            // A name in one field, and its value in another
+            r#"{"db_password":{"sensitive":true,"type":"string","value":"«Summer2031»"}}"#, "variable \"api_key\" {\n  description = \"Its key (see above)\"\n  default = \"«…»\"\n}", "db_password:\n  type: string\n  value: «hunter22»",
+            r#"{"Name":"/shop/db_password","Type":"SecureString","Value":"«…»"}"#, r#"{"ParameterKey":"DbPassword","ParameterValue":"«hunter2»"}"#, "Name  : API_TOKEN\nValue : «…»", "<name>db.password</name>\n<value>«hunter2»</value>", r#""{\"key\":\"API_TOKEN\",\"value\":\"«…»\"}""#,
+            // Changes
+            r#"  ~ password = "«hunter2»" -> "«hunter3»""#, r#"  ~ token = null -> "«…»""#, r#"password: "" => "«swordfish»""#, "API_KEY: «…» → «…»", "-password: «hunter2»\n+password: «hunter3»", "password: [-«hunter2»-]{+«hunter3»+}",
+            // Only a blank or a comma
+            "machine shop login bot password «swordfish»", "machine shop\n  password «Summer2031!»", "ALTER ROLE bot WITH PASSWORD '«swordfish»';", "SET x = PASSWORD('«hunter22»');", "define( 'DB_PASSWORD', '«swordfish»' );",
+            r#"setProperty("db.password", "«hunter22»")"#, "ENV DB_PASSWORD «swordfish»", "requirepass «hunter22»", "username admin password «Summer2031!» level 7", r#"<entry key="db.password">«hunter22»</entry>"#, "DB_PASSWORD,«Summer2031!»", "DB_PASSWORD\t«Summer2031!»",
+            // Short names, schemes and colours
+            "psk=\"«two words»\"", "PresharedKey = «…=»", r#"FLY_API_TOKEN="FlyV1 «…,…»""#, r"\u001b[1mDB_PASSWORD\u001b[0m=«swordfish»\n", r#"\u001b[34;1m\"token\"\u001b[0m\u001b[1m: \u001b[32m\"«…»\"\u001b[0m"#, "\x1B[36mpassword=\x1B[0m«hunter2»\x1B[0m",
             // Headers
             "> Authorization: Bearer «a.b-c7»", r#"{"authorization":"Basic «YTpi»"}"#, "Proxy-Authorization: «…»", "Authorization: Sigil «…»", "map[Authorization:[Bearer «…»]]", "(b'x-api-key', b'«…»')",
             r#"-H 'Authorization: Digest «user="a", response="b"»' x"#, "Cookie: lang=en; a=«…»; b=«…»", "Set-Cookie: sid=«…»; Path=/; Expires=Wed, 21 Oct",
@@ -92,10 +105,31 @@ const SHAPES: &[Shape] = &[
             // Placeholders and prose
             "TOKEN=$CI_TOKEN", "SECRET=[secure]", "token: ${{ secrets.DEPLOY_TOKEN }}", "API_KEY=your-key-here", "Authorization: Bearer YOUR_TOKEN", "Authorization: failed for user 7",
             r#"{"password":"Enter your password"}"#, r#"{"password":"Passwort"}"#, "invalid token: expected a name", "  --token TOKEN   the token to use", "use --password instead of it", "--- PASS: TestSha1a2b3c4d",
+            "the password has 12 characters", "- name: DB_PASSWORD\n  valueFrom: {key: db}\n- name: PORT\n  value: 5432abc", r#"[{"name":"token"},{"value":"…"}]"#, "password: {\n  default: \"Passwort\"\n}", "id,password,address1", r#"write("native_password", "latin1")"#, "class Login:\n    password: Hashable", "password = x => candidate",
             // Settings about a secret, and other keys
             "MAX_TOKENS=4096", "TOKEN_EXPIRY=3600000", "TOKEN_FILE=/run/token", "USE_TOKEN=false", "BY_PASS_RATE=0.95", "SECRET_SCANNING=enabled", "CREDENTIALS=/etc/shop/key.json", "PWD=/home/bot",
             "PublicKeyToken=b77a5c56", "nextPageToken: …", "CACHE_KEY=…", "key: …", "secret_id = …", r#""auth-token": "^5.0.2""#,
         ],
+    },
+    Shape {
+        cues: &["pw=", "pw:", "pw ", "pw\"", "pw'", "pw\\"], find: |cue, _, found| named::named_value(cue, "pw", found), has_lines: false,
+        examples: &["DB_PW=«swordfish»", "rootpw «hunter22»", r#"{"pw":"«…»"}"#],
+        others: &["pw = getpwnam(name)", "pw: width", "ipw=…"],
+    },
+    Shape {
+        cues: &["identified "], find: logins::in_sql, has_lines: false,
+        examples: &["CREATE USER bot IDENTIFIED BY '«swordfish»';", "alter user bot identified with sha256_password by '«a b c»'", "CREATE USER bot IDENTIFIED BY «Summer2031»;"],
+        others: &["it is identified by 'name' alone", "IDENTIFIED BY '${PASSWORD}'", "identified by sha256sum"],
+    },
+    Shape {
+        cues: &["hook"], find: urls::of_webhook, has_lines: false,
+        examples: &["https://hooks.chat.example/«services/T01/B02/…».", "POST /api/webhooks/«1234567890123456789/…-…»?wait=1", r#""WEBHOOK_URL": "https:\/\/chat.example\/«in\/…»""#],
+        others: &["https://git.example/a/webhooks/commit/…", "dist/hooks/….js", "/react-hook-form/…"],
+    },
+    Shape {
+        cues: &[":AA", "%3AAA"], find: urls::of_bot, has_lines: false,
+        examples: &["/bot7012345678:«AAZq7xZq7xZq7xZq7xZq7xZq7xZq7xZq7xa»/getUpdates"],
+        others: &["00:11:22:AA:BB:CC", "12345678:AA…"],
     },
     Shape {
         cues: &["bearer "], find: headers::after_scheme, has_lines: false,
@@ -132,7 +166,8 @@ const SHAPES: &[Shape] = &[
     },
     Shape {
         cues: tokens::PREFIXES, find: tokens::prefixed, has_lines: false,
-        examples: &["«ghp_…».json", r"\n«npm_…»", "\x1B[1m«sk_live_…»", "key «sk-ant-api03-…_a-b».", "«xoxb-12-34-…»", "«ghs_15368_eyJ….eyJ….…»", "«glpat-….01.1a2b3c4d5»"],
+        examples: &["«ghp_…».json", r"\n«npm_…»", "\x1B[1m«sk_live_…»", "key «sk-ant-api03-…_a-b».", "«xoxb-12-34-…»", "«ghs_15368_eyJ….eyJ….…»", "«glpat-….01.1a2b3c4d5»",
+            "«whsec_+…/ab+…=» sent", "«sntrys_eyJ…==_…/a»", r"«whsec_…\/…%2B…»", "/«sk-…»/models"],
         others: &["npm_package_devDependencies_typescript_eslint", "ghp_xxxxxxxxxxxxxxxxxxxxxxxx", "hf_hub_download", "graphp_…", "task-…", "sk-learn-compatible-estimator-checks", "aiza…", "sk-ssh-ed25519-cert-v01@openssh.com"],
     },
     Shape {
@@ -151,6 +186,20 @@ const SHAPES: &[Shape] = &[
 mod tests {
     use super::super::tests::redacted;
     use super::SHAPES;
+    use base64::prelude::{BASE64_STANDARD, Engine};
+
+    #[test]
+    fn base64_goes_if_what_it_encodes_has_a_secret() {
+        let url = BASE64_STANDARD.encode("postgres://app:swordfish@db/shop");
+        let twice = BASE64_STANDARD.encode(&url);
+        let file = BASE64_STANDARD.encode(format!("{}password: hunter2\n", "glaze: amber\n".repeat(20)));
+        let in_lines = Vec::from_iter(file.as_bytes().chunks(76).map(String::from_utf8_lossy)).join("\n  ");
+        for block in [url, twice, in_lines] {
+            assert_eq!(redacted(&format!("a: {block}\nb: c\\n{block}"), &[]), "a: [redacted]\nb: c\\n[redacted]");
+        }
+        let harmless = BASE64_STANDARD.encode("postgres://db.example/shop");
+        assert_eq!(redacted(&harmless, &[]), harmless);
+    }
 
     #[test]
     fn each_example_loses_its_secrets_alone_and_each_other_text_stays() {

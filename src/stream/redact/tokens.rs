@@ -12,6 +12,7 @@ pub const PREFIXES: &[&str] = &[
     "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_",
     "glpat-", "gloas-", "gldt-", "glrt-", "glrtr-", "glcbt-", "glptt-", "glft-", "glimt-", "glagent-", "glwt-",
     "glsoat-", "glffct-", "ATATT", "ATCTT", "CCIPAT_", "bkua_", "pul-", "nfp_", "vcp_", "vck_", "HRKU-",
+    "fm1a_", "fm1r_", "fm2_", "fo1_",
     // Registries
     "npm_", "pypi-", "rubygems_", "dckr_pat_", "dckr_oat_",
     // Clouds and stores of secrets
@@ -34,16 +35,35 @@ fn starts_here(cue: Cursor, prefix: &str) -> bool {
     cue.rest().starts_with(prefix.as_bytes()) && cue.starts_word()
 }
 
-/// The size of the token that starts `text`. It may have dots in it, but a dot before a word ends it.
+/// The size of the token that starts `text`.
 fn token_len(text: &[u8]) -> usize {
     let mut len = run(text, is_in_token);
-    while let [b'.', rest @ ..] = &text[len..]
-        && let part = &rest[..run(rest, is_in_token)]
-        && !part.iter().all(u8::is_ascii_lowercase)
-    {
-        len += 1 + part.len();
+    while let Some(more) = part_after_dot(&text[len..]).or_else(|| part_after_sign(&text[len..])) {
+        len += more;
     }
     len + run(&text[len..], |byte| byte == b'=').min(2)
+}
+
+/// The size of a dot and a further part of a token. A dot before a word ends the token.
+fn part_after_dot(text: &[u8]) -> Option<usize> {
+    let rest = text.strip_prefix(b".")?;
+    let part = &rest[..run(rest, is_in_token)];
+    (!part.iter().all(u8::is_ascii_lowercase)).then_some(1 + part.len())
+}
+
+/// The size of the signs of base64 that start `text`, and of the part of a token after them. They may be escaped for
+/// JSON or a URL. A slash before a last plain word starts a path.
+fn part_after_sign(text: &[u8]) -> Option<usize> {
+    let mut cursor = Cursor { text, at: 0 };
+    while cursor.take_sign(b'+') || cursor.take_sign(b'/') {}
+    // Base64 may be followed by more, as in `eyJ9==_Zq7x`.
+    let padding = run(text, |byte| byte == b'=');
+    let signs = if padding <= 2 && text.get(padding) == Some(&b'_') { padding } else { cursor.at };
+    let (part, after) = text[signs..].split_at(run(&text[signs..], is_in_token));
+    let is_word = part.len() > 2 && part.iter().all(u8::is_ascii_lowercase);
+    let goes_on = after.starts_with(b"+") || after.starts_with(b"=") || after.starts_with(b"/");
+    let is_path = text.starts_with(b"/") && is_word && !goes_on;
+    (signs > 0 && !is_path).then_some(signs + part.len())
 }
 
 /// A vendor's prefix, and then what is no name made of words.
@@ -77,7 +97,11 @@ pub fn web_token(cue: Cursor, prefix: &'static str, found: &mut Found) -> Option
     let header = (0..text.len()).find(ends_header).filter(|&len| len >= 10 && text[len] == b'.')?;
     let (mut len, mut parts) = (header, 1);
     while parts < 5 && matches!(text[len..], [b'.', next, ..] if is_in_token(next) || next == b'.') {
-        (len, parts) = (len + 1 + run(&text[len + 1..], is_in_token), parts + 1);
+        len += 1 + run(&text[len + 1..], is_in_token);
+        while let Some(more) = part_after_sign(&text[len..]) {
+            len += more;
+        }
+        parts += 1;
     }
     let is_secret = text[header..].starts_with(b".eyJ") || (parts >= 3 && len - header >= MIN_BODY_BYTES);
     found.add(cue, is_secret.then_some(&text[..len])?)
