@@ -86,7 +86,7 @@ export class Capture {
   /** The signal that killed its process, likewise. */
   readonly signalCode: string | undefined;
 
-  /** What stopped {@link Capture.from} early, if `salvage` let it resolve all the same. */
+  /** What stopped {@link Capture.from} early, if `salvage` let it resolve, or what execa found wrong with a run. */
   readonly error: unknown;
 
   /** Its file, if it has ended and was long enough to have been streamed to one. */

@@ -289,7 +289,7 @@ class Capture {
       capture.discard();
       throw stop.error;
     }
-    capture.#error = stop?.error;
+    capture.#error = stop ? stop.error : child?.failure();
     if (child?.hasStarted === false) result(addon.captureNotStarted(capture.#state, Object(stop?.error).code));
     const ending = child?.ending();
     capture.end({ ...ending, incomplete: stop !== undefined || ending?.incomplete });

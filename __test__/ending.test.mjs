@@ -3,9 +3,9 @@ import { exec, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync } from "node:fs";
 import { Capture, compose, cut } from "chain-handoff";
-import { execa } from "execa";
 import { describe, expect, test } from "vitest";
 import { expectError } from "./support/errors.mjs";
+import { execa9, execa10 } from "./support/execa.mjs";
 import { bodyOf } from "./support/fences.mjs";
 import { kept, lines, nameOf, plain } from "./support/lines.mjs";
 import { scratchDir } from "./support/scratch.mjs";
@@ -22,10 +22,11 @@ function ended(text, ending, options) {
 
 describe.each([
   ["spawn", spawn],
-  ["execa", execa],
+  ["execa 9", execa9],
+  ["execa 10", execa10],
   [
     "execa with no buffer",
-    (program, args, options) => execa(program, args, { ...options, buffer: false, reject: false }),
+    (program, args, options) => execa10(program, args, { ...options, buffer: false, reject: false }),
   ],
 ])("a child from %s", (_, start) => {
   const node = (script, options) => start(process.execPath, ["-e", script], options);
@@ -52,8 +53,16 @@ describe.each([
   test("that answers its stop by exiting with 0 is incomplete", async () => {
     const child = node(`process.on("SIGTERM", () => process.exit(0)); console.log("lit"); setInterval(Date, 99)`);
     const reading = Capture.from(child);
-    child.stdout.once("data", () => child.kill());
+    child.stdout.once("data", () => child.kill(0) && child.kill());
     expect(shown(await reading)).toBe(`lit\n\n~ exited with code 0\n${EARLY}`);
+  });
+
+  test.each([[[0]], [["SIGSTOP", "SIGCONT"]]])("that only gets the signals %j has finished", async (signals) => {
+    const child = node(`process.stdin.resume().on("end", () => console.log("lit"))`);
+    const reading = Capture.from(child);
+    for (const signal of signals) child.kill(signal);
+    child.stdin.end();
+    expect(shown(await reading)).toBe("lit\n\n~ exited with code 0");
   });
 
   test("cannot be read by two at once, and is incomplete for a later one", async () => {
@@ -91,7 +100,8 @@ describe.each([
 
 describe.each([
   ["exec", exec],
-  ["execa", (command, options) => execa(command, { ...options, shell: "/bin/sh" })],
+  ["execa 9", (command, options) => execa9(command, { ...options, shell: "/bin/sh" })],
+  ["execa 10", (command, options) => execa10(command, { ...options, shell: "/bin/sh" })],
 ])("at a limit of %s, what had arrived is kept and is incomplete", (_, start) => {
   test("maxBuffer", async () => {
     const capture = await Capture.from(start("exec seq 900000", { shell: "/bin/sh", maxBuffer: 100_000 }));
@@ -105,6 +115,24 @@ describe.each([
   test("timeout", async () => {
     const capture = await Capture.from(start("echo lit; exec sleep 60", { shell: "/bin/sh", timeout: 1500 }));
     expect(shown(capture)).toBe(`lit\n\n~ was killed by SIGTERM\n${EARLY}`);
+  });
+});
+
+describe.each([
+  [9, execa9],
+  [10, execa10],
+])("execa %i", (_, execa) => {
+  test("is refused as a pipeline or in an array, where its lines would lose their ends", async () => {
+    const [pipeline, child] = [execa("echo", ["a"]).pipe("cat"), execa("echo", ["a"])];
+    for (const source of [pipeline, [child]]) {
+      await expect(Capture.from(source)).rejects.toMatchObject({ code: "ERR_INVALID_ARG_TYPE" });
+    }
+    await Promise.all([pipeline, child]);
+  });
+
+  test.each([true, false])("gives no success for a run that it calls failed (reject: %s)", async (reject) => {
+    const capture = await Capture.from(execa("cat", { inputFile: "no-such-glaze", reject }));
+    expect([capture.exitCode, capture.error.code, cut(capture).incomplete]).toEqual([undefined, "ENOENT", true]);
   });
 });
 

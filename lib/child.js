@@ -6,6 +6,7 @@
  * @property {() => unknown[]} open starts to read its streams
  * @property {Promise<void>} ended rejects if the child could not start, or its runner failed
  * @property {() => { exitCode?: number, signalCode?: string, incomplete: boolean }} ending what is known so far
+ * @property {() => unknown} failure why its runner calls it failed although it exited with 0
  * @property {boolean} hasStarted
  */
 
@@ -49,18 +50,59 @@ function copyOf(stream) {
   return copy;
 }
 
+/** These do not ask a process to end. */
+const HARMLESS_SIGNALS = ["SIGSTOP", "SIGTSTP", "SIGTTIN", "SIGTTOU", "SIGCONT", "SIGWINCH", "SIGINFO"];
+
+/** @type {(signal: unknown) => boolean} 0 only asks whether the process is there */
+function isHarmless(signal) {
+  /** @type {Record<string, number>} */
+  const numbers = globalThis.process.getBuiltinModule("node:os").constants.signals;
+  const isIt = (/** @type {string} */ name) => signal === name || (name in numbers && signal === numbers[name]);
+  return signal === 0 || HARMLESS_SIGNALS.some(isIt);
+}
+
+/**
+ * Node sets `killed` for any signal, and does not say which it was. So this listens in on `kill`.
+ * @type {(child: any) => () => boolean} a function that says whether the child has been told to stop
+ */
+function watchSignals(child) {
+  // From version 10, execa's subprocess only holds the ChildProcess.
+  const spawned = child.nodeChildProcess ?? child;
+  let wasToldToStop = Boolean(spawned.killed);
+  let hadHarmlessSignal = false;
+  for (const target of new Set([child, spawned])) {
+    const { kill } = target;
+    target.kill = (/** @type {unknown[]} */ ...args) => {
+      const wasSent = kill.apply(target, args);
+      if (isHarmless(args[0])) hadHarmlessSignal = true;
+      else if (wasSent) wasToldToStop = true;
+      return wasSent;
+    };
+  }
+  return () => wasToldToStop || (Boolean(spawned.killed) && !hadHarmlessSignal);
+}
+
 /** @type {(child: any) => Watched} */
 function watch(child) {
   const [streams, hasStarted] = [[child.stdout, child.stderr].filter(Boolean), child.pid !== undefined];
   // Node discards the output of a child that has exited with no reader, and another reader may have had some.
   let incomplete = streams.some((stream) => stream.readableDidRead);
   let codes = child;
+  /** @type {unknown} */
+  let failure;
+  const wasToldToStop = watchSignals(child);
 
   /** @type {(result: any) => void} execa rejects with its result, too, for a code other than 0 */
   function settle(result) {
     if (!hasStarted || (result.exitCode ?? result.signal) === undefined) throw result.cause ?? result;
     codes = { exitCode: result.signal ? undefined : result.exitCode, signalCode: result.signal };
-    incomplete ||= Boolean(result.timedOut || result.isCanceled || result.isMaxBuffer);
+    const wasStopped = Boolean(result.timedOut || result.isCanceled || result.isMaxBuffer);
+    // Its input or output has failed, so the code says nothing of whether it did its work.
+    if (result.failed && result.exitCode === 0 && !wasStopped) {
+      failure = result.cause ?? result;
+      codes = {};
+    }
+    incomplete ||= wasStopped || failure !== undefined;
   }
 
   const ended = typeof child.then === "function" ? child.then(settle, settle) : endOf(child);
@@ -73,8 +115,9 @@ function watch(child) {
     ending: () => ({
       ...(hasStarted && { exitCode: codes.exitCode, signalCode: codes.signalCode }),
       // A child that is told to stop may tidy up and exit with 0.
-      incomplete: incomplete || Boolean(child.killed) || unread.some((stream) => !stream.readableEnded),
+      incomplete: incomplete || wasToldToStop() || unread.some((stream) => !stream.readableEnded),
     }),
+    failure: () => failure,
     hasStarted,
   };
 }

@@ -6,8 +6,12 @@
 /** A source that never waits would keep a timeout's timer from running, so the event loop gets a turn this often. */
 const MAX_BUSY_MS = 25;
 
+/** @type {(value: any) => boolean} execa's promises can be iterated too, but give lines without their ends */
+const givesBareLines = (value) => typeof value.then === "function" && typeof value.iterable === "function";
+
 /** @type {(value: any) => boolean} */
-const isStream = (value) => typeof value === "object" && value !== null && Symbol.asyncIterator in value;
+const isStream = (value) =>
+  typeof value === "object" && value !== null && Symbol.asyncIterator in value && !givesBareLines(value);
 
 /** @type {(fail: Fail, what: string, expected: string, value: unknown) => never} */
 const wrongType = (fail, what, expected, value) =>
