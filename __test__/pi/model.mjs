@@ -22,7 +22,7 @@ function callTool(response, name, input) {
 /**
  * To the agent that has the `chain` tool, the model calls it with `stages`, then notes its result.
  * To any other it gives `await answer(task, response)`; a number is an HTTP error, and `{ text, reason }` a stop.
- * `{ command }` runs bash, and then answers with what that gave.
+ * `{ command }` runs bash and `{ code }` a script, and then answers with what that gave.
  */
 export async function startModel(stages, answer) {
   const model = { tasks: [], requests: [], result: undefined, port: 0 };
@@ -41,6 +41,7 @@ export async function startModel(stages, answer) {
     model.requests.push({ tools: names, thinking, authorization, system: textOf(messages[0]) });
     const content = await answer(textOf(last), response);
     if (typeof content === "string") return stream(response, { content }, "stop");
+    if (content.code) return callTool(response, "codemode", content);
     if (content.command) return callTool(response, "bash", content);
     if (typeof content === "object") return stream(response, { content: content.text }, content.reason);
     return response.writeHead(content).end('{"error":{"message":"the model refuses"}}');

@@ -1,62 +1,118 @@
 // A pi extension that gives the model what matters of a long bash result, with no secrets, where pi gives its tail.
 // It takes the place of the tool. So every other extension sees its result, in whatever order they are loaded.
-import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
 import * as agent from "@earendil-works/pi-coding-agent";
-import { Capture, cut } from "chain-handoff";
+import { Capture, cut, type Cut } from "chain-handoff";
 
 // As much of the output as pi would show, and room for the lines that say what is left out.
-const maxInputBytes = agent.DEFAULT_MAX_BYTES + 2048;
+const MODEL_BYTES = agent.DEFAULT_MAX_BYTES + 2048;
+
+// What pi promises to a script that calls the tool.
+const SCRIPT_BYTES = 1024 * 1024;
+
+const NEWLINE = 0x0a;
+
+/** The output of one command, as the model and as a script get it. */
+class Output {
+  readonly forModel: Capture;
+  readonly forScript = new Capture({ keep: "auto", redact: true, maxInputBytes: SCRIPT_BYTES });
+  lineBreaks = 0;
+
+  constructor(focus: string) {
+    // A result stays in its session, so its file must outlive pi, as pi's own does.
+    const file = { spillDir: tmpdir(), salvage: true };
+    this.forModel = new Capture({ keep: "auto", focus, redact: true, maxInputBytes: MODEL_BYTES, ...file });
+  }
+
+  write(data: Buffer): void {
+    this.forModel.write(data);
+    this.forScript.write(data);
+    for (let at = data.indexOf(NEWLINE); at >= 0; at = data.indexOf(NEWLINE, at + 1)) this.lineBreaks++;
+  }
+}
+
+/** Why the whole output is in no file, if it should be. */
+const fileErrorOf = ({ warnings }: Cut) => warnings.find(({ code }) => code === "WARN_HANDOFF_SPILL")?.message;
+
+/** What pi's display reads of a result that was cut. */
+function detailsOf(shown: Cut, totalLines: number): agent.BashToolDetails | undefined {
+  if (!shown.truncated) return undefined;
+  const truncation: agent.TruncationResult = {
+    content: shown.text,
+    truncated: true,
+    truncatedBy: "bytes",
+    totalLines,
+    totalBytes: shown.totalBytes,
+    outputLines: shown.text.split("\n").length,
+    outputBytes: shown.keptBytes,
+    lastLinePartial: false,
+    firstLineExceedsLimit: false,
+    maxLines: agent.DEFAULT_MAX_LINES,
+    maxBytes: agent.DEFAULT_MAX_BYTES,
+  };
+  return shown.path ? { truncation, fullOutputPath: shown.path } : { truncation, fullOutputError: fileErrorOf(shown) };
+}
+
+/** What a script gets, beside the exit code and the time. */
+function fieldsForScript(all: Cut, shown: Cut) {
+  const file = shown.path ? { full_output_path: shown.path } : { full_output_error: fileErrorOf(shown) ?? "" };
+  return { output: all.text, truncated: all.truncated, ...(all.truncated && file) };
+}
+
+function registerBash(pi: agent.ExtensionAPI, requestOf: () => string): void {
+  pi.registerTool({
+    ...agent.createBashToolDefinition(process.cwd()),
+    description:
+      "Execute a bash command, with an optional timeout in seconds. A long output is cut, and saved to a file.",
+    // It stays on if pi's own was on, and off if the user has turned that off.
+    defaultActive: false,
+
+    async execute(id, input, signal, onUpdate, ctx) {
+      const output = new Output(`${requestOf()}\n${input.command}`.slice(-300_000));
+      const { forModel, forScript } = output;
+      const { shellCommandPrefix: commandPrefix } = pi.getSettings();
+      const shellPath = agent.SettingsManager.inMemory(pi.getSettings()).getShellPath();
+      // pi runs the command as it always does, but only we get the output.
+      const exec: agent.BashOperations["exec"] = (command, cwd, options) =>
+        agent
+          .createLocalBashOperations({ shellPath })
+          .exec(command, cwd, { ...options, onData: (data) => output.write(data) });
+      const bash = agent.createBashToolDefinition(ctx.cwd, { commandPrefix, operations: { exec } });
+      const show = () => onUpdate?.({ content: [{ type: "text", text: forModel.tail(4096) }], details: undefined });
+      const progress = setInterval(show, 200);
+      try {
+        const result = await bash.execute(id, input, signal, undefined, ctx);
+        const status = result.structuredContent as { exit_code: number };
+        forModel.end({ exitCode: status.exit_code });
+        forScript.end();
+        const shown = cut(forModel);
+        return {
+          ...result,
+          content: [{ type: "text", text: shown.text }],
+          details: detailsOf(shown, output.lineBreaks),
+          structuredContent: { ...status, ...fieldsForScript(cut(forScript), shown) },
+        };
+      } catch (cause) {
+        forModel.end({ incomplete: true });
+        throw new Error(`${cut(forModel).text}\n${(cause as Error).message}`, { cause });
+      } finally {
+        clearInterval(progress);
+        forScript.discard();
+      }
+    },
+  });
+}
 
 export default function bashExtension(pi: agent.ExtensionAPI): void {
-  let folder: string | undefined;
-  pi.on("session_shutdown", () => {
-    if (folder) rmSync(folder, { recursive: true, force: true });
-    folder = undefined;
-  });
-
   let request = "";
   pi.on("before_agent_start", (event) => {
     if (event.messageType === "user") request = event.prompt;
   });
 
-  pi.registerTool({
-    ...agent.createBashToolDefinition(process.cwd()),
-    description:
-      "Execute a bash command, with an optional timeout in seconds. A long output is cut, and saved to a file.",
-
-    async execute(id, input, signal, onUpdate, ctx) {
-      const spillDir = (folder ??= mkdtempSync(join(tmpdir(), "pi-bash-")));
-      const focus = `${request}\n${input.command}`.slice(-300_000);
-      const capture = new Capture({ keep: "auto", focus, redact: true, salvage: true, maxInputBytes, spillDir });
-      const { shellCommandPrefix: commandPrefix } = pi.getSettings();
-      const shellPath = agent.SettingsManager.inMemory(pi.getSettings()).getShellPath();
-      // pi runs the command as it always does, but only the Capture gets the output.
-      const exec: agent.BashOperations["exec"] = (command, cwd, options) =>
-        agent
-          .createLocalBashOperations({ shellPath })
-          .exec(command, cwd, { ...options, onData: (data) => capture.write(data) });
-      const bash = agent.createBashToolDefinition(ctx.cwd, { commandPrefix, operations: { exec } });
-      const show = () => onUpdate?.({ content: [{ type: "text", text: capture.tail(4096) }], details: undefined });
-      const progress = setInterval(show, 200);
-      try {
-        const result = await bash.execute(id, input, signal, undefined, ctx);
-        const status = result.structuredContent as { exit_code: number };
-        capture.end({ exitCode: status.exit_code });
-        const { text, truncated, path } = cut(capture);
-        const output = {
-          output: truncated ? text : capture.head(),
-          truncated,
-          ...(path && { full_output_path: path }),
-        };
-        return { ...result, content: [{ type: "text", text }], structuredContent: { ...status, ...output } };
-      } catch (cause) {
-        capture.end({ incomplete: true });
-        throw new Error(`${cut(capture).text}\n${(cause as Error).message}`, { cause });
-      } finally {
-        clearInterval(progress);
-      }
-    },
+  // Another extension that replaces bash, such as a sandbox, must win. This event follows every "session_start", so
+  // by now that one has registered its own, in whatever order the two are loaded.
+  pi.on("resources_discover", () => {
+    const bash = pi.getAllTools().find(({ name }) => name === "bash");
+    if (bash?.sourceInfo.source === "builtin") registerBash(pi, () => request);
   });
 }

@@ -1,65 +1,16 @@
-// The example extension, installed as a user would install it, in the real pi CLI.
-import { spawn } from "node:child_process";
+// The extension for chains, installed as a user would install it, in the real pi CLI.
 import { once } from "node:events";
-import { cpSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
-import { text as textOf } from "node:stream/consumers";
 import { Capture, compose } from "chain-handoff";
-import { describe, expect, onTestFinished, test } from "vitest";
-import { ROOT, read } from "../../scripts/run.mjs";
-import { NODE_24, nodeTool, npmTool } from "../../scripts/tools.mjs";
+import { expect, test } from "vitest";
+import { read } from "../../scripts/run.mjs";
 import { fencesOf, outline, withoutNonces } from "../support/fences.mjs";
-import { lines, nameOf, plain } from "../support/lines.mjs";
+import { plain } from "../support/lines.mjs";
 import { scratchDir } from "../support/scratch.mjs";
 import { startModel } from "./model.mjs";
-
-const PI = join(
-  // The date fixes the versions of its dependencies too, so that no new release of one can fail the tests.
-  npmTool("pi", "@earendil-works/pi-coding-agent@1.10.0", "--before=2026-12-27"),
-  "@earendil-works/pi-coding-agent/dist/bundle/cli.js",
-);
-// pi needs Node 22.19 or later.
-const NODE = Number.parseInt(process.versions.node) >= 24 ? process.execPath : nodeTool(NODE_24);
-
-/** `files` are written in the folder that pi starts in, and `settings` are added to its own. `$AGENT` is its folder. */
-function startPi({ port }, args, { env: more, files = {}, settings } = {}) {
-  const home = scratchDir();
-  const [agent, temporary] = [join(home, "agent"), join(home, "tmp")];
-  const extension = join(agent, "extensions/chain");
-  mkdirSync(temporary);
-  cpSync(join(ROOT, "examples/pi"), extension, { recursive: true });
-  for (const file of ["package.json", "index.js", "index.mjs", "lib", "native"]) {
-    cpSync(join(ROOT, file), join(extension, "node_modules/chain-handoff", file), { recursive: true });
-  }
-  const mock = {
-    baseUrl: `http://127.0.0.1:${port}/v1`,
-    api: "openai-completions",
-    apiKey: "x",
-    models: [{ id: "m", reasoning: true }],
-  };
-  writeFileSync(join(agent, "models.json"), JSON.stringify({ providers: { mock } }));
-  // A 2 MiB answer would otherwise make pi ask the model for a summary.
-  writeFileSync(join(agent, "settings.json"), JSON.stringify({ compaction: { enabled: false }, ...settings }));
-  const cwd = scratchDir();
-  for (const [file, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(cwd, file)), { recursive: true });
-    writeFileSync(join(cwd, file), text);
-  }
-
-  const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temporary, PI_CODING_AGENT_DIR: agent, PI_OFFLINE: "1" };
-  const pi = spawn(
-    NODE,
-    [PI, "--no-session", "--model", "mock/m", ...args.map((arg) => arg.replace("$AGENT", agent))],
-    {
-      cwd,
-      env: { ...env, ...more },
-      stdio: ["pipe", "pipe", "inherit"],
-    },
-  );
-  onTestFinished(() => pi.kill());
-  return { pi, spillDirs: () => readdirSync(temporary).filter((name) => name.startsWith("pi-chain-")) };
-}
+import { CODE, startPi } from "./pi.mjs";
 
 async function runChain(stages, answer, flags = [], setup = {}) {
   const model = await startModel(stages, answer);
@@ -205,71 +156,10 @@ test.each([
   expect(["cone six", "each pot twice"].map((words) => requests[0].system.includes(words))).toEqual([reads, reads]);
 });
 
-const CODE = lines(
-  5000,
-  (at) => `function ${at === 4000 ? "roundGlazeWeight" : nameOf(at)}(pot) {\n  return pot.weigh(${at});\n}\n`,
-);
-
 test("a step gets the function that its task names, of a long answer", async () => {
   const stages = [[{ name: "write", task: "write" }], [{ name: "review", task: "review roundGlazeWeight" }]];
   const { tasks } = await runChain(stages, (task) => (task.includes("review") ? "fine" : CODE));
   expect(tasks[1]).toContain("function roundGlazeWeight(pot) {\n  return pot.weigh(4000);\n}");
-});
-
-describe("the extension for bash", () => {
-  /** What the model gets for `command`. With no `chain` tool, the first pi runs it itself. */
-  async function resultOf(command, { timeout, flags = [], request = "Run it.", ...setup } = {}) {
-    const model = await startModel([], () => ({ command, timeout }));
-    const { pi } = startPi(model, [...flags, "--tools", "bash", "--print", request], setup);
-    pi.stdin.end();
-    return (await textOf(pi.stdout)).trimEnd();
-  }
-
-  test("keeps an error that pi's tail would lose, and the exit code", async () => {
-    const half = "seq -f 'step %g' 45000";
-    const result = await resultOf(`${half}; echo 'oven.c:41: error: door undeclared'; ${half}; exit 3`);
-    expect(result).toMatch(/\n\[lines \d+-\d+ omitted\]\n[^]*oven.c:41: error: door undeclared\n/);
-    expect(result).toMatch(/\[the whole output is in .*pi-bash-.*\]\n\[exited with code 3\]$/);
-    expect(Buffer.byteLength(result)).toBeLessThanOrEqual(52 * 1024);
-  });
-
-  test("keeps the function that the request names", async () => {
-    const result = await resultOf("cat kiln.js", { files: { "kiln.js": CODE }, request: "Fix roundGlazeWeight." });
-    expect(result).toContain("function roundGlazeWeight(pot) {\n  return pot.weigh(4000);\n}");
-  });
-
-  test("gives all of the longest file that pi would show whole", async () => {
-    const text = `${plain(2000).slice(0, 50 * 1024 - 1)}\n`;
-    expect(await resultOf("cat notes", { files: { notes: text } })).toBe(`${text}[exited with code 0]`);
-  });
-
-  test("redacts a result, and what had arrived at a timeout", async () => {
-    expect(await resultOf("echo DB_PASSWORD=hunter$((1 + 1)); sleep 60", { timeout: 2 })).toMatch(
-      /^DB_PASSWORD=\[redacted\]\n.*stopped early.*\nCommand timed out after 2 seconds$/,
-    );
-  });
-
-  const CENSOR = `export default (pi) =>
-    pi.on("tool_result", ({ content }) => ({ content: [{ type: "text", text: content[0].text.replaceAll("cone", "****") }] }))`;
-
-  test.each(["before", "after"])("does not undo the redaction of an extension that is loaded %s it", async (order) => {
-    const extensions = ["censor.ts", "$AGENT/extensions/chain/bash.ts"];
-    const flags = [
-      "-ne",
-      ...(order === "before" ? extensions : extensions.toReversed()).flatMap((path) => ["-e", path]),
-    ];
-    const result = await resultOf("seq 90000; echo error: co''ne", { flags, files: { "censor.ts": CENSOR } });
-    expect([result.includes("cone"), /error: \*{4}\n.*\n\[exited with code 0\]$/.test(result)]).toEqual([false, true]);
-  });
-
-  test("keeps the settings of pi's shell", async () => {
-    const settings = { shellCommandPrefix: "HEAT=high", shellPath: "/bin/sh" };
-    expect(await resultOf("echo $HEAT $0", { settings })).toBe("high /bin/sh\n[exited with code 0]");
-  });
-
-  test("adds only the exit code to a short result", async () => {
-    expect(await resultOf("printf hi")).toBe("hi\n[exited with code 0]");
-  });
 });
 
 test("a step's secrets reach neither the next step nor the caller", async () => {
