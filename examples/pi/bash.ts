@@ -55,7 +55,9 @@ function detailsOf(shown: Cut, totalLines: number): agent.BashToolDetails | unde
 
 /** What a script gets, beside the exit code and the time. */
 function fieldsForScript(all: Cut, shown: Cut) {
-  const file = shown.path ? { full_output_path: shown.path } : { full_output_error: fileErrorOf(shown) ?? "" };
+  const file: Record<string, string> = shown.path
+    ? { full_output_path: shown.path }
+    : { full_output_error: fileErrorOf(shown) ?? "" };
   return { output: all.text, truncated: all.truncated, ...(all.truncated && file) };
 }
 

@@ -12,7 +12,7 @@ use crate::choose::lines::find::{Find, Finder};
 use crate::choose::lines::split::{Batch, Span};
 use crate::choose::render::{Line, LineAt, Ranked, clipping_of};
 use crate::choose::words::scan::Reading;
-use crate::choose::wrapper::Unwrapped;
+use crate::choose::wrapper::{Rows, Unwrapped};
 use crate::error::Result;
 use crate::options::{Cleaning, Keep};
 use std::borrow::Cow;
@@ -105,6 +105,7 @@ pub struct ByLine<F: LineFormat> {
     wrappers: Wrappers,
     /// Whether wrappers are taken off the lines that are shown.
     is_compact: bool,
+    rows: Rows,
     /// The returns of CRLF say nothing in a log. In any other text, a reader who edits it needs them.
     may_drop_returns: bool,
     /// The offsets of a code fence near the start, and of the last one after it.
@@ -126,7 +127,7 @@ impl<F: LineFormat> Reader for ByLine<F> {
         }
         let mut lines = self.wrappers.take_off(&spans);
         if self.is_compact {
-            keep_prefixes_of_rows(&spans, &mut lines);
+            keep_prefixes_of_rows(&spans, &mut lines, &mut self.rows);
         }
         let drops_returns = self.may_drop_returns && has_crlf(&spans);
         read_each(batch, &spans, &lines, F::READS_SIGNALS, &mut |span, line, reading| {
@@ -161,6 +162,7 @@ impl<F: LineFormat> ByLine<F> {
             fences: [None; 2],
             pool: Pool::new(*limit, clipping_of(name, *limit, &weights.budget)),
             matches: 0,
+            rows: Rows::default(),
             binary: (name == Format::Log && settings.keep == Keep::Auto).then(Stretches::default),
             lens: context.lens(name),
             context: Rc::clone(context),

@@ -3,16 +3,16 @@
 use super::Context;
 use crate::choose::lines::split::Span;
 use crate::choose::render::{Line, Wrapper};
-use crate::choose::wrapper::{Unwrapped, are_rows, has_stamp, is_message};
+use crate::choose::wrapper::{Rows, Unwrapped, has_stamp, is_message};
 
 /// A longer failure is not held a second time for the sake of its time.
 const MAX_TIMED_BYTES: usize = 1024;
 
 /// If the lines that have a prefix are mostly rows of data, has each row shown whole.
-pub fn keep_prefixes_of_rows<'a>(spans: &[Span<'a>], lines: &mut [Unwrapped<'a>]) {
+pub fn keep_prefixes_of_rows<'a>(spans: &[Span<'a>], lines: &mut [Unwrapped<'a>], rows: &mut Rows) {
     let with_prefix = spans.iter().zip(&*lines).filter(|(span, line)| line.shown().len() < span.text.len());
     let bodies = Vec::from_iter(with_prefix.map(|(_, line)| line.shown()));
-    if bodies.is_empty() || !are_rows(&bodies) {
+    if bodies.is_empty() || !rows.are_in(&bodies) {
         return;
     }
     for (span, line) in spans.iter().zip(lines) {

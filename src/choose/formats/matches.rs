@@ -220,10 +220,8 @@ impl LineFormat for Matches {
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let body = seen.reading.body.trim_ascii_end();
-        let as_context = || {
-            parse_context(seen.reading.body)
-                .filter(|_| !self.has_headings && !(is_heading(body) && self.files == 0 && has_extension(body)))
-        };
+        let may_be_heading = self.has_headings || (self.files == 0 && is_heading(body) && has_extension(body));
+        let as_context = || parse_context(seen.reading.body).filter(|_| !may_be_heading);
         let Some(Hit { path, is_match, .. }) = parse(seen.reading.body, &self.path).or_else(as_context) else {
             line.parent = self.title.filter(|_| matches!(body, "" | "--" | "---"));
             return match body {

@@ -27,7 +27,7 @@ use margin::Margin;
 use std::borrow::Cow;
 
 pub use gutter::Gutter;
-pub use rows::{are_rows, is_message};
+pub use rows::{Rows, is_message};
 
 /// Whether `line` starts with a time or a counter.
 pub fn has_stamp(line: &str) -> bool {

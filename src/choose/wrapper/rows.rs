@@ -3,6 +3,8 @@
 /// Only so many fields of a line are looked at.
 const MAX_FIELDS: usize = 12;
 
+const MIN_ROWS_AMID_MESSAGES: usize = 100;
+
 /// Whether `body` has two words side by side, and more words than numbers.
 pub fn is_message(body: &str) -> bool {
     let (mut words, mut numbers, mut has_phrase) = (0, 0, false);
@@ -25,7 +27,20 @@ fn is_number(field: &str) -> bool {
     value.trim_start_matches(['-', '+', '.', '$', '"']).starts_with(|first: char| first.is_ascii_digit())
 }
 
-/// Whether three in four of these `bodies` are no messages.
-pub fn are_rows(bodies: &[&str]) -> bool {
-    bodies.iter().filter(|body| is_message(body)).nth(bodies.len() / 4).is_none()
+/// Decides for each batch of one output whether the lines behind its prefixes are rows.
+#[derive(Default)]
+pub struct Rows {
+    has_had_messages: bool,
+}
+
+impl Rows {
+    /// Whether three in four of these `bodies` are rows. Once the same prefixes have stood before messages, they are
+    /// known to be a logger's, and it takes a long stretch of nothing but rows.
+    pub fn are_in(&mut self, bodies: &[&str]) -> bool {
+        let others_allowed = if self.has_had_messages { 0 } else { bodies.len() / 4 };
+        let is_enough = !self.has_had_messages || bodies.len() >= MIN_ROWS_AMID_MESSAGES;
+        let are_rows = is_enough && bodies.iter().filter(|body| is_message(body)).nth(others_allowed).is_none();
+        self.has_had_messages |= !are_rows && !bodies.is_empty();
+        are_rows
+    }
 }

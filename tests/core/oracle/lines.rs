@@ -60,7 +60,7 @@ pub fn check_lines(text: &str, shown: &str, tag: &str, is_compact: bool) -> (usi
             let is_its_end = |below: &&str| bare(last - 1).ends_with(below) && below.trim_ascii().len() > 5;
             let end = rows.next_if(is_its_end);
             kept += end.map_or(0, |end| end.len() + lines[last - 1].len() - bare(last - 1).len());
-            (next, is_all) = (last, false);
+            next = last;
             continue;
         }
         if let Some(words) = row.strip_prefix(tag) {
