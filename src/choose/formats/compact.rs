@@ -16,10 +16,17 @@ pub fn keep_prefixes_of_rows<'a>(spans: &[Span<'a>], lines: &mut [Unwrapped<'a>]
         return;
     }
     for (span, line) in spans.iter().zip(lines) {
-        if !is_message(line.shown()) {
+        // Names are said above their lines, so a prefix that has nothing else can still come off.
+        let prefix = &span.text[..span.text.floor_char_boundary(span.text.len() - line.shown().len())];
+        let has_time = line.is_decoded() || count_digits(prefix) > count_digits(&line.label());
+        if has_time && !is_message(line.shown()) {
             line.show_whole(span.text);
         }
     }
+}
+
+fn count_digits(text: &str) -> usize {
+    text.bytes().filter(u8::is_ascii_digit).count()
 }
 
 /// Takes off `line` as much of its wrapper as is no data, unless what is left may not be shown.
