@@ -173,8 +173,7 @@ export interface CaptureOptions {
    *   `compact` on for a log.
    * - `"tail"`, `"head"`: its end, or its start.
    * - `"ends"`: a quarter from its start, and the rest from its end.
-   * - `"relevant"`: the lines that matter most, such as failures with their traces, with a tagged line for each gap.
-   *   Lines of other formats are chosen as with `"auto"`.
+   * - `"relevant"`: the same as `"auto"`, but with no cleaning and no `compact` unless you ask for them.
    * - `"json"`: the parts of one JSON value that matter most, as JSON, with a tagged string for each gap.
    */
   keep?: "auto" | "tail" | "head" | "ends" | "relevant" | "json" | undefined;

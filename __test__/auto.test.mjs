@@ -48,7 +48,24 @@ test("what fits is only cleaned, and has no format", () => {
     truncated: false,
     warnings: [],
   });
-  expect(cut(LOG, { keep: "relevant", maxInputBytes: 512 })).not.toHaveProperty("format");
+});
+
+test('"relevant", and "json" on what is not JSON, are "auto" with no cleaning and no compacting', () => {
+  const json = JSON.stringify(pots(300));
+  const matches = lines(300, (at) => `src/kiln${at >> 4}.c:${at}:fire(${at});`);
+  for (const output of [`\x1b[1m${LOG}`, CODE, `starting\n${json}`, matches, Buffer.alloc(9000)]) {
+    const expected = cut(output, { keep: "auto", clean: false, compact: false, maxInputBytes: 512 });
+    expect(cut(output, { keep: "relevant", maxInputBytes: 512 })).toEqual(expected);
+    expect({ ...cut(output, { keep: "json", maxInputBytes: 512 }), warnings: [] }).toEqual(expected);
+  }
+  const capture = captureOf([LOG], { keep: "auto", maxInputBytes: 512 });
+  expect(cut(capture, { keep: "relevant" })).toEqual(cut(capture));
+});
+
+test.each(["auto", "relevant"])("compact: true takes the times off a diff too, with %s", (keep) => {
+  const diff = `diff -u a b\n@@ -1 +1 @@\n${lines(300, (at) => `+fire the ${nameOf(at)}`)}`.replaceAll(/^(?=.)/gm, "10:00:00 ");
+  const hasTimes = (compact) => auto(diff, 512, "diff", { keep, compact }).includes("10:00:00");
+  expect([undefined, true].map(hasTimes)).toEqual([true, false]);
 });
 
 test("a task with less room than the limit still cuts by the format", () => {
@@ -181,15 +198,6 @@ describe("matches", () => {
     expect(auto(counts, 600, "matches")).toMatch(/^(?:src\S+:\d\n){9,}\[[^\n]+ files]$/);
   });
 
-  test('stay as they were written with "relevant"', () => {
-    const { text } = cut(output, { keep: "relevant", maxInputBytes: 2500 });
-    expect(
-      missing(
-        text,
-        paths.map((path) => `${path}:2:    fire(0)`),
-      ),
-    ).toEqual([]);
-  });
 
   test("are not the findings of a compiler", () => {
     auto(

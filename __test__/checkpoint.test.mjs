@@ -68,7 +68,7 @@ describe.each([1, 2, 3, 4, 5])("version %i still opens whole", (version) => {
     const stored = output.spans.flatMap(({ line }) => line ?? []);
     const isChoice = stored.length > 0 && composed.inputs[0].truncated;
     const facts = ({ task, inputs: [report], warnings }) => [
-      isChoice ? { ...report, keptBytes: 0 } : [task, report],
+      isChoice ? { ...report, keptBytes: 0, format: undefined } : [task, report],
       warnings.map(({ code }) => code),
     ];
     expect([saved[KEY].version, facts(now)]).toEqual([version, facts(composed)]);

@@ -21,7 +21,7 @@ pub enum Keep {
     Head,
     /// A quarter from its start, and the rest from its end.
     Ends,
-    /// The lines that matter most: failures with their traces, headings, odd lines and both ends.
+    /// The same as [`Keep::Auto`], but it neither cleans nor compacts by default.
     Relevant,
     /// The parts of a JSON value that matter most, as JSON. Of any other text, the same as [`Keep::Relevant`].
     Json,
@@ -34,6 +34,15 @@ impl Keep {
     pub fn chooses(self) -> bool {
         matches!(self, Self::Relevant | Self::Json | Self::Auto)
     }
+
+    /// Whether it keeps the same parts as `other`, given the same other options.
+    pub(crate) fn is_like(self, other: Self) -> bool {
+        self == other || (self.can_compact() && other.can_compact())
+    }
+
+    fn can_compact(self) -> bool {
+        matches!(self, Self::Relevant | Self::Auto)
+    }
 }
 
 /// How much of what a terminal would act on is applied and removed.
@@ -44,6 +53,16 @@ pub enum Cleaning {
     Gentle,
     /// The text is what a terminal would have shown.
     Full,
+}
+
+/// Which outputs lose the wrappers of their lines. Unless it is off, notices have a short tag too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Compaction {
+    Off,
+    /// It is the default of [`Keep::Auto`].
+    Logs,
+    /// Answers and diffs do too.
+    All,
 }
 
 /// Whether to keep the text from being read as a model's control tokens.
@@ -92,7 +111,7 @@ pub struct Settings {
     pub terms: Vec<String>,
     pub ignore: Vec<String>,
     pub focus: Focus,
-    pub compact: bool,
+    pub compaction: Compaction,
     pub cleaning: Cleaning,
     pub columns: Option<usize>,
     /// If it is on, the caller's own tokens, sorted.
@@ -110,7 +129,7 @@ impl Default for Settings {
             terms: Vec::new(),
             ignore: Vec::new(),
             focus: Focus::default(),
-            compact: false,
+            compaction: Compaction::Off,
             cleaning: Cleaning::Off,
             columns: None,
             defuse: None,
@@ -154,8 +173,7 @@ impl Settings {
         if let Some((name, _)) = for_choosing.iter().find(|(_, is_given)| *is_given && !keep.chooses()) {
             return Err(invalid(&format!("The \"{name}\" option needs keep: \"auto\", \"relevant\" or \"json\".")));
         }
-        let can_compact = matches!(keep, Keep::Relevant | Keep::Auto);
-        if options.compact == Some(true) && !can_compact {
+        if options.compact == Some(true) && !keep.can_compact() {
             return Err(invalid("The \"compact\" option needs keep: \"auto\" or \"relevant\"."));
         }
         if matches!(&options.defuse, Some(Defuse::On(tokens)) if tokens.len() > MAX_OWN_TOKENS) {
@@ -172,9 +190,12 @@ impl Settings {
             terms: terms(&options.terms, &self.terms),
             ignore: terms(&options.ignore, &self.ignore),
             focus: options.focus.as_ref().or(keep.chooses().then_some(&self.focus)).cloned().unwrap_or_default(),
-            compact: options
-                .compact
-                .unwrap_or((self.compact && can_compact) || (keep == Keep::Auto && self.keep != keep)),
+            compaction: match options.compact {
+                Some(true) => Compaction::All,
+                None if self.compacts() && keep.can_compact() => self.compaction,
+                None if keep == Keep::Auto && self.keep != keep => Compaction::Logs,
+                _ => Compaction::Off,
+            },
             cleaning,
             columns: options.columns.or(self.columns.filter(|_| cleaning != Cleaning::Off)),
             defuse: match &options.defuse {
@@ -257,7 +278,7 @@ impl Settings {
 
     /// With `redact`, the stage for that. Making one takes time, and a copy of it does not.
     pub fn redactor(&self) -> Option<Redactor> {
-        self.redact.map(|_| self.secrets.redactor(matches!(self.keep, Keep::Json | Keep::Auto)))
+        self.redact.map(|_| self.secrets.redactor(self.keep.chooses()))
     }
 
     /// These settings, for text that has been through their stages already.
@@ -279,22 +300,26 @@ impl Settings {
     /// If `asked` chooses lines, and would rank them otherwise than these settings do: the option that differs.
     pub fn other_ranking(&self, asked: &Self) -> Option<&'static str> {
         let differences = [
-            (asked.keep != self.keep, "keep"),
+            (!asked.keep.is_like(self.keep), "keep"),
             (asked.terms != self.terms, "match"),
             (asked.ignore != self.ignore, "ignore"),
-            (asked.compact != self.compact, "compact"),
+            (asked.compacts() != self.compacts(), "compact"),
         ];
         differences.into_iter().find_map(|(differs, option)| (differs && asked.keep.chooses()).then_some(option))
     }
 
     /// The size of the tag that starts a notice among chosen lines, or in JSON.
     pub fn tag_bytes(&self, is_json: bool) -> usize {
-        if self.compact || is_json { SHORT_TAG_BYTES } else { TAG_BYTES }
+        if self.compacts() || is_json { SHORT_TAG_BYTES } else { TAG_BYTES }
     }
 
     /// Whether all of an output must be gone through, as against reading only its ends.
     pub fn needs_every_byte(&self) -> bool {
         self.has_stages() || self.keep.chooses()
+    }
+
+    pub fn compacts(&self) -> bool {
+        self.compaction != Compaction::Off
     }
 
     pub fn cleans(&self) -> bool {

@@ -45,7 +45,7 @@ impl Keeper {
         let pipeline = settings.needs_every_byte().then(|| Pipeline::new(settings.stages(redactor.clone())));
         let window = Window::new(settings.max_input_bytes + MARGIN);
         Self {
-            drops_mark: matches!(settings.keep, Keep::Json | Keep::Auto),
+            drops_mark: settings.keep.chooses(),
             settings,
             redactor,
             pipeline,

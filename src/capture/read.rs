@@ -148,7 +148,12 @@ fn read_whole(content: Content, settings: Settings, reach: usize) -> Result<Box<
 
 /// A capture's excerpt with the settings that `options` ask for, if it kept what they need.
 fn adopt(mut excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Result<Box<Excerpt>> {
-    let (own, asked) = (&excerpt.settings, excerpt.settings.with(options)?);
+    let own = &excerpt.settings;
+    let mut asked = own.with(options)?;
+    // A default does not ask for other lines than the capture has chosen.
+    if options.compact.is_none() && !excerpt.is_within_limit && asked.keep.is_like(own.keep) {
+        asked.compaction = own.compaction;
+    }
     check_redaction(&excerpt, &asked, name)?;
     if let Some((text, option)) = own.other_text(&asked) {
         return Err(not_kept(name, text, option));
@@ -169,7 +174,7 @@ fn adopt(mut excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Res
             return Err(not_kept(name, &format!("more than {} bytes", own.max_input_bytes), "maxInputBytes"));
         }
         let has_both_ends = |keep| matches!(keep, Keep::Tail | Keep::Ends);
-        if asked.keep != own.keep && !(has_both_ends(asked.keep) && has_both_ends(own.keep)) {
+        if !asked.keep.is_like(own.keep) && !(has_both_ends(asked.keep) && has_both_ends(own.keep)) {
             return Err(not_kept(name, "that part of the output", "keep"));
         }
     }

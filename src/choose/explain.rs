@@ -5,7 +5,7 @@ use super::budget::rank::score_of;
 use super::formats::Trace;
 use super::{Candidates, Chooser, Format, Ranked, Tag};
 use crate::error::Result;
-use crate::options::{CaptureOptions, Keep, Settings};
+use crate::options::{CaptureOptions, Settings};
 use std::fmt::Write;
 
 pub use super::formats::Weights;
@@ -24,11 +24,7 @@ fn choose(
     let (ranked, _) = chooser.finish(has_succeeded)?;
     let format = ranked.format;
     // No text has a NUL, so that tells a notice apart.
-    let tag = Tag {
-        before: &"\0".repeat(settings.tag_bytes(format == Format::Json)),
-        after: "",
-        has_counts: settings.keep == Keep::Auto,
-    };
+    let tag = Tag { before: &"\0".repeat(settings.tag_bytes(format == Format::Json)), after: "", has_counts: true };
     let order = ranked.order(weights);
     let selections = shares.iter().map(|&share| ranked.select(&order, text.len() as u64, tag, share)).collect();
     Ok((format, ranked, selections))

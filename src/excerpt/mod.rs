@@ -151,8 +151,12 @@ impl Excerpt {
 
     /// Whether what is chosen of it is JSON.
     pub(crate) fn is_json(&self) -> bool {
-        let is_sound_json = self.keep() == Keep::Json && !self.doubts.iter().any(Doubt::is_about_json);
-        self.format().map_or(is_sound_json, |format| format == Format::Json)
+        self.format().map_or(self.is_strict_json(), |format| format == Format::Json)
+    }
+
+    /// Whether `keep: "json"` has found all of it to be one JSON value. It then gets nothing but its gaps.
+    pub(crate) fn is_strict_json(&self) -> bool {
+        self.keep() == Keep::Json && !self.doubts.iter().any(Doubt::is_about_json)
     }
 
     /// Whether `compact` has taken the wrapper off any of its lines.

@@ -35,8 +35,8 @@ pub fn is_sound(excerpt: &Excerpt) -> bool {
 fn has_its_candidates(excerpt: &Excerpt) -> bool {
     let Some(ranked) = excerpt.ranked.get() else { return false };
     match (ranked.format, excerpt.keep()) {
-        (Format::Binary, keep) if ranked.is_all_binary() => keep == Keep::Auto,
-        (Format::Json, keep) => matches!(keep, Keep::Json | Keep::Auto) && covers(ranked, excerpt.text_bytes),
+        (Format::Binary, keep) if ranked.is_all_binary() => keep.chooses(),
+        (Format::Json, keep) => keep.chooses() && covers(ranked, excerpt.text_bytes),
         (_, keep) if keep.chooses() && excerpt.text_bytes > 0 => covers(ranked, excerpt.text_bytes),
         _ => ranked.lines().is_empty(),
     }

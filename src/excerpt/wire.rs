@@ -5,7 +5,7 @@
 
 use crate::choose::{self, BinaryData, Candidate, Candidates, JsonText, LineAt, Ranked, SharedText, ValueAt};
 use crate::focus::Focus;
-use crate::options::{self, Cleaning, Settings};
+use crate::options::{self, Cleaning, Compaction, Settings};
 use crate::secrets::{self, Secrets};
 use crate::stream::doubt;
 use serde::{Deserialize, Serialize};
@@ -155,18 +155,21 @@ pub struct Options {
     focused: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     gentle: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    compact_all: bool,
 }
 
 impl From<Settings> for Options {
     fn from(settings: Settings) -> Self {
         Self {
+            compact: settings.compacts(),
+            compact_all: settings.compaction == Compaction::All && settings.keep == options::Keep::Auto,
             clean: settings.cleans(),
             gentle: settings.cleaning == Cleaning::Gentle,
             max_input_bytes: settings.max_input_bytes,
             keep: settings.keep.into(),
             terms: settings.terms,
             ignore: settings.ignore,
-            compact: settings.compact,
             columns: settings.columns,
             defuse: settings.defuse,
             redact: settings.redact.map(Into::into),
@@ -180,11 +183,15 @@ impl From<Options> for Settings {
     fn from(options: Options) -> Self {
         Self {
             max_input_bytes: options.max_input_bytes,
+            compaction: match options.keep {
+                _ if !options.compact => Compaction::Off,
+                Keep::Auto if !options.compact_all => Compaction::Logs,
+                _ => Compaction::All,
+            },
             keep: options.keep.into(),
             terms: options.terms,
             ignore: options.ignore,
             focus: Focus::forgotten(options.focused),
-            compact: options.compact,
             cleaning: match (options.clean, options.gentle) {
                 (false, _) => Cleaning::Off,
                 (true, true) => Cleaning::Gentle,

@@ -46,8 +46,7 @@ impl NotJson {
         };
         let place = place.map_or(String::new(), |[line, offset]| format!(" (line {line}, after {offset} bytes)"));
         format!(
-            "{reason}{place}. So it is read by lines, as with keep: \"relevant\". If it is not always JSON, use keep: \
-             \"auto\", which also reads JSON Lines, and JSON with a few lines around it."
+            "{reason}{place}. So it is cut as with keep: \"relevant\". If it is not always JSON, use keep: \"auto\"."
         )
     }
 }

@@ -74,7 +74,7 @@ impl Frame for Bare {
     fn summary(&self, excerpt: &Excerpt, path: Option<&str>, share: usize, kept: usize) -> Option<String> {
         let omitted = |part| format!("{part} omitted: {kept} of {} bytes are shown", total_bytes(excerpt, share));
         let what = match excerpt.keep() {
-            Keep::Json if excerpt.is_json() => return None,
+            _ if excerpt.is_strict_json() => return None,
             _ if self.is_json => {
                 let words = serde_json::to_string(&format!("[the whole output is in {}]", path?)).expect("a string");
                 return Some(if excerpt.json_root() == Some(b'{') { words + ":null" } else { words });

@@ -67,9 +67,7 @@ impl Frame for Fence<'_> {
             Keep::Tail => ("the last ", "what is above is its ending, not its whole answer"),
             Keep::Head => ("the first ", "what is above is its beginning, not its whole answer"),
             _ if excerpt.is_all_binary() => ("", "it is not text"),
-            Keep::Json | Keep::Auto if excerpt.is_json() => {
-                ("", "what is above is a choice of its JSON values, not its whole answer")
-            }
+            _ if excerpt.is_json() => ("", "what is above is a choice of its JSON values, not its whole answer"),
             Keep::Relevant | Keep::Json | Keep::Auto => {
                 ("", "what is above is a choice of its lines, not its whole answer")
             }

@@ -65,7 +65,7 @@ pub struct Report {
     pub redacted: Option<u64>,
     /// The file that holds all of it, if the task names one.
     pub path: Option<String>,
-    /// With [`Keep::Auto`], what it was taken to be, if it had to be cut.
+    /// What it was taken to be, if a `keep` that chooses had to find that out.
     pub format: Option<Format>,
 }
 
@@ -110,8 +110,8 @@ impl<'a> Section<'a> {
             let text_bytes = if self.excerpt.is_all_binary() { total_bytes } else { text_bytes };
             let ranked = ranked.get().expect("`share_of` has ranked it");
             let order = self.order.get_or_init(|| ranked.order(Weights::DEFAULT.budget).into());
-            let [before, after] = frame.tag(settings.compact || self.excerpt.is_json());
-            let tag = Tag { before, after, has_counts: settings.keep == Keep::Auto };
+            let [before, after] = frame.tag(settings.compacts() || self.excerpt.is_json());
+            let tag = Tag { before, after, has_counts: !self.excerpt.is_strict_json() };
             let Selection { text, kept_bytes, .. } = ranked.select(order, *text_bytes, tag, share);
             self.last_chosen.replace(Chosen { share, text, kept_bytes });
         }
@@ -287,7 +287,7 @@ impl<'a> Section<'a> {
             defused: excerpt.settings.defuse.as_ref().map(|_| excerpt.defused),
             redacted: excerpt.settings.redact.map(|_| excerpt.redacted),
             path: self.file.path().filter(|_| needs_file).map(String::from),
-            format: excerpt.format().filter(|_| needs_file && self.frame.is_some() && excerpt.keep() == Keep::Auto),
+            format: excerpt.format().filter(|_| needs_file && self.frame.is_some() && !excerpt.is_strict_json()),
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::choose::render::{Line, LineAt, Ranked, clipping_of};
 use crate::choose::words::scan::Reading;
 use crate::choose::wrapper::{Rows, Unwrapped};
 use crate::error::Result;
-use crate::options::{Cleaning, Keep};
+use crate::options::{Cleaning, Compaction};
 use std::borrow::Cow;
 use std::fmt::Debug;
 use std::num::NonZero;
@@ -119,7 +119,7 @@ pub struct ByLine<F: LineFormat> {
 
 impl<F: LineFormat> Reader for ByLine<F> {
     #[inline(never)]
-    fn read_lines(&mut self, batch: &Batch) -> Result<()> {
+    fn read(&mut self, batch: &Batch) -> Result<()> {
         self.pool.expect(batch.line_count, batch.text.len())?;
         let mut spans = batch.spans();
         if self.binary.as_ref().is_some_and(|stretches| stretches.is_at_end(&self.pool.entries) || has_binary(batch)) {
@@ -157,13 +157,17 @@ impl<F: LineFormat> ByLine<F> {
             name,
             format,
             wrappers: Wrappers::new(weights.wrapper, F::READS_SIGNALS),
-            is_compact: settings.compact && (name == Format::Log || (F::READS_SIGNALS && settings.keep != Keep::Auto)),
+            is_compact: match settings.compaction {
+                Compaction::Off => false,
+                Compaction::Logs => name == Format::Log,
+                Compaction::All => F::READS_SIGNALS,
+            },
             may_drop_returns: name == Format::Log && settings.cleaning == Cleaning::Gentle,
             fences: [None; 2],
             pool: Pool::new(*limit, clipping_of(name, *limit, &weights.budget)),
             matches: 0,
             rows: Rows::default(),
-            binary: (name == Format::Log && settings.keep == Keep::Auto).then(Stretches::default),
+            binary: (name == Format::Log).then(Stretches::default),
             lens: context.lens(name),
             context: Rc::clone(context),
         })

@@ -7,7 +7,6 @@ use crate::choose::budget::rank::{IGNORED, LOWEST, fade, fade_to};
 use crate::choose::focus::{Mode, Role};
 use crate::choose::render::{Line, LineAt, Wrapper};
 use crate::choose::weights::weights;
-use crate::options::Keep;
 use crate::text::runs::run;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -152,8 +151,6 @@ pub enum Note {
 
 pub struct Matches {
     context: Rc<Context>,
-    /// Whether a path is taken off the lines that it starts, and shown once above them.
-    has_titles: bool,
     path: String,
     /// The offset of the line that names that file.
     title: Option<u64>,
@@ -168,10 +165,8 @@ pub struct Matches {
 
 impl Matches {
     pub fn new(context: &Rc<Context>) -> Self {
-        let has_titles = context.settings.keep == Keep::Auto || context.settings.compact;
         Self {
             context: Rc::clone(context),
-            has_titles,
             path: String::new(),
             title: None,
             has_headings: false,
@@ -240,8 +235,7 @@ impl LineFormat for Matches {
         let prefix = path.len() + 1;
         // A count of matches is all that its file has, and is shorter than a gap.
         let is_count = body.get(prefix..).is_some_and(|rest| rest.parse::<u64>().is_ok());
-        let can_split =
-            self.has_titles && !path.is_empty() && !is_count && line.text.len() > prefix && line.text.starts_with(path);
+        let can_split = !path.is_empty() && !is_count && line.text.len() > prefix && line.text.starts_with(path);
         if can_split {
             if is_new {
                 let title = self.title_of(path, line, above.last().map(|entry| &entry.candidate));

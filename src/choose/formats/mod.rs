@@ -27,15 +27,15 @@ use by_line::ByLine;
 use std::rc::Rc;
 
 pub use detect::Detector;
-pub use json::json_fault;
-pub use reader::{Context, Reader, Trace};
+pub use json::{Json, json_fault};
+pub use reader::{Context, InnerReader, Reader, Trace};
 
 impl Format {
-    /// Any text beside binary data is read as a log.
+    /// The reader of its lines. Binary data and JSON are never asked for one.
     pub(super) fn reader(self, context: &Rc<Context>) -> Box<dyn Reader> {
         let weights = &context.weights;
         match self {
-            Self::Log | Self::Binary => ByLine::boxed(self, log::Log::new(weights.log), context),
+            Self::Log | Self::Binary | Self::Json => ByLine::boxed(self, log::Log::new(weights.log), context),
             Self::Markdown => ByLine::boxed(self, markdown::Markdown::new(weights.markdown, weights.diff), context),
             Self::Diff => ByLine::boxed(self, diff::Diff::new(weights.diff), context),
             Self::Code => ByLine::boxed(self, code::Code::new(weights.code), context),
@@ -43,7 +43,6 @@ impl Format {
             Self::Paths => ByLine::boxed(self, paths::Paths::new(weights.paths), context),
             Self::Table => ByLine::boxed(self, table::Table::new(weights.table), context),
             Self::JsonLines => ByLine::boxed(self, json::Records::new(context), context),
-            Self::Json => Box::new(json::Json::new(context)),
         }
     }
 }

@@ -8,7 +8,6 @@ use crate::choose::render::Ranked;
 use crate::error::Result;
 use crate::options::Settings;
 use crate::stream::defuse::Defuser;
-use crate::stream::doubt::JsonFault;
 use crate::stream::redact::Redactor;
 use crate::text::literals::Literals;
 use std::cell::{Cell, RefCell};
@@ -16,19 +15,19 @@ use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::rc::Rc;
 
-/// Turns a text into ranked candidates, in bounded memory. It is given the text in both ways, and uses one.
+/// Turns the lines of a text into ranked candidates, in bounded memory.
 pub trait Reader {
-    fn read_lines(&mut self, _batch: &Batch) -> Result<()> {
-        Ok(())
-    }
-
-    /// Takes the next text as it comes, or else its end. Returns why it gives up, if it does.
-    fn read_text(&mut self, _text: Option<&str>) -> Result<Option<JsonFault>> {
-        Ok(None)
-    }
+    fn read(&mut self, batch: &Batch) -> Result<()>;
 
     /// `has_succeeded` says that the process which wrote the text exited with 0.
     fn finish(self: Box<Self>, has_succeeded: bool) -> Result<Ranked>;
+}
+
+/// Does the same for the text in a string of JSON, whatever its format.
+pub trait InnerReader {
+    fn write(&mut self, text: &str) -> Result<()>;
+
+    fn finish(self: Box<Self>) -> Result<Ranked>;
 }
 
 /// For each reader and each offset: the last rank of that candidate, its parent, and its note and text.
@@ -45,7 +44,7 @@ pub struct Context {
     defuser: Option<Defuser>,
     pub redactor: Option<Redactor>,
     /// Makes a reader for a text of any format that is inside this one.
-    pub inner_reader: fn(&Rc<Self>) -> Box<dyn Reader>,
+    pub inner_reader: fn(&Rc<Self>) -> Box<dyn InnerReader>,
     /// How many of those have been made.
     pub inner_texts: Cell<usize>,
     /// Only `explain` asks for this.
@@ -57,7 +56,7 @@ impl Context {
         settings: &Settings,
         weights: Weights,
         redactor: Option<Redactor>,
-        inner_reader: fn(&Rc<Self>) -> Box<dyn Reader>,
+        inner_reader: fn(&Rc<Self>) -> Box<dyn InnerReader>,
     ) -> Self {
         Self {
             limit: settings.max_input_bytes,
@@ -66,7 +65,7 @@ impl Context {
             matched: Literals::new(settings.terms.clone()).into(),
             ignored: Literals::new(settings.ignore.clone()),
             vocabulary: settings.focus.text().map(|text| Vocabulary::new(text, &weights.focus).into()),
-            defuser: settings.defuse.as_deref().filter(|_| settings.compact).map(Defuser::new),
+            defuser: settings.defuse.as_deref().filter(|_| settings.compacts()).map(Defuser::new),
             redactor,
             inner_reader,
             inner_texts: Cell::new(0),

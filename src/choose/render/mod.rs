@@ -18,7 +18,7 @@ pub struct Tag<'a> {
     /// What stands before and after the words of each.
     pub before: &'a str,
     pub after: &'a str,
-    /// Whether a gap says what it hides, as with `keep: "auto"`.
+    /// Whether a gap says what it hides.
     pub has_counts: bool,
 }
 

@@ -73,7 +73,9 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, each: &Captu
     assert!(kept.rsplit(' ').next() == Some(&report.kept_bytes.to_string()));
     let total: usize = total.parse().expect("a number");
     assert!(report.kept_bytes < total && (total as u64 == report.total_bytes || total == text.len()));
-    assert_eq!(report.format.is_some(), keep == Keep::Auto);
+    let is_strict_json = keep == Keep::Json && serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok();
+    assert!(report.format.is_some() == keep.chooses() || keep == Keep::Json);
+    assert!(!is_strict_json || report.format.is_none());
     assert!(report.path.as_ref().is_none_or(|path| summary.ends_with(path)));
 
     if summary.contains("it is not text") {
@@ -81,7 +83,7 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, each: &Captu
         return (above.len(), body.len() - above.len(), false);
     }
     if summary.contains("its JSON values") {
-        if keep == Keep::Json {
+        if report.format.is_none() {
             check_json(text, above, &format!("[{}] ", &nonce[..8]));
         } else if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() {
             serde_json::from_str::<serde::de::IgnoredAny>(above.trim()).expect("JSON stays JSON");
@@ -94,7 +96,7 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, each: &Captu
             text,
             above,
             &if is_compact { format!("[{}] ", &nonce[..8]) } else { tag },
-            is_compact || keep == Keep::Auto,
+            is_compact || report.format == Some(Format::Matches),
         );
         assert_eq!((report.kept_bytes, below), (kept_bytes, ""));
         return (above.len(), body.len() - above.len(), !is_all && !needs_whole_lines(text, each));

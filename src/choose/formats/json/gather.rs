@@ -16,7 +16,6 @@ use crate::choose::lines::find::{Find, Finder};
 use crate::choose::lines::shared::SharedText;
 use crate::choose::render::{Inner, Value, ValueAt};
 use crate::error::{Result, no_memory};
-use crate::options::Keep;
 use crate::text::literals::Literals;
 use std::rc::Rc;
 
@@ -97,7 +96,7 @@ pub struct Gatherer {
     noticer: Noticer,
     clipper: Clipper,
     finder: Finder,
-    /// With `keep: "auto"`, a string of more than so many bytes may be read as an output by itself.
+    /// A string of more than so many bytes may be read as an output by itself.
     /// This reads the current one.
     inner_from: usize,
     inner: Option<InnerText>,
@@ -115,7 +114,7 @@ pub struct Gatherer {
 }
 
 impl Gatherer {
-    pub fn new(context: Rc<Context>, matched: Literals, ignored: Literals) -> Self {
+    pub fn new(context: Rc<Context>, matched: Literals, ignored: Literals, reads_inner_texts: bool) -> Self {
         let (limit, weights, matched) = (context.limit, context.weights.json, Rc::new(matched));
         Self {
             limit,
@@ -127,9 +126,9 @@ impl Gatherer {
             clipper: Clipper::new(limit),
             finder: Finder::new(Rc::clone(&matched)),
             matched,
-            inner_from: match context.settings.keep {
-                Keep::Auto => Clipping::of_strings(limit, &context.weights.budget).whole,
-                _ => usize::MAX,
+            inner_from: match reads_inner_texts {
+                true => Clipping::of_strings(limit, &context.weights.budget).whole,
+                false => usize::MAX,
             },
             inner: None,
             open: Vec::new(),

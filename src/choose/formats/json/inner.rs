@@ -1,7 +1,7 @@
 //! Reads the text in a long string as an output by itself, such as a log or more JSON.
 
 use crate::choose::Format;
-use crate::choose::formats::{Context, Reader};
+use crate::choose::formats::{Context, InnerReader};
 use crate::choose::render::Inner;
 use crate::error::Result;
 use crate::stream::{Passage, Pipeline};
@@ -19,7 +19,7 @@ pub struct InnerText {
     escaped: Vec<u8>,
     /// Undoing escapes makes text that no stage has seen.
     pipeline: Pipeline,
-    reader: Box<dyn Reader>,
+    reader: Box<dyn InnerReader>,
     bytes: u64,
     line_breaks: usize,
 }
@@ -44,7 +44,7 @@ impl InnerText {
     /// What could cross of the text, unless it has turned out to be only a long line or two.
     pub fn finish(mut self) -> Result<Option<Rc<Inner>>> {
         self.pass_on(self.escaped.len() - "\"".len(), true)?;
-        let ranked = self.reader.finish(false)?;
+        let ranked = self.reader.finish()?;
         let is_worth_it =
             self.bytes > 0 && !ranked.is_all_binary() && (ranked.format == Format::Json || self.line_breaks > 2);
         Ok(is_worth_it.then(|| Inner { ranked, text_bytes: self.bytes }.into()))
@@ -58,7 +58,7 @@ impl InnerText {
             let text = passage.text.replace('\0', "␀");
             self.bytes += text.len() as u64;
             self.line_breaks = self.line_breaks.saturating_add(text.matches('\n').take(3).count());
-            self.reader.read_text(Some(&text)).map(drop)
+            self.reader.write(&text)
         };
         self.pipeline.write(&plain, read)?;
         if is_last { self.pipeline.finish(read) } else { Ok(()) }

@@ -12,10 +12,9 @@ mod gather;
 
 mod records;
 
-use super::{Context, Format, Reader};
+use super::{Context, Format};
 use crate::choose::render::{Candidates, JsonText, Ranked};
 use crate::error::Result;
-use crate::options::Keep;
 use crate::stream::doubt::{JsonFault, NotJson};
 use crate::text::literals::Literals;
 use gather::Gatherer;
@@ -25,7 +24,7 @@ use std::rc::Rc;
 pub use records::{Records, looks_like_record};
 pub use score::Weights;
 
-/// With `keep: "auto"`, the value is looked for in so many bytes at the start of the text.
+/// The value is looked for in so many bytes at the start of the text.
 const PROBE_BYTES: usize = 8 * 1024;
 
 /// The most bytes of the lines before the value, and of those after it.
@@ -33,6 +32,10 @@ const MAX_SURROUNDING_BYTES: usize = 2048;
 
 pub struct Json {
     context: Rc<Context>,
+    /// Whether the caller has said that all of the text is one value. Its strings are then only strings.
+    is_strict: bool,
+    /// Why it is not, once that is known. The value is then still read, if it has only a few lines around it.
+    strict_fault: Option<JsonFault>,
     parser: Parser,
     /// It is made once the value has been found.
     gatherer: Option<Gatherer>,
@@ -42,37 +45,79 @@ pub struct Json {
 }
 
 impl Json {
-    pub fn new(context: &Rc<Context>) -> Self {
-        let (parser, banner, trailer) = Default::default();
-        let mut json = Self { context: Rc::clone(context), parser, gatherer: None, banner, trailer };
-        json.gatherer = (context.settings.keep == Keep::Json).then(|| json.new_gatherer());
-        json
+    pub fn new(context: &Rc<Context>, is_strict: bool) -> Self {
+        Self {
+            context: Rc::clone(context),
+            is_strict,
+            strict_fault: None,
+            parser: Parser::default(),
+            gatherer: None,
+            banner: String::new(),
+            trailer: String::new(),
+        }
     }
 
-    fn new_gatherer(&self) -> Gatherer {
+    /// Why the text so far is not one JSON value, if it should be.
+    pub fn strict_fault(&self) -> Option<JsonFault> {
+        self.strict_fault
+    }
+
+    /// Takes the next text, or else its end. Returns whether it may still be JSON.
+    pub fn write(&mut self, text: Option<&str>) -> Result<bool> {
+        if self.gatherer.is_some() {
+            return self.parse(text);
+        }
+        self.banner.push_str(text.unwrap_or_default());
+        if text.is_some() && self.banner.len() < PROBE_BYTES {
+            return Ok(true);
+        }
+        let Some(start) = self.value_start(text.is_none())? else { return Ok(false) };
+        let value = self.banner.split_off(start);
         let [matched, ignored] =
             [&self.context.settings.terms, &self.context.settings.ignore].map(|terms| spelt_in_json(terms));
-        Gatherer::new(Rc::clone(&self.context), matched, ignored)
+        let reads_inner_texts = !self.is_strict || self.strict_fault.is_some();
+        self.gatherer = Some(Gatherer::new(Rc::clone(&self.context), matched, ignored, reads_inner_texts));
+        Ok(self.parse(Some(&value))? && (text.is_some() || self.parse(None)?))
     }
 
-    /// Reads more of the value, or of what follows it.
-    fn parse(&mut self, text: Option<&str>) -> Result<Option<JsonFault>> {
-        let Some(gatherer) = &mut self.gatherer else { return Ok(None) };
+    pub fn finish(self) -> Result<Ranked> {
+        let [banner, trailer] = [&self.banner, &self.trailer].map(|text| text.trim_matches(['\r', '\n']).to_string());
+        let values = self.gatherer.expect("it has not given up").finish()?;
+        Ok(Ranked { format: Format::Json, candidates: Candidates::Json(JsonText { banner, values, trailer }) })
+    }
+
+    /// Where the value starts in the text so far, if it has one. `is_all` says that no more will come.
+    fn value_start(&mut self, is_all: bool) -> Result<Option<usize>> {
+        let probe = &self.banner[..self.banner.floor_char_boundary(PROBE_BYTES)];
+        if self.is_strict {
+            self.strict_fault = fault_in(probe, is_all)?;
+            if self.strict_fault.is_none() {
+                return Ok(Some(0));
+            }
+        }
+        Ok(find_value(probe))
+    }
+
+    /// Reads more of the value, or of what follows it. Returns whether the text may still be JSON.
+    fn parse(&mut self, text: Option<&str>) -> Result<bool> {
+        let Some(gatherer) = &mut self.gatherer else { return Ok(true) };
         let before = self.parser.position();
         match text {
             Some(text) => self.parser.write(text, gatherer)?,
             None => self.parser.finish(gatherer)?,
         }
-        let Some(fault) = self.parser.fault() else { return Ok(None) };
-        if fault.reason != NotJson::GoesOn || self.context.settings.keep == Keep::Json {
-            return Ok(Some(fault));
+        let Some(fault) = self.parser.fault() else { return Ok(true) };
+        if self.is_strict {
+            self.strict_fault.get_or_insert(fault);
+        }
+        if fault.reason != NotJson::GoesOn {
+            return Ok(false);
         }
         let rest = &text.unwrap_or_default()[fault.offset.saturating_sub(before) as usize..];
         self.trailer.push_str(&rest[..rest.ceil_char_boundary(MAX_SURROUNDING_BYTES + 1)]);
-        let is_much = self.trailer.len() > MAX_SURROUNDING_BYTES
-            || (self.banner.len() + self.trailer.len()) as u64 > fault.offset;
-        Ok((is_much || looks_like_record(self.trailer.lines().next().unwrap_or_default()) && text.is_none())
-            .then_some(fault))
+        let outweighs_value = (self.banner.len() + self.trailer.len()) as u64 > fault.offset;
+        let is_second_record = text.is_none() && looks_like_record(self.trailer.lines().next().unwrap_or_default());
+        Ok(self.trailer.len() <= MAX_SURROUNDING_BYTES && !outweighs_value && !is_second_record)
     }
 }
 
@@ -89,38 +134,18 @@ fn find_value(text: &str) -> Option<usize> {
     })
 }
 
-impl Reader for Json {
-    fn read_text(&mut self, text: Option<&str>) -> Result<Option<JsonFault>> {
-        if self.gatherer.is_some() {
-            return self.parse(text);
-        }
-        self.banner.push_str(text.unwrap_or_default());
-        if text.is_some() && self.banner.len() < PROBE_BYTES {
-            return Ok(None);
-        }
-        let Some(start) = find_value(&self.banner[..self.banner.floor_char_boundary(PROBE_BYTES)]) else {
-            return Ok(Some(JsonFault { reason: NotJson::Syntax, offset: 0, line: 1 }));
-        };
-        let value = self.banner.split_off(start);
-        self.gatherer = Some(self.new_gatherer());
-        match self.parse(Some(&value))? {
-            None if text.is_none() => self.parse(None),
-            fault => Ok(fault),
-        }
-    }
-
-    fn finish(self: Box<Self>, _: bool) -> Result<Ranked> {
-        let [banner, trailer] = [&self.banner, &self.trailer].map(|text| text.trim_matches(['\r', '\n']).to_string());
-        let values = self.gatherer.expect("it has not given up").finish()?;
-        Ok(Ranked { format: Format::Json, candidates: Candidates::Json(JsonText { banner, values, trailer }) })
-    }
-}
-
 /// Why all of a `text` is not JSON, if it is not.
 pub fn json_fault(text: &str) -> Result<Option<JsonFault>> {
+    fault_in(text, true)
+}
+
+/// The same for the `start` of a text, unless that `is_all` of it.
+fn fault_in(start: &str, is_all: bool) -> Result<Option<JsonFault>> {
     let mut parser = Parser::default();
-    parser.write(text, &mut ())?;
-    parser.finish(&mut ())?;
+    parser.write(start, &mut ())?;
+    if is_all {
+        parser.finish(&mut ())?;
+    }
     Ok(parser.fault())
 }
 
