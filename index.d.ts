@@ -288,7 +288,7 @@ export interface InputReport {
   keptBytes: number;
   /** Whether any of its text is missing from the task. Cleaning alone does not make it so. */
   truncated: boolean;
-  /** With `keep: "auto"`, what it was taken to be, if it had to be cut. */
+  /** With `keep: "auto"` or `"relevant"`, what it was taken to be, if it had to be cut. */
   format?: Format;
   /** The absolute path of the file that holds all of it, if the task names one. */
   path?: string;

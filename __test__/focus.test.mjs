@@ -131,7 +131,7 @@ test("words that are nowhere change nothing", () => {
 });
 
 test("a short Capture that is ranked again keeps the same text", () => {
-  expect(focused("\ufeff\ufeff\ufeff[1]", 1024, "damper")).toBe("[1]");
+  expect(focused("\ufeff\ufeff\ufeff[1]", 1024, "damper", { keep: "json" })).toBe("[1]");
   expect(focused("\x11\0".repeat(400), 1024, "damper", { clean: false })).toContain("␀");
   expect(focused("ab\0\n".repeat(172), 1024, "damper", { clean: false })).toContain("ab␀");
 });

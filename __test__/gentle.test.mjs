@@ -7,6 +7,7 @@ import { lines, nameOf, plain } from "./support/lines.mjs";
 const frames = (count, frame) => Array.from({ length: count }, (_, at) => frame(at)).join("");
 
 test.each([
+  ["a string's byte order mark", "\ufeffusing Kiln;\n"],
   ["CRLF", "fire\r\n\r\ncool\r\n"],
   ["a diff of line ends", "-fire\n+fire\r\n"],
   ["returns that end lines", "#include <kiln.h>\rint heat = 1;\rint heat = 2;\r"],
@@ -20,7 +21,7 @@ test.each([
   ["escapes that start no sequence", "nnoremap x ifire\x1bdd\x1b\n\x1b$B$+$^\x1b(B\n"],
   ["a bell, a delete, a backspace and a C1 control", "a\x07 b\x7f c\bd \u0085 \u009b31m\n"],
 ])("%s: unchanged", (_, output) => {
-  expect(cutAuto(output, 1 << 20).text).toBe(output);
+  expect(cut(output, { keep: "auto", maxInputBytes: 1 << 20 }).text).toBe(output);
 });
 
 test.each([

@@ -281,11 +281,6 @@ impl Settings {
         self.redact.map(|_| self.secrets.redactor(self.keep.chooses()))
     }
 
-    /// These settings, for text that has been through their stages already.
-    pub fn without_stages(&self) -> Self {
-        Self { cleaning: Cleaning::Off, columns: None, defuse: None, redact: None, ..self.clone() }
-    }
-
     /// If the stages of `asked` give other text than these do: that text in words, and the option that differs.
     pub fn other_text(&self, asked: &Self) -> Option<(&'static str, &'static str)> {
         let differences = [

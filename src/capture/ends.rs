@@ -13,7 +13,7 @@ use crate::text::{Bytes, Side, Text};
 
 /// How much more than a cut can keep is read. The cut looks at the [`CONTEXT`] to find the edge of a cluster.
 /// The eight further items allow for a character that the edge of the read tears in two.
-pub const MARGIN: usize = CONTEXT + 8;
+pub const READ_AHEAD: usize = CONTEXT + 8;
 
 /// A text whose ends can be read without its middle. It is made of items: bytes, or UTF-16 units.
 /// Every item gives at least one byte of text.
@@ -73,9 +73,9 @@ impl ByteEnds for Unmarked<'_> {
 /// How many items are read from the start and from the end, for cuts to `reach` bytes or fewer.
 fn extent(reach: usize, keep: Keep) -> (usize, usize) {
     match keep {
-        Keep::Tail => (0, reach + MARGIN),
-        Keep::Head => (reach + MARGIN, 0),
-        Keep::Ends | Keep::Relevant | Keep::Json | Keep::Auto => (reach / 4 + MARGIN, reach + MARGIN),
+        Keep::Tail => (0, reach + READ_AHEAD),
+        Keep::Head => (reach + READ_AHEAD, 0),
+        Keep::Ends | Keep::Relevant | Keep::Json | Keep::Auto => (reach / 4 + READ_AHEAD, reach + READ_AHEAD),
     }
 }
 
@@ -88,7 +88,7 @@ pub fn read(text: &dyn Seekable, reach: usize, keep: Keep) -> Result<(Ends, usiz
         Ok(units)
     };
     let (head, tail) = extent(reach, keep);
-    let ends = if text.items() <= (reach + MARGIN) as u64 {
+    let ends = if text.items() <= (reach + READ_AHEAD) as u64 {
         Ends::Whole(read(Side::Head, text.items() as usize)?)
     } else {
         Ends::Apart { head: read(Side::Head, head)?, tail: read(Side::Tail, tail)? }
@@ -100,7 +100,7 @@ pub fn read(text: &dyn Seekable, reach: usize, keep: Keep) -> Result<(Ends, usiz
 /// are checked for it here, and a whole output then gets the same answer.
 pub fn are_utf8(bytes: &dyn ByteEnds, reach: usize, keep: Keep) -> Result<bool> {
     let (head, tail) = extent(reach, if keep == Keep::Head { keep } else { Keep::Ends });
-    if bytes.size() <= (reach + MARGIN) as u64 {
+    if bytes.size() <= (reach + READ_AHEAD) as u64 {
         return Ok(simdutf8::basic::from_utf8(&bytes.bytes_at(Side::Head, bytes.size() as usize)?).is_ok());
     }
     Ok(ends_are_utf8(&bytes.bytes_at(Side::Head, head)?, &bytes.bytes_at(Side::Tail, tail)?))
@@ -108,7 +108,7 @@ pub fn are_utf8(bytes: &dyn ByteEnds, reach: usize, keep: Keep) -> Result<bool> 
 
 /// As much of one end of a text as fits `max_bytes`, cut between clusters.
 pub fn end_within(ends: &dyn Seekable, side: Side, max_bytes: usize) -> Result<Vec<u16>> {
-    let mut text = ends.text_at(side, ends.items().min((max_bytes + MARGIN) as u64) as usize)?;
+    let mut text = ends.text_at(side, ends.items().min((max_bytes + READ_AHEAD) as u64) as usize)?;
     mend(&mut text);
     if utf8_len(&text) <= max_bytes {
         return Ok(text);

@@ -1,8 +1,11 @@
 //! An output taken from a stream, in bounded memory: record it raw, decode it, and keep what a cut can reach.
 
+mod adopt;
 mod ends;
+mod file;
 mod keeper;
-mod read;
+mod output;
+mod whole;
 
 use crate::ending::Ending;
 use crate::error::Result;
@@ -16,9 +19,11 @@ use crate::text::window::Window;
 use crate::text::{Content, Side};
 use keeper::Keeper;
 
+pub use adopt::not_kept;
 #[cfg(feature = "node")]
 pub use ends::peek;
-pub use read::{Output, not_kept, write_file};
+pub use file::write_file;
+pub use output::Output;
 
 /// An open stream. Dropping it removes its partial file. After a write has failed it is of no more use.
 pub struct Capture {
@@ -29,6 +34,7 @@ pub struct Capture {
     had_bytes: bool,
     decoder: Decoder,
     keeper: Keeper,
+    ending: Option<Ending>,
 }
 
 impl Capture {
@@ -40,9 +46,16 @@ impl Capture {
     }
 
     fn with(settings: Settings, spill: Option<Spill>) -> Self {
-        let keeper = Keeper::new(settings, spill);
-        let (encoder, merger, decoder) = (Encoder::default(), Merger::new(keeper.redactor.clone()), Decoder::default());
-        Self { encoder, merger, written_bytes: 0, had_bytes: false, decoder, keeper }
+        let redactor = settings.redactor();
+        Self {
+            encoder: Encoder::default(),
+            merger: Merger::new(redactor.clone()),
+            written_bytes: 0,
+            had_bytes: false,
+            decoder: Decoder::default(),
+            keeper: Keeper::new(settings, spill, redactor),
+            ending: None,
+        }
     }
 
     /// Takes the next chunk.
@@ -89,7 +102,7 @@ impl Capture {
 
     /// Its `max_input_bytes`, which is also the most that can be read back from either end.
     pub fn limit(&self) -> usize {
-        self.keeper.settings.max_input_bytes
+        self.keeper.limit()
     }
 
     /// Up to `max_bytes` from one end of the text so far, with the line that is still being drawn. Nothing changes.
@@ -100,7 +113,7 @@ impl Capture {
     /// Notes how the process ended that wrote the stream.
     pub fn set_ending(&mut self, ending: Ending) -> Result<()> {
         ending.check()?;
-        self.keeper.ending = Some(ending);
+        self.ending = Some(ending);
         Ok(())
     }
 
@@ -120,11 +133,11 @@ impl Capture {
 
     fn end_with_window(mut self, is_incomplete: bool) -> Result<(Excerpt, Window)> {
         self.end_string()?;
-        let Self { mut merger, written_bytes, had_bytes, mut decoder, mut keeper, .. } = self;
+        let Self { mut merger, written_bytes, had_bytes, mut decoder, mut keeper, ending, .. } = self;
         merger.finish(&mut |bytes| keeper.record(bytes).and_then(|()| keeper.write(bytes)))?;
         decoder.flush(&mut |bytes| keeper.write(bytes))?;
         keeper.count_decoded_nuls(decoder.nuls + merger.nuls);
-        let (excerpt, window) = keeper.finish(written_bytes + merger.total_bytes, had_bytes)?;
+        let (excerpt, window) = keeper.finish(written_bytes + merger.total_bytes, had_bytes, ending)?;
         let is_incomplete = is_incomplete || excerpt.ending.as_ref().is_some_and(Ending::is_early);
         Ok((Excerpt { is_incomplete, redacted: excerpt.redacted + merger.redacted, ..excerpt }, window))
     }

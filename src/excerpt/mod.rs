@@ -4,20 +4,23 @@
 mod packed;
 #[cfg(feature = "node")]
 mod packed_lines;
+mod ranker;
 mod saved;
 mod sound;
 mod wire;
 
-use crate::choose::{Candidates, Chooser, Format, Line, Ranked, Weights};
+use crate::choose::{Candidates, Format, Line, Ranked, json_fault};
 use crate::ending::Ending;
 use crate::error::{Problem, Result};
 use crate::options::{Keep, Settings};
 use crate::spill::FileState;
-use crate::stream::doubt::{Doubt, unsplit_warning};
+use crate::stream::doubt::{Doubt, JsonFault, unsplit_warning};
 use crate::text::Side;
 use crate::text::convert::to_utf8;
+use ranker::BYTE_ORDER_MARK;
 use std::cell::OnceCell;
 
+pub use ranker::{Ranker, Ranking};
 #[cfg(feature = "node")]
 pub use saved::Unended;
 
@@ -31,6 +34,8 @@ pub struct Excerpt {
     pub(crate) ranked: OnceCell<Ranked>,
     /// If it was kept whole, the raw number of each of its lines, if those differ from a count.
     pub(crate) raw_lines: Vec<u64>,
+    /// Whether it was cleaned by a release that did not store those. Only its stored ranks then have them.
+    pub(crate) lacks_raw_lines: bool,
     /// The bytes received.
     pub(crate) total_bytes: u64,
     /// The UTF-8 size of all of the text. Where only the ends were read, the middle counts as it was received.
@@ -92,6 +97,7 @@ impl Excerpt {
             ends: Ends::NONE,
             ranked: OnceCell::new(),
             raw_lines: Vec::new(),
+            lacks_raw_lines: false,
             total_bytes,
             text_bytes: total_bytes,
             is_within_limit: false,
@@ -114,11 +120,55 @@ impl Excerpt {
     /// Ranks its text, if that is wanted and has not been done yet.
     pub(crate) fn rank(&self) -> Result<()> {
         if let Some(whole) = self.ends.whole().filter(|_| self.keep().chooses() && self.ranked.get().is_none()) {
-            let mut chooser = Chooser::new(&self.settings, Weights::DEFAULT, self.settings.redactor());
-            chooser.write(&to_utf8(whole), &self.raw_lines)?;
-            _ = self.ranked.set(chooser.finish(self.ending.as_ref().is_some_and(Ending::is_success))?.0);
+            let mut ranker = Ranker::new(&self.settings, self.settings.redactor());
+            ranker.write(&to_utf8(whole), &self.raw_lines)?;
+            _ = self.ranked.set(ranker.finish(self.ending.as_ref())?.ranked);
         }
         Ok(())
+    }
+
+    pub(crate) fn has_stored_ranks(&self) -> bool {
+        self.ranked.get().is_some_and(|ranked| ranked.format != Format::Log || !ranked.lines().is_empty())
+    }
+
+    /// Takes on other `settings`, by which its whole text will be ranked if that is needed.
+    pub(crate) fn forget_ranks(&mut self, settings: Settings) -> Result<()> {
+        self.settings = settings;
+        self.ranked.take();
+        self.check_whole_json()
+    }
+
+    /// With `keep: "json"`, notes why its whole text is not JSON. It must parse, so it loses any byte order mark.
+    pub(crate) fn check_whole_json(&mut self) -> Result<()> {
+        let mut fault = None;
+        let marks = self.leading_marks();
+        if let (Keep::Json, Ends::Whole(text)) = (self.settings.keep, &mut self.ends) {
+            text.drain(..marks);
+            self.text_bytes -= (marks * BYTE_ORDER_MARK.len_utf8()) as u64;
+            fault = json_fault(&to_utf8(text))?;
+        }
+        self.set_json_fault(fault);
+        Ok(())
+    }
+
+    pub(crate) fn set_json_fault(&mut self, fault: Option<JsonFault>) {
+        self.doubts.retain(|doubt| !doubt.is_about_json());
+        self.doubts.extend(fault.map(|fault| Doubt::NotJson(fault.reason)));
+        self.not_json_at = fault.map(|fault| [fault.line, fault.offset]);
+    }
+
+    /// How many byte order marks stand before its whole text.
+    fn leading_marks(&self) -> usize {
+        let text = self.ends.whole().unwrap_or_default();
+        text.iter().position(|&unit| unit != BYTE_ORDER_MARK as u16).unwrap_or(0)
+    }
+
+    /// The size of what its candidates stand for. Of binary data that is what came, since mending makes it longer.
+    pub(crate) fn ranked_bytes(&self) -> u64 {
+        if self.is_all_binary() {
+            return self.total_bytes;
+        }
+        self.text_bytes - (self.leading_marks() * BYTE_ORDER_MARK.len_utf8()) as u64
     }
 
     /// The lines that have been ranked.

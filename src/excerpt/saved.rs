@@ -78,7 +78,10 @@ impl Output {
 impl Excerpt {
     /// The excerpt of an ended capture, as JSON of no more than `max_bytes`.
     pub fn save(&self, max_bytes: usize) -> Result<Vec<u8>> {
-        self.rank()?;
+        // A focus is not saved, so only ranks can keep its effect. Any other whole text is ranked when it is cut.
+        if self.settings.focus.is_given() {
+            self.rank()?;
+        }
         let output = self.describe();
         let (bytes, crc32) = output.digest(VERSION);
         if bytes + ENVELOPE_BYTES > max_bytes as u64 {
@@ -151,7 +154,7 @@ impl Excerpt {
     pub fn load(json: &[u8], name: &str) -> Result<Self> {
         let refuse = |reason: &str| Error::new(Code::Checkpoint, format!("The saved Capture of \"{name}\" {reason}"));
         let damaged = |fault: &str| refuse(&format!("is damaged: {fault}. Store it exactly as it is given."));
-        let output = match serde_json::from_slice(json) {
+        let (version, output) = match serde_json::from_slice(json) {
             Ok(Saved { version: 1..=VERSION, unended: Some(state), output: None, crc32: None }) => {
                 return Err(Unended::from(state).error());
             }
@@ -159,7 +162,7 @@ impl Excerpt {
                 if crc32 != Some(output.digest(version).1) {
                     return Err(damaged("its content does not match its checksum"));
                 }
-                output
+                (version, output)
             }
             // The parser's own message could quote the output.
             _ => match version_of(json).filter(|&version| version > VERSION) {
@@ -171,7 +174,13 @@ impl Excerpt {
                 None => return Err(damaged("a field is missing, unknown or of the wrong type")),
             },
         };
-        restore(output)?.filter(is_sound).ok_or_else(|| damaged("its fields contradict each other"))
+        let mut excerpt =
+            restore(output)?.filter(is_sound).ok_or_else(|| damaged("its fields contradict each other"))?;
+        // With `redact`, lines are numbered as in the finished text.
+        let has_moved_lines = excerpt.settings.cleans() && excerpt.settings.redact.is_none();
+        let first_with_raw_lines = if excerpt.keep().chooses() { 4 } else { 5 };
+        excerpt.lacks_raw_lines = has_moved_lines && version < first_with_raw_lines;
+        Ok(excerpt)
     }
 
     /// Has its file, if it has one, looked for and written on `disk`.
@@ -221,6 +230,7 @@ fn restore(saved: Output) -> Result<Option<Excerpt>> {
         ranked: ranked.into(),
         raw_lines: saved.raw_lines,
         not_json_at: saved.not_json_at,
+        lacks_raw_lines: false,
         misses_focus: false,
         total_bytes: saved.total_bytes,
         text_bytes: saved.text_bytes,

@@ -15,8 +15,9 @@ pub fn is_sound(excerpt: &Excerpt) -> bool {
     let limit = excerpt.limit();
     let has_its_ends = match (&excerpt.ends, excerpt.keep()) {
         (Ends::Whole(text), _) => utf8_len(text) as u64 == excerpt.text_bytes,
-        _ if excerpt.is_within_limit || excerpt.text_bytes <= limit as u64 => false,
+        _ if excerpt.is_within_limit => false,
         (Ends::Apart { head, tail }, Keep::Relevant | Keep::Json | Keep::Auto) => head.is_empty() && tail.is_empty(),
+        _ if excerpt.text_bytes <= limit as u64 => false,
         (Ends::Apart { head, tail }, Keep::Head) => utf8_len(head) > limit && tail.is_empty(),
         (Ends::Apart { head, tail }, Keep::Tail | Keep::Ends) => utf8_len(head) > limit / 4 && utf8_len(tail) > limit,
     };
@@ -31,14 +32,16 @@ pub fn is_sound(excerpt: &Excerpt) -> bool {
         && excerpt.path().is_none_or(Spill::is_ours)
 }
 
-/// Whether it has candidates if and only if it needs them, and those are of a format that its `keep` can give.
+/// Whether it has candidates if it needs them, and none if its `keep` chooses nothing.
 fn has_its_candidates(excerpt: &Excerpt) -> bool {
     let Some(ranked) = excerpt.ranked.get() else { return false };
-    match (ranked.format, excerpt.keep()) {
-        (Format::Binary, keep) if ranked.is_all_binary() => keep.chooses(),
-        (Format::Json, keep) => keep.chooses() && covers(ranked, excerpt.text_bytes),
-        (_, keep) if keep.chooses() && excerpt.text_bytes > 0 => covers(ranked, excerpt.text_bytes),
-        _ => ranked.lines().is_empty(),
+    let has_none = matches!(&ranked.candidates, Candidates::Lines(lines) if lines.is_empty());
+    let can_be_ranked = excerpt.is_within_limit;
+    match excerpt.keep().chooses() {
+        false => has_none && ranked.format == Format::Log,
+        true if has_none => ranked.format == Format::Binary || (ranked.format == Format::Log && can_be_ranked),
+        // With `"relevant"`, versions 1 to 4 counted a byte order mark as a part of the first line.
+        true => covers(ranked, excerpt.ranked_bytes()) || covers(ranked, excerpt.text_bytes),
     }
 }
 

@@ -105,14 +105,12 @@ impl<'a> Section<'a> {
 
     fn chosen(&self, frame: &dyn Frame, share: usize) -> Ref<'_, Chosen> {
         if self.last_chosen.borrow().share != share {
-            let Excerpt { ranked, text_bytes, total_bytes, settings, .. } = &*self.excerpt;
-            // Mending has made the text of binary data longer than what came.
-            let text_bytes = if self.excerpt.is_all_binary() { total_bytes } else { text_bytes };
+            let Excerpt { ranked, settings, .. } = &*self.excerpt;
             let ranked = ranked.get().expect("`share_of` has ranked it");
             let order = self.order.get_or_init(|| ranked.order(Weights::DEFAULT.budget).into());
             let [before, after] = frame.tag(settings.compacts() || self.excerpt.is_json());
             let tag = Tag { before, after, has_counts: !self.excerpt.is_strict_json() };
-            let Selection { text, kept_bytes, .. } = ranked.select(order, *text_bytes, tag, share);
+            let Selection { text, kept_bytes, .. } = ranked.select(order, self.excerpt.ranked_bytes(), tag, share);
             self.last_chosen.replace(Chosen { share, text, kept_bytes });
         }
         self.last_chosen.borrow()

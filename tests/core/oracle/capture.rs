@@ -38,8 +38,22 @@ pub fn check_capture<'a>(whole: Content, chunks: impl Iterator<Item = Content<'a
     let excerpt = capture.end(false).expect("an open capture");
     let restored = Excerpt::load(&excerpt.save(usize::MAX).expect("memory"), "a").expect("its own saved form");
     let expected = comparable(Output::Whole(whole), &options);
-    assert_eq!(comparable(Output::Captured(excerpt.into()), &options), expected);
-    assert_eq!(comparable(Output::Captured(restored.into()), &options), expected);
+    let composed = |excerpt: &Excerpt, options| comparable(Output::Captured(excerpt.clone().into()), options);
+    assert_eq!(composed(&excerpt, &options), expected);
+    assert_eq!(composed(&restored, &options), expected);
+
+    // At a lower limit the two are still the same. If all of the output was kept, so is the output itself.
+    let limit = options.each.max_input_bytes.unwrap_or(32_768);
+    let was_whole = expected.is_ok_and(|(_, report, ..)| !report.truncated && report.total_bytes <= limit as u64);
+    let (mut lower, _folder) = case.prepare();
+    lower.each.spill_dir.clone_from(&options.each.spill_dir);
+    lower.each.max_input_bytes = Some((limit / 3).clamp(256, 1500));
+    let text_of = |output| comparable(output, &lower).map(|(task, ..)| task);
+    let at_lower = text_of(Output::Captured(excerpt.into()));
+    assert_eq!(text_of(Output::Captured(restored.into())), at_lower);
+    if was_whole && options.each.keep.is_some_and(Keep::chooses) {
+        assert_eq!(text_of(Output::Whole(whole)), at_lower);
+    }
 }
 
 /// Checks that `json` is refused with a code, or else composes to a sound task.
