@@ -151,14 +151,6 @@ describe("code", () => {
     expect(text).toContain(`${opening(nameOf(33)).split("\n")[0]}\n`);
   });
 
-  test.each([
-    ["a verdict", `It is here:\n\`\`\`py\n${CODE}\`\`\`\n\n`, "The fault is in the last class.\n- Mend it.\n"],
-    ["an error", CODE, "cat: glaze.py: No such file or directory\n"],
-    ["a viewer's note", numbered(CODE), "\n[Showing lines 1-368 of 5000. Use offset=369 to continue.]"],
-  ])("keeps %s that stands below it", (_, code, remark) => {
-    expect(auto(code + remark, 1024, "code")).toContain(remark.trim());
-  });
-
   test("in a fence keeps both of its ends", () => {
     expect(auto(`Here it is:\n\`\`\`py\n${CODE}\`\`\`\n`, 600, "code").match(/^```.*/gm)).toEqual(["```py", "```"]);
   });

@@ -154,27 +154,10 @@ describe("a diff", () => {
     expect(kept(file("a.js", hunks), 2048)).toContain(change(1));
   });
 
-  test.each([
-    ["comments", (at) => `- // Stacks ${nameOf(at)}.\n+ // Stacks ${nameOf(at)} once.\n`],
-    ["white space", (at) => `-stack(${at},1);\n+  stack(${at}, 1);\n`],
-  ])("a change to code comes before those to %s", (_, cosmetic) => {
-    const hunks = range(60).map((at) => hunk(10 * at, at === 45 ? change(at) : cosmetic(at)));
+  test("a change to code comes before those to comments", () => {
+    const comment = (at) => `- // Stacks ${nameOf(at)}.\n+ // Stacks ${nameOf(at)} once.\n`;
+    const hunks = range(60).map((at) => hunk(10 * at, at === 45 ? change(at) : comment(at)));
     expect(kept(file("a.js", hunks.join("")), 1024)).toContain(change(45));
-  });
-
-  test("a change to white space is told in a plain diff too", () => {
-    const hunks = range(60).map((at) => `${at}c${at}\n< stack(${at},1)\n---\n> stack(${at}, ${at === 45 ? 2 : 1})\n`);
-    expect(kept(`diff -r a/a.py b/a.py\n${hunks.join("")}`, 1024)).toContain("> stack(45, 2)");
-  });
-
-  test.each([
-    ["indentation where no braces mark a block", "-    fire(kiln)\n+fire(kiln)\n"],
-    ["a blank in a string", '-split(" ")\n+split("")\n'],
-    ["the order of lines", "-lock( )\n-fire( )\n+fire()\n+lock()\n"],
-  ])("a change to %s is a change to code", (_, changed) => {
-    const bare = (at) => `@@ -${at} +${at} @@\n${at === 45 ? changed : `-stack(${at},1)\n+stack(${at}, 1)\n`}`;
-    const text = kept(file("a.py", range(60).map(bare).join("")), 1024);
-    expect(text).toContain(changed.split("\n").at(-2));
   });
 
   test("a deleted and an added file keep their names", () => {

@@ -258,18 +258,6 @@ pub fn cases() -> Vec<Case> {
             ],
             &["the door is stuck"],
         ),
-        case(
-            "a log names each file of a diff that it prints",
-            1024,
-            &[
-                &before,
-                "diff -u old/kiln.c new/kiln.c\n@@ -1 +1 @@\n",
-                &lines(9, |at| format!("+{at}")),
-                &after,
-                &errors(50, 0),
-            ],
-            &["new/kiln.c"],
-        ),
         Case {
             has_succeeded: true,
             ..case(
@@ -452,7 +440,6 @@ pub fn outputs() -> Vec<String> {
             passes(300),
             passes(300)
         ),
-        lines(300, |at| format!("fire({at});")) + &lines(12, |at| format!("The {} is not dry yet.", words(at))),
         String::from_iter(lines(40, section).lines().zip(1..).map(|(line, at)| format!("{at}\t{line}\n"))),
         format!("Done. 1 2\n```\n{}```\n{}", passes(900), lines(9, section)),
         format!("## Plan\n\n{}It is in src/kiln.rs.\n{}\n## End\n\n{}", plain(99, 0), plain(99, 0), plain(99, 0)),

@@ -1,12 +1,12 @@
 //! Reads source code, markup and configuration in any language, by form alone.
 //!
 //! Its top crosses in one piece. Beside that stands an outline of the rest: the lines that open its outer blocks. Both
-//! score by how much has come before them, so they grow together whatever the share. A short remark below the code
-//! crosses too, and so does an error of the tool that printed it.
+//! score by how much has come before them, so they grow together whatever the share. An error of the tool that
+//! printed it crosses too.
 
 mod line;
 
-use super::by_line::{Entry, LineFormat, Seen, TITLE_BYTES, set_score};
+use super::by_line::{Entry, LineFormat, Seen, set_score};
 use crate::choose::budget::index_of;
 use crate::choose::focus::{Joint, Mode, Role, UNBROKEN};
 use crate::choose::render::Line;
@@ -24,8 +24,6 @@ weights! {
     gap_bytes: f32 = 30.0,
     /// Blocks are in the outline up to this depth.
     outline_levels: usize = 3,
-    /// For each byte of a remark below the code, the top gets this many.
-    top_per_remark: f32 = 6.0,
 }
 
 /// The most blocks that are followed, one inside the other.
@@ -81,13 +79,11 @@ pub struct Code {
     title: Option<u64>,
     /// What will end the comment of several lines that is open.
     comment_end: Option<&'static str>,
-    /// The offset of the first sentence since the last line of code, such as a verdict, an error or a viewer's note.
-    remark: Option<u64>,
 }
 
 impl Code {
     pub fn new(weights: Weights) -> Self {
-        Self { weights, open: Vec::new(), above: Above::End, title: None, comment_end: None, remark: None }
+        Self { weights, open: Vec::new(), above: Above::End, title: None, comment_end: None }
     }
 
     /// Whether the next line, which has this `text`, is a comment or is inside one.
@@ -153,11 +149,6 @@ impl LineFormat for Code {
         if text.is_empty() || is_comment || is_directive {
             return Note { level: None, joint };
         }
-        let may_be_remark = indent == 0 || (indent < 4 && self.remark.is_some());
-        self.remark = match may_be_remark && !looks_like_code(text, false) {
-            true => self.remark.or(text.split(' ').nth(3).map(|_| line.offset)),
-            false => None,
-        };
         let last = self.open.last().map(|open| open.offset);
         while self.open.pop_if(|open| open.indent > indent || (open.indent == indent && !goes_on)).is_some() {}
         let enclosing = self.open.last().map(|open| open.offset);
@@ -184,21 +175,16 @@ impl LineFormat for Code {
     }
 
     fn score(&mut self, entries: &mut [Entry<Note>], _: bool) {
-        let Weights { top_per_outline, gap_bytes, outline_levels, top_per_remark } = self.weights;
+        let Weights { top_per_outline, gap_bytes, outline_levels } = self.weights;
         let cost = |line: &Line| line.held_bytes() as f32 + gap_bytes;
         // The size of the outline before each level.
         let mut ahead = vec![0.0; outline_levels + 2];
         for (line, level) in entries.iter().filter_map(|entry| Some((&entry.candidate, entry.note.level?))) {
             ahead[level + 1..].iter_mut().for_each(|bytes| *bytes += cost(line));
         }
-        let end = entries.last().map_or(0, |last| last.candidate.end());
-        let remark = self.remark.filter(|&start| end.saturating_sub(start) <= TITLE_BYTES);
         let mut complaint_bytes = 0.0;
         for Entry { candidate: line, note } in entries {
             let mut depth = line.offset as f32;
-            if let Some(start) = remark.filter(|&start| start <= line.offset) {
-                depth = depth.min(top_per_remark * (line.end() - start) as f32);
-            }
             if let Some(level) = note.level {
                 ahead[level] += cost(line);
                 depth = depth.min(top_per_outline * ahead[level]);

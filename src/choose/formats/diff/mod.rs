@@ -5,8 +5,6 @@
 
 mod syntax;
 
-mod white_space;
-
 use super::by_line::{Entry, LineFormat, Seen, depth_of, set_score};
 use crate::choose::budget::index_of;
 use crate::choose::budget::rank::{fade, fade_to};
@@ -23,7 +21,7 @@ weights! {
     half_depth: f32 = 200.0,
     /// A run of changed lines gets about so many bytes in each turn.
     turn_bytes: usize = 240,
-    /// Multiplies a change to comments or white space.
+    /// Multiplies a change to a comment or a blank line.
     cosmetic: f32 = 0.02,
     /// Multiplies a line of context, which comes after all the changes of its file.
     context: f32 = 0.3,
@@ -82,7 +80,7 @@ impl LineFormat for Diff {
             None => entry.candidate.parent.is_none() && !entry.candidate.is_blank(),
         };
         for (index, file) in entries.chunk_by_mut(|_, next| !starts(next)).enumerate() {
-            let lines = file.iter_mut().map(|entry| (&mut entry.candidate, &mut entry.note));
+            let lines = file.iter_mut().map(|entry| (&mut entry.candidate, entry.note));
             score_file(&mut Vec::from_iter(lines), &self.weights);
             // A message keeps its first line too.
             set_score(&mut file[0].candidate, self.weights.file * earliness(index));
@@ -108,20 +106,18 @@ pub fn earliness(index: usize) -> f32 {
 }
 
 /// A line, and what it is.
-type Noted<'a> = (&'a mut Line, &'a mut Option<DiffLine>);
+type Noted<'a> = (&'a mut Line, Option<DiffLine>);
 
 /// Scores the `lines` of one file: changes to code, then cosmetic ones, and then context.
 pub fn score_file(lines: &mut [Noted], weights: &Weights) {
     let is_change = |(_, kind): &Noted| matches!(kind, Some(DiffLine::Change { .. }));
-    let has_braces = white_space::has_braces(lines);
     // For each line: which of those three it is, the turn in which it comes, and its index.
     let mut queue = Vec::with_capacity(lines.len());
     for run in lines.chunk_by_mut(|above, below| is_change(above) == is_change(below)) {
-        white_space::mark_changes(run, has_braces);
         // Removed and added lines take turns too. Cosmetic ones take none from them.
         let mut depths = [[0.0; 2]; 3];
         for (line, kind) in run {
-            let (tier, is_added) = match **kind {
+            let (tier, is_added) = match *kind {
                 Some(DiffLine::Change { is_added, is_cosmetic }) => (u64::from(is_cosmetic), is_added),
                 None => (0, false),
                 _ => (2, false),

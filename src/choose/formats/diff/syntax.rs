@@ -13,7 +13,7 @@ pub enum DiffLine {
     File,
     SameFile,
     HunkHeader,
-    /// It is removed or added. A cosmetic one changes only a comment or white space.
+    /// It is removed or added. A cosmetic one changes only a comment or a blank line.
     Change {
         is_added: bool,
         is_cosmetic: bool,

@@ -418,20 +418,4 @@ impl Visitor for Gatherer {
             (entry.candidate.at.child_count, entry.note) = (child_count, note);
         }
     }
-
-    #[inline(always)]
-    fn can_skip_scalars(&self) -> bool {
-        self.open.last().is_some_and(|parent| !parent.is_object && parent.before_spare.is_some())
-            && self.noticer.is_varied(self.path)
-            && !self.has_terms()
-            && self.lens.is_none()
-    }
-
-    #[inline(always)]
-    fn pass_over(&mut self, len: usize) {
-        let Some(parent) = self.open.last_mut() else { return };
-        parent.child_count += 1;
-        parent.count_ahead(0, len as u32);
-        self.position += 1 + len as u64;
-    }
 }

@@ -88,7 +88,7 @@ impl Noticer {
 
     /// Whether `path` has had so many different values that no further one is odd.
     #[inline(always)]
-    pub fn is_varied(&self, path: Path) -> bool {
+    fn is_varied(&self, path: Path) -> bool {
         usize::from(self.slots[usize::from(path.slot)].kinds) > self.weights.max_kinds
     }
 

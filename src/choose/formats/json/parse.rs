@@ -6,7 +6,7 @@
 use crate::error::Result;
 use crate::limits::{MAX_JSON_DEPTH, MAX_JSON_TOKEN};
 use crate::stream::doubt::{JsonFault, NotJson};
-use crate::text::runs::{equal, run, run_len, within};
+use crate::text::runs::{equal, run_len, within};
 use wide::u8x16;
 
 /// Takes the values in the order of the text. Each item, member and the root is one call of `begin`, any key, and then
@@ -32,14 +32,6 @@ pub trait Visitor {
     fn open(&mut self, _is_object: bool) {}
 
     fn close(&mut self) {}
-
-    /// Whether the numbers, `true`, `false` and `null` that follow in this array need only be counted, but for the last.
-    fn can_skip_scalars(&self) -> bool {
-        false
-    }
-
-    /// Counts such an item of `len` bytes, in place of `begin` and `scalar`.
-    fn pass_over(&mut self, _len: usize) {}
 }
 
 /// With this, the parser only checks the syntax.
@@ -179,7 +171,7 @@ impl Parser {
                 Some(len) => {
                     visitor.scalar(&text[at..at + len])?;
                     self.state = self.after_value();
-                    if visitor.can_skip_scalars() { pass_over_words(text, at + len, visitor) } else { at + len }
+                    at + len
                 }
                 None => self.word(text, at, visitor)?,
             },
@@ -249,21 +241,6 @@ impl Parser {
         }
         Ok(end)
     }
-}
-
-/// Passes over the words of an array, from the end of one at `at`, as long as a comma shows that each is not the last.
-#[inline(never)]
-fn pass_over_words(text: &str, mut at: usize, visitor: &mut impl Visitor) -> usize {
-    while let [b',', rest @ ..] = &text.as_bytes()[at..]
-        && let space = run(rest, |byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n'))
-        && let Some(len) = word_len(&rest[space..])
-        && len <= MAX_JSON_TOKEN
-        && rest.get(space + len) == Some(&b',')
-    {
-        visitor.pass_over(len);
-        at += 1 + space + len;
-    }
-    at
 }
 
 /// All of a token, of which `held` has any start that came in an earlier text.

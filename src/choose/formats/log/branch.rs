@@ -4,7 +4,6 @@ use super::Weights;
 use super::kind::Kind;
 use super::place::{Block, Place};
 use crate::choose::formats::by_line::{Seen, Term};
-use crate::choose::formats::diff::{self, DiffLine};
 use crate::choose::formats::markdown::syntax::is_heading;
 use crate::choose::render::Line;
 use crate::choose::words::scan::Reading;
@@ -50,7 +49,6 @@ struct Indented {
 
 #[derive(Default)]
 pub struct Branch {
-    diff: diff::Syntax,
     /// Whether the last line was not blank.
     follows_text: bool,
     /// Whether it was part of an excerpt of code.
@@ -58,7 +56,7 @@ pub struct Branch {
     open: Option<OpenBlock>,
     /// From the outermost.
     indents: Vec<Indented>,
-    /// The offset of the command, heading or file that the next line is under, and of the step within that.
+    /// The offset of the command or heading that the next line is under, and of the step within that.
     section: Option<u64>,
     step: Option<u64>,
     /// The offset of the first line of the open record, such as a commit in a history.
@@ -84,18 +82,11 @@ impl Branch {
     /// Finds the place of the next `line`, as far as its own source shows that, and sets its parent.
     pub fn place(&mut self, line: &mut Line, seen: &Seen, tally: &mut Tally, weights: &Weights) -> Place {
         let (reading, term) = (&seen.reading, seen.term);
-        let in_diff = self.diff.read(line.offset, reading, false);
-        if self.diff.file.is_none() && self.open.take_if(|open| open.block.kind == Kind::File).is_some() {
-            self.section = None;
-        }
-        let own_kind = match in_diff {
-            Some((DiffLine::File, _)) => Kind::File,
-            // An error that a diff mentions did not happen.
-            Some(_) => Kind::Detail,
-            None if is_heading(reading, !self.follows_text) => Kind::Heading,
+        let own_kind = match () {
+            _ if is_heading(reading, !self.follows_text) => Kind::Heading,
             // An excerpt of code may show a change to it.
-            None if self.follows_code && is_change(reading) => Kind::Code,
-            None => Kind::of(reading),
+            _ if self.follows_code && is_change(reading) => Kind::Code,
+            _ => Kind::of(reading),
         };
         self.follows_code = own_kind == Kind::Code;
         let starts_paragraph = !std::mem::replace(&mut self.follows_text, !reading.text.is_empty());
@@ -118,7 +109,8 @@ impl Branch {
         while self.indents.pop_if(|above| above.indent >= reading.indent).is_some() {}
         if kind == Kind::FailedTest && self.indents.last().is_some_and(|above| above.is_pass) {
             // What stands under a passing line is something that it logged.
-            (kind, place.kind, place.is_survived) = (Kind::Logged, Kind::Logged, true);
+            kind = Kind::Logged;
+            place.kind = kind;
         }
         match self.relation(kind, reading, is_odd) {
             Relation::Head(block_kind) => {
@@ -132,7 +124,6 @@ impl Branch {
             Relation::Loose => self.join_block(line, &mut place, false, weights),
             Relation::Outside => self.open = None,
         }
-        line.parent = in_diff.and_then(|(_, parent)| parent).or(line.parent);
         if place.kind == Kind::Logged && !place.is_head {
             place.copies = tally.add(wording(reading.text)) - 1;
         } else if place.block.kind.is_failure() && !place.is_head {
@@ -142,7 +133,7 @@ impl Branch {
         let is_path =
             || reading.text.trim_ascii_end().split(' ').nth(2).is_none() && reading.text.contains(['/', '\\']);
         let as_parent = (line.held_bytes() <= weights.max_parent_bytes || is_path()).then_some(line.offset);
-        if starts_paragraph && reading.indent == 0 && in_diff.is_none() {
+        if starts_paragraph && reading.indent == 0 {
             // Paragraphs that start with the same word, one after another, are records.
             let word = reading.text.split_once(' ').map(|(word, _)| crc32fast::hash(word.as_bytes()));
             let is_record = word.is_some() && std::mem::replace(&mut self.first_word, word) == word;
@@ -155,9 +146,7 @@ impl Branch {
         let parent = as_parent.filter(|_| kind != Kind::Pass && !place.kind.is_detail());
         self.indents.push(Indented { indent: reading.indent, parent, is_pass: kind == Kind::Pass });
         match kind {
-            _ if matches!(own_kind, Kind::Heading | Kind::File) => {
-                (self.section, self.step) = (Some(line.offset), None)
-            }
+            _ if own_kind == Kind::Heading => (self.section, self.step) = (Some(line.offset), None),
             Kind::Command => (self.section, self.step) = (as_parent, None),
             Kind::Step if place.kind == Kind::Step => self.step = as_parent,
             Kind::Pass | Kind::FailedTest | Kind::BadExit => self.step = None,
@@ -176,7 +165,7 @@ impl Branch {
     /// The offset of each line that a line which has not come yet could be under.
     pub fn open_parents(&self) -> impl Iterator<Item = u64> {
         let blocks = self.open.iter().flat_map(|open| [Some(open.head), open.test.map(|(start, _)| start)]);
-        let others = [self.section, self.step, self.record, self.diff.file, self.diff.hunk];
+        let others = [self.section, self.step, self.record];
         self.indents.iter().map(|above| above.parent).chain(blocks).chain(others).flatten()
     }
 
@@ -205,7 +194,7 @@ impl Branch {
         };
         let (is_failure, is_in_test) =
             (open.block.kind.is_failure() || open.block.kind == Kind::Match, open.test.is_some());
-        let is_indented = reading.indent > open.indent || matches!(open.block.kind, Kind::Heading | Kind::File);
+        let is_indented = reading.indent > open.indent || open.block.kind == Kind::Heading;
         // Many other lines start with a dash or a plus too, so outside a test they count only right after the block.
         let is_report = (has(Signal::Value) || has(Signal::Detail)) && (open.loose == 0 || is_in_test);
         let is_inside =
@@ -265,10 +254,10 @@ impl Branch {
 
         // What a failed test reports is counted apart from what the others have logged.
         let mut count = |hash: u32| tally.add(hash ^ u32::from(is_in_test)) - 1;
-        let copies = if matches!(kind, Kind::Heading | Kind::File) { 0 } else { count(wording(reading.text)) };
+        let copies = if kind == Kind::Heading { 0 } else { count(wording(reading.text)) };
         let alike = match kind {
             // Such a line is little more than a name, so it is only like its duplicates.
-            Kind::FailedTest | Kind::Heading | Kind::File => copies,
+            Kind::FailedTest | Kind::Heading => copies,
             _ => count(!signature(reading.text, weights.block_words)),
         };
         let alike = alike.max(outer_test.map_or(0, |(_, test_copies)| test_copies));
@@ -276,7 +265,7 @@ impl Branch {
 
         let indented_under = self.indents.last().and_then(|above| above.parent);
         line.parent = match kind {
-            Kind::Heading | Kind::File | Kind::Totals | Kind::BadExit => None,
+            Kind::Heading | Kind::Totals | Kind::BadExit => None,
             _ => outer_test.map(|(start, _)| start).or(indented_under).or(self.step).or(self.section),
         };
         let test = if kind == Kind::FailedTest { Some((line.offset, copies)) } else { outer_test };

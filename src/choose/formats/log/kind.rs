@@ -30,8 +30,6 @@ pub enum Kind {
     /// It is like no line before it, among lines that are all alike.
     Odd,
     Heading,
-    /// It names a file in a diff.
-    File,
 
     // These belong to the block above them.
     /// A frame in the user's own code.
@@ -50,7 +48,7 @@ const SURE_FAILURE: Signals =
 const LOUD_FAILURE: Signals = Signals::of(&[Signal::FailedTest, Signal::Logged, Signal::BadExit]);
 
 impl Kind {
-    /// The kind of a line that is no heading, and no part of a diff.
+    /// The kind of a line that is no heading.
     pub fn of(reading: &Reading) -> Self {
         let (signals, has) = (reading.signals, |signal| reading.signals.has(signal));
         match () {
@@ -95,8 +93,7 @@ impl Kind {
     }
 
     pub fn starts_block(self) -> bool {
-        self.is_failure()
-            || matches!(self, Self::Match | Self::Finding | Self::Trouble | Self::Warning | Self::Heading | Self::File)
+        self.is_failure() || matches!(self, Self::Match | Self::Finding | Self::Trouble | Self::Warning | Self::Heading)
     }
 
     pub fn may_be_odd(self) -> bool {

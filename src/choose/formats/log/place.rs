@@ -26,7 +26,7 @@ pub struct Place {
     /// Whether it is the first line of its signature.
     pub is_new: bool,
     /// How many lines above it are [messages](Self::is_message).
-    pub messages_above: u8,
+    pub messages_above: u32,
     /// Whether it passed, or is one of many that look alike.
     pub is_routine: bool,
     pub indent: u8,
@@ -35,21 +35,14 @@ pub struct Place {
     pub nth_line: u32,
     /// Whether it has a term of the caller's `ignore`, or is under a line that has.
     pub is_ignored: bool,
-    /// Whether the next test to end after it passed.
-    pub is_survived: bool,
     pub outcome: Outcome,
 }
 
 /// What `explain` shows.
 impl fmt::Debug for Place {
     fn fmt(&self, words: &mut fmt::Formatter) -> fmt::Result {
-        let Self { kind, signals, block: Block { kind: block, alike, .. }, is_survived, .. } = self;
-        write!(
-            words,
-            "{kind:?} in {block:?} #{}{} {signals:?}",
-            u32::from(*alike) + 1,
-            if *is_survived { " survived" } else { "" }
-        )
+        let Self { kind, signals, block, .. } = self;
+        write!(words, "{kind:?} in {:?} #{} {signals:?}", block.kind, u32::from(block.alike) + 1)
     }
 }
 
@@ -78,9 +71,9 @@ impl Place {
         }
     }
 
-    /// Whether it is surely part of the report of a failure that the run did not survive.
+    /// Whether it is surely part of the report of a failure.
     pub fn is_in_failure(&self) -> bool {
-        self.block.kind.is_failure() && self.loose == 0 && !self.is_survived && !self.is_ignored
+        self.block.kind.is_failure() && self.loose == 0 && !self.is_ignored
     }
 }
 
@@ -95,7 +88,7 @@ pub struct Block {
     pub alike: u16,
     pub copies: u16,
     /// How many different failures its command had reported before it.
-    pub failures_above: u16,
+    pub failures_above: u32,
 }
 
 /// How the command ended that wrote a line.

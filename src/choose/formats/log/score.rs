@@ -64,7 +64,6 @@ pub fn rank(entries: &mut [Entry], tree: &Tree) {
             _ if is_last => LAST * (weights.last_lines - last_lines) as f32,
             Kind::Match => MATCH * scorer.novelty(&place.block),
             _ if sums_up && line.bytes() <= weights.last_bytes as u64 => weights.summing_up,
-            Kind::File => weights.file,
             kind if line.bytes() > weights.data_bytes as u64 && !kind.is_failure() => score / 100.0,
             _ => score,
         })
@@ -78,11 +77,11 @@ pub fn rank(entries: &mut [Entry], tree: &Tree) {
 
 /// The offsets of the last block that says what failed, and not only that something did.
 fn last_failure(entries: &[Entry]) -> Range<u64> {
-    let last = entries.iter().rposition(|entry| entry.note.is_in_failure() && !entry.note.block.kind.is_verdict());
-    let head = last.and_then(|last| {
-        entries[..=last].iter().rfind(|entry| entry.note.is_head && entry.note.source == entries[last].note.source)
-    });
-    head.zip(last).map_or(0..0, |(head, last)| head.candidate.offset..entries[last].candidate.end())
+    let says_what_failed = |entry: &Entry| entry.note.is_in_failure() && !entry.note.block.kind.is_verdict();
+    let Some(last) = entries.iter().rposition(says_what_failed) else { return 0..0 };
+    let is_its_head = |entry: &&Entry| entry.note.is_head && entry.note.source == entries[last].note.source;
+    let Some(head) = entries[..=last].iter().rfind(is_its_head) else { return 0..0 };
+    head.candidate.offset..entries[last].candidate.end()
 }
 
 struct Scorer<'a> {
@@ -112,20 +111,18 @@ impl Scorer<'_> {
             Kind::Odd => weights.odd * self.rarity(tree.odd_blocks),
             _ => 1.0,
         };
-        let score =
-            of_kind * self.novelty(block).max(if place.is_message(weights) { self.as_message(place) } else { 0.0 });
+        let as_message = if place.is_message(weights) { self.as_message(place) } else { 0.0 };
+        let score = of_kind * self.novelty(block).max(as_message);
         if !block.kind.is_failure() {
             return if tree.has_failed() { score } else { score * weights.without_failure };
         }
         if tree.has_succeeded && !block.is_in_test {
             // The run survived it. One such error is still worth seeing, but each of many says less than a warning.
-            let when_many = weights.warning * weights.survived;
-            let when_few = weights.trouble * fade(tree.failed_blocks as f32, weights.few_survived);
-            return when_many.max(when_few) * weights.without_failure * self.novelty(block);
+            let share = fade(tree.failed_blocks as f32, weights.few_survived);
+            return weights.trouble * share * weights.without_failure * self.novelty(block);
         }
-        let order = fade_to(weights.later_floor, block.failures_above.into(), weights.later_half);
-        let survival = if place.is_survived && !block.is_in_test { weights.survived } else { 1.0 };
-        score * survival * (order + weights.near_exit * fade(to_exit, weights.end_half))
+        let order = fade_to(weights.later_floor, block.failures_above as f32, weights.later_half);
+        score * (order + weights.near_exit * fade(to_exit, weights.end_half))
     }
 
     /// 1 for a `count` of blocks that is few. More share that between them.
@@ -143,7 +140,7 @@ impl Scorer<'_> {
     /// The multiplier for a new message at `place`. Where many tests fail, their names must not crowd it out.
     fn as_message(&self, place: &Place) -> f32 {
         let weights = self.weights;
-        let lateness = fade(place.messages_above.into(), weights.later_message_half);
+        let lateness = fade(place.messages_above.min(255) as f32, weights.later_message_half);
         weights.message * (1.0 - self.rarity(self.tree.failed_tests)) * lateness
     }
 
@@ -179,7 +176,7 @@ impl Scorer<'_> {
             distance = distance.min(weights.start_distance as u64 * line.offset);
         }
         if self.last_failure.contains(&line.offset) && !place.is_copy {
-            // Lines of the last failure score like its last line, unless they are repeats. The tail does well so.
+            // A plain tail would keep all of this failure, so each of its lines scores as its last one does.
             return weights.last_failure * fade((self.run_end - self.last_failure.end) as f32, weights.end_half);
         }
         weights.end * fade(distance as f32, weights.end_half)
@@ -197,7 +194,7 @@ impl Scorer<'_> {
             1 if lead_in.score > NEGLIGIBLE => lead_in.score * self.weights.lead_in_fade,
             _ => 0.0,
         };
-        let has_lead_in = place.is_head && !matches!(place.kind, Kind::Heading | Kind::File | Kind::Warning);
+        let has_lead_in = place.is_head && !matches!(place.kind, Kind::Heading | Kind::Warning);
         let most = self.weights.lead_in_most * self.weights.lead_in;
         let own = if has_lead_in { most.min(of_block * self.weights.lead_in) } else { 0.0 };
         *lead_in = LeadIn {
@@ -214,33 +211,5 @@ impl Scorer<'_> {
             Outcome::Succeeded if self.tree.has_failed() => self.weights.succeeded,
             _ => 1.0,
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The ranks of lines at these places, which are followed by a last one.
-    fn ranks(places: &[Place]) -> Vec<u16> {
-        let entry = |(place, at): (Place, u32)| Entry {
-            candidate: Line { offset: (301 * at).into(), text: "x".repeat(300).into(), ..Default::default() },
-            note: Place { nth_line: 9 * at, ..place },
-        };
-        let mut entries = Vec::from_iter(places.iter().copied().chain([Place::default()]).zip(0..).map(entry));
-        let mut tree = Tree::default();
-        tree.failed_blocks = 1;
-        rank(&mut entries, &tree);
-        entries[..places.len()].iter().map(|entry| entry.candidate.rank).collect()
-    }
-
-    #[test]
-    fn a_test_comes_before_its_facts_and_those_before_libraries_and_a_copy_of_it() {
-        let block = Block { kind: Kind::FailedTest, is_in_test: true, ..Default::default() };
-        let head = Place { kind: Kind::FailedTest, block, is_head: true, ..Default::default() };
-        let member = |kind| Place { kind, is_head: false, ..head };
-        let copy = Place { block: Block { alike: 9, copies: 9, ..block }, ..head };
-        let ranks = ranks(&[head, member(Kind::Frame), member(Kind::LibraryFrame), copy, Place::default()]);
-        assert!(ranks.is_sorted_by(|a, b| a > b), "{ranks:?}");
     }
 }

@@ -4,7 +4,7 @@
 use super::Weights;
 use super::branch::Branch;
 use super::kind::Kind;
-use super::place::{Entry, Outcome, Place};
+use super::place::{Block, Entry, Outcome, Place};
 use crate::choose::formats::by_line::Seen;
 use crate::choose::render::Line;
 use crate::choose::words::tally::Tally;
@@ -33,9 +33,9 @@ pub struct Tree {
     /// The outcome of new lines. A tool may explain itself after it has said that it failed.
     outcome: Outcome,
     /// How many different failures this command has reported.
-    failures: u16,
+    failures: u32,
     /// How many lines have said something new of a failed test.
-    messages: u8,
+    messages: u32,
 }
 
 /// A source that is being followed.
@@ -46,10 +46,12 @@ struct Followed {
     /// The offset of its last line, and how many of its lines were not blank.
     last_offset: u64,
     line_count: u32,
-    /// The offset of its first error since the last verdict of a test. If the next is a pass, that error did no harm.
-    failure_awaiting_verdict: Option<u64>,
     /// How many failures had come before its open block.
-    failures_above: u16,
+    failures_above: u32,
+}
+
+fn count_if(count: &mut u32, is_so: bool) {
+    *count = count.saturating_add(is_so.into());
 }
 
 impl Tree {
@@ -67,25 +69,27 @@ impl Tree {
             (line.offset, source.line_count.wrapping_add((place.kind != Kind::Blank).into()));
         (place.source, place.nth_line, place.outcome) = (self.current as u8, source.line_count, self.outcome);
 
-        let block = place.block;
         if place.is_head && !place.is_ignored {
             source.failures_above = self.failures;
-            let is_part_of_test = block.is_in_test && block.kind != Kind::FailedTest;
-            self.failures =
-                self.failures.saturating_add((block.kind.is_failure() && block.alike == 0 && !is_part_of_test).into());
-            self.failed_blocks = self.failed_blocks.saturating_add(block.kind.is_failure().into());
-            self.failed_tests =
-                self.failed_tests.saturating_add((block.kind == Kind::FailedTest && block.copies == 0).into());
-            self.troubles = self.troubles.saturating_add((block.kind == Kind::Trouble).into());
-            self.odd_blocks = self.odd_blocks.saturating_add((block.kind == Kind::Odd).into());
-            if block.kind.is_failure() && !block.is_in_test {
-                source.failure_awaiting_verdict.get_or_insert(line.offset);
-            }
         }
-        (place.block.failures_above, place.messages_above) = (source.failures_above, self.messages);
-        self.messages = self.messages.saturating_add(place.is_message(&self.weights).into());
+        place.block.failures_above = source.failures_above;
+        place.messages_above = self.messages;
+        if place.is_head && !place.is_ignored {
+            self.count_block(&place.block);
+        }
+        count_if(&mut self.messages, place.is_message(&self.weights));
         self.judge(line, &mut place, above);
         place
+    }
+
+    fn count_block(&mut self, block: &Block) {
+        let is_part_of_test = block.is_in_test && block.kind != Kind::FailedTest;
+        let is_new_failure = block.kind.is_failure() && block.alike == 0 && !is_part_of_test;
+        count_if(&mut self.failures, is_new_failure);
+        count_if(&mut self.failed_blocks, block.kind.is_failure());
+        count_if(&mut self.failed_tests, block.kind == Kind::FailedTest && block.copies == 0);
+        count_if(&mut self.troubles, block.kind == Kind::Trouble);
+        count_if(&mut self.odd_blocks, block.kind == Kind::Odd);
     }
 
     /// Whether the run seems to have failed.
@@ -132,87 +136,25 @@ impl Tree {
         });
     }
 
-    /// Applies what the end of a test or of a command says about the lines that it wrote.
+    /// Applies what the start or the end of a command says about the lines that it wrote.
     fn judge(&mut self, line: &Line, place: &mut Place, above: &mut [Entry]) {
-        let failure_awaiting_verdict = &mut self.sources[self.current].failure_awaiting_verdict;
-        let from_last = above.iter_mut().rev();
-        let since = |start: u64| {
-            from_last.take_while(move |entry| entry.candidate.offset >= start).map(|entry| &mut entry.note)
-        };
         match place.kind {
-            Kind::Pass => {
-                let logged = failure_awaiting_verdict.take().map(since).into_iter().flatten();
-                logged.filter(|other| other.source == place.source).for_each(|other| other.is_survived = true);
-            }
-            Kind::FailedTest => *failure_awaiting_verdict = None,
             Kind::Command => {
-                (self.unjudged, self.failures, *failure_awaiting_verdict) = (line.offset, 0, None);
-                (place.outcome, self.outcome) = (Outcome::Unknown, Outcome::Unknown);
+                self.unjudged = line.offset;
+                self.failures = 0;
+                self.outcome = Outcome::Unknown;
+                place.outcome = Outcome::Unknown;
             }
             Kind::GoodExit | Kind::BadExit if !place.is_ignored => {
                 let is_bad = place.kind == Kind::BadExit;
                 place.outcome = if is_bad { Outcome::Failed } else { Outcome::Succeeded };
-                since(self.unjudged).for_each(|other| other.outcome = place.outcome);
+                let of_command = above.iter_mut().rev().take_while(|entry| entry.candidate.offset >= self.unjudged);
+                of_command.for_each(|entry| entry.note.outcome = place.outcome);
                 self.outcome = if is_bad { Outcome::Failed } else { Outcome::Unknown };
-                (self.has_bad_exit, self.unjudged, *failure_awaiting_verdict) =
-                    (self.has_bad_exit || is_bad, line.offset + 1, None);
+                self.has_bad_exit |= is_bad;
+                self.unjudged = line.offset + 1;
             }
             _ => {}
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::choose::formats::by_line::Term;
-    use crate::choose::words::scan::read;
-
-    /// The entries of `text`, in which each line's offset is its index. A source ends in `|`, and "flaky" is ignored.
-    fn entries(text: &str) -> Vec<Entry> {
-        let (mut tree, mut entries) = (Tree::new(Weights::DEFAULT), Vec::new());
-        for (text, offset) in text.lines().zip(0..) {
-            let (source, body) = text.split_once('|').unwrap_or(("", text));
-            let term = if body.contains("flaky") { Term::Ignore } else { Term::Neither };
-            let mut candidate = Line { offset, text: body.to_string().into(), ..Default::default() };
-            let note = tree.place(&mut candidate, &Seen { source, reading: read(body), term }, &mut entries);
-            entries.push(Entry { candidate, note });
-        }
-        entries
-    }
-
-    #[test]
-    fn a_frame_is_under_its_message_and_that_under_its_test_and_its_command() {
-        let entries = entries(
-            "$ npm test\nFAIL kiln.js\n  ● fires\n    TypeError: no gas\n      at fire (kiln.js:1:1)\nPASS oven.js",
-        );
-        assert_eq!(
-            Vec::from_iter(entries.iter().map(|entry| entry.candidate.parent)),
-            [None, Some(0), Some(1), Some(2), Some(3), None]
-        );
-        let blocks = Vec::from_iter(entries.iter().map(|entry| (entry.note.block.kind, entry.note.block.is_in_test)));
-        assert_eq!(blocks[3..], [(Kind::Exception, true), (Kind::Exception, true), (Kind::Text, false)]);
-    }
-
-    #[test]
-    fn a_pass_or_an_exit_judges_the_lines_above_it() {
-        let entries = entries("$ a\nError: one\n✓ retries\nexit code 0\n$ b\nError: two\nexit code 1\n$ c");
-        let judged = [1, 5, 7].map(|at| (entries[at].note.is_survived, entries[at].note.outcome));
-        assert_eq!(judged, [(true, Outcome::Succeeded), (false, Outcome::Failed), (false, Outcome::Unknown)]);
-    }
-
-    #[test]
-    fn a_block_follows_its_own_source() {
-        let entries = entries("web|TypeError: no gas\ndb|error: busy\nweb|  at fire (kiln.js:1:1)\ndb|  retrying");
-        assert_eq!(Vec::from_iter(entries.iter().map(|entry| entry.candidate.parent)), [None, None, Some(0), Some(1)]);
-    }
-
-    #[test]
-    fn what_is_under_an_ignored_line_is_ignored_too() {
-        let entries =
-            entries("____ flaky ____\nself = Kiln()\nE   no gas\n____ fires ____\nE   cold\n$ flaky\nerror: a\n$ make");
-        let ignored =
-            Vec::from_iter(entries.iter().filter(|entry| entry.note.is_ignored).map(|entry| entry.candidate.offset));
-        assert_eq!(ignored, [0, 1, 2, 5, 6]);
     }
 }

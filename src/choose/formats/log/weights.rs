@@ -28,8 +28,6 @@ crate::choose::weights::weights! {
     last_bytes: usize = 240,
     /// The last count of failures, and the last bad exit.
     summing_up: f32 = 200.0,
-    /// The name of a file in a diff.
-    file: f32 = 100.0,
 
     // The first line of a block, by its kind.
 
@@ -76,8 +74,6 @@ crate::choose::weights::weights! {
     later_half: f32 = 4.0,
     /// Is added to that multiplier for a failure just before a bad exit, or the end.
     near_exit: f32 = 0.4,
-    /// Multiplies an error if the test that logged it passed.
-    survived: f32 = 0.54,
 
     // Multipliers that give a line its part of its block's score.
 

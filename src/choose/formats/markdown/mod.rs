@@ -162,7 +162,7 @@ impl LineFormat for Markdown {
         for (index, section) in entries.chunk_by_mut(|_, next| level_of(next).is_none()).enumerate() {
             let (level, is_last) = (level_of(&section[0]), section.last().map(|entry| entry.candidate.offset) == last);
             if section[0].note.diff == Some(DiffLine::File) {
-                let lines = section.iter_mut().map(|entry| (&mut entry.candidate, &mut entry.note.diff));
+                let lines = section.iter_mut().map(|entry| (&mut entry.candidate, entry.note.diff));
                 diff::score_file(&mut Vec::from_iter(lines), &self.diff_weights);
             } else {
                 let body = &mut section[usize::from(level.is_some())..];
