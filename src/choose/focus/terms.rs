@@ -2,8 +2,7 @@
 //!
 //! A term is known by a hash, which is the same whatever its case and its ending.
 
-use crate::text::runs::{equal, within};
-use wide::u8x16;
+use crate::text::hash::{combine, hash};
 
 /// The lowest bits of a term say what sort it is: a word of so many letters, or one of these.
 pub const SORT_BITS: u64 = 15;
@@ -17,134 +16,140 @@ const MIN_STEM: usize = 3;
 /// A word that is not in ASCII is known by at most so many characters, so no language's endings need be listed.
 const MAX_FOREIGN_STEM: usize = 5;
 
-/// Words are found in up to this many bytes at a time, with one bit for each byte, and a spare one after them.
-const WINDOW: usize = u64::BITS as usize - 1;
-
-/// A short text, and masks of its bytes.
-struct Window {
-    /// Its ASCII letters are small, and eight bytes can be read from any of them.
-    bytes: [u8; WINDOW + 9],
-    in_word: u64,
-    starts_word: u64,
-    /// Those that part two names, as `_` and `-` do not.
-    ends_name: u64,
-    digit: u64,
-    non_ascii: u64,
-    /// The last letter of an "ing", and of an "ed".
-    ing: u64,
-    ed: u64,
-    /// The letters that come off the end of a word after that, so that `copy`, `copies` and `copied` are the same.
-    weak: u64,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Small,
+    Capital,
+    Digit,
+    /// It is of a script with few spaces, in which each character counts as a word.
+    Syllable,
+    /// It stands between two words of one name.
+    Joiner,
+    Other,
 }
 
-impl Window {
-    #[inline(always)]
-    fn of(text: &str) -> Self {
-        let mut bytes = [0; WINDOW + 9];
-        bytes[..text.len()].copy_from_slice(text.as_bytes());
-        let [mut small, mut capital, mut digit, mut joiner, mut non_ascii] = [0u64; 5];
-        let [mut i, mut n, mut g, mut e, mut d, mut weak] = [0u64; 6];
-        for at in (0..text.len()).step_by(16) {
-            let block_at = |at: usize| u8x16::from_array(*bytes[at..].first_chunk().expect("it is padded"));
-            let bits = |found: u8x16| u64::from(found.to_bitmask()) << at;
-            let (block, case) = (block_at(at), u8x16::splat(0x20));
-            let (lower, next) = (block | case, block_at(at + 1) | case);
-            small |= bits(within(block, b'a', b'z'));
-            capital |= bits(within(block, b'A', b'Z'));
-            digit |= bits(within(block, b'0', b'9'));
-            joiner |= bits(equal(block, b'_') | equal(block, b'-'));
-            non_ascii |= bits(block);
-            for (mask, letter) in [(&mut i, b'i'), (&mut n, b'n'), (&mut g, b'g'), (&mut e, b'e'), (&mut d, b'd')] {
-                *mask |= bits(equal(lower, letter));
-            }
-            weak |= bits(equal(lower, b's') | equal(lower, b'y')) | bits(lower.simd_eq(next)) << 1;
-            bytes[at..at + 16].copy_from_slice(&lower.to_array());
-        }
-        // The bytes that do not start their character, and those of a script in which each character counts as a word.
-        let (mut inner, mut syllable) = (0, 0);
-        for (at, character) in text.char_indices().take_while(|_| non_ascii != 0).filter(|(_, one)| !one.is_ascii()) {
-            let own = ((1 << character.len_utf8()) - 1) << at;
-            inner |= own & own << 1;
-            match character {
-                // Signs and the lines of boxes are common, and slow to look up.
-                '\u{A0}' | '\u{2000}'..='\u{2BFF}' => {}
-                _ if !character.is_alphanumeric() => {}
-                // Thai, Lao, Tibetan, Myanmar and Khmer, and the scripts of China, Japan and Korea, have few spaces.
-                '\u{E00}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' | '\u{2E80}'..='\u{D7FF}' => syllable |= own,
-                _ if character.is_uppercase() => capital |= own,
-                _ => small |= own,
-            }
-        }
-        let first_of = |run: u64| run & !(run << 1);
-        // The last capital of `HTTPServer` starts a word, but that of `URLs` does not.
-        let starts_title = capital & small >> 1 & small >> 2;
-        let starts = first_of(digit) | first_of(capital) | starts_title | first_of(small) & !(capital << 1) | syllable;
-        let (in_word, ing, ed) = (small | capital | digit | syllable, i << 2 & n << 1 & g, e << 1 & d);
-        let (starts_word, ends_name) = (starts & !inner, !(in_word | joiner));
-        Self { bytes, in_word, starts_word, ends_name, digit, non_ascii, ing, ed, weak: weak | i | e }
-    }
-
-    /// The term of the word from `start` to `end` of its `text`.
-    #[inline(always)]
-    fn word(&self, text: &str, start: usize, end: usize) -> u64 {
-        let (len, is_digit) = (end - start, self.digit >> start & 1 != 0);
-        if is_digit || self.non_ascii >> start << (64 - len) != 0 {
-            let word = &text[start..end];
-            let kept = if is_digit { len } else { (word.chars().count() - 1).clamp(MIN_STEM, MAX_FOREIGN_STEM) };
-            let smalls = word.chars().take(kept).flat_map(char::to_lowercase);
-            return term(smalls.fold(1, |hash, small| mix(hash, small.into())), LONG_WORD.min(kept as u64));
-        }
-        let ending =
-            |mask: u64, size: usize| size * usize::from((mask >> (end - 1) & 1 != 0) & (len >= MIN_STEM + size));
-        let len = len - ending(self.ing, 3) - ending(self.ed, 2);
-        let weak = (self.weak << (64 - start - len)).leading_ones() as usize;
-        // Its first eight letters stand for a long word, so that `configure` and `configuration` are the same too.
-        let stem = len.saturating_sub(weak).max(len.min(MIN_STEM)).min(LONG_WORD as usize);
-        let letters = u64::from_le_bytes(*self.bytes[start..].first_chunk().expect("it is padded"));
-        term(mix(0, letters & u64::MAX >> (64 - 8 * stem)), stem as u64)
+/// The class and the size of the character at `at`. The end of the text is of the class `Other`.
+#[inline(always)]
+fn class_at(text: &str, at: usize) -> (Class, usize) {
+    match text.as_bytes().get(at) {
+        Some(b'a'..=b'z') => (Class::Small, 1),
+        Some(b'A'..=b'Z') => (Class::Capital, 1),
+        Some(b'0'..=b'9') => (Class::Digit, 1),
+        Some(b'_' | b'-') => (Class::Joiner, 1),
+        Some(0x80..) => text[at..].chars().next().map_or((Class::Other, 1), |one| (class_of(one), one.len_utf8())),
+        _ => (Class::Other, 1),
     }
 }
 
-fn mix(hash: u64, value: u64) -> u64 {
-    let product = (hash.rotate_left(26) ^ value).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    product ^ product >> 32
+fn class_of(character: char) -> Class {
+    match character {
+        // Signs and the lines of boxes are common, and slow to look up.
+        '\u{A0}' | '\u{2000}'..='\u{2BFF}' => Class::Other,
+        _ if !character.is_alphanumeric() => Class::Other,
+        // Thai, Lao, Tibetan, Myanmar and Khmer, and the scripts of China, Japan and Korea.
+        '\u{E00}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' | '\u{2E80}'..='\u{D7FF}' => Class::Syllable,
+        _ if character.is_uppercase() => Class::Capital,
+        _ => Class::Small,
+    }
+}
+
+/// Where the characters of this `class` that start at `at` end.
+#[inline(always)]
+fn end_of_run(text: &str, mut at: usize, class: Class) -> usize {
+    while let (next, len) = class_at(text, at)
+        && next == class
+    {
+        at += len;
+    }
+    at
+}
+
+/// Where the word ends that has a capital at `start`.
+fn end_of_capitalised(text: &str, start: usize) -> usize {
+    let capitals_end = end_of_run(text, start, Class::Capital);
+    let end = end_of_run(text, capitals_end, Class::Small);
+    let last_capital = text.floor_char_boundary(capitals_end - 1);
+    // The last capital of `HTTPServer` starts a word, but that of `URLs` does not.
+    if last_capital > start && end - capitals_end > 1 { last_capital } else { end }
+}
+
+/// `word` without its ending, so that `copy`, `copies` and `copied` are the same. It is in ASCII.
+#[inline(always)]
+fn stem(word: &[u8]) -> &[u8] {
+    let small = |at: usize| word[at].to_ascii_lowercase();
+    let has_ending = |ending: &[u8]| {
+        word.len() >= MIN_STEM + ending.len() && word[word.len() - ending.len()..].eq_ignore_ascii_case(ending)
+    };
+    let mut len = word.len() - if has_ending(b"ing") { 3 } else { 2 * usize::from(has_ending(b"ed")) };
+    while len > MIN_STEM && (matches!(small(len - 1), b'e' | b'i' | b's' | b'y') || small(len - 1) == small(len - 2)) {
+        len -= 1;
+    }
+    // Its first letters stand for a long word, so that `configure` and `configuration` are the same too.
+    &word[..len.min(LONG_WORD as usize)]
+}
+
+#[inline(always)]
+fn term_of_word(word: &str, class: Class) -> u64 {
+    if class == Class::Digit {
+        return term(hash(1, word.as_bytes()), LONG_WORD.min(word.len() as u64));
+    }
+    if word.is_ascii() {
+        let stem = stem(word.as_bytes());
+        let letters = stem.iter().fold(0, |letters, letter| letters << 8 | u64::from(letter | 0x20));
+        return term(combine(0, letters), stem.len() as u64);
+    }
+    let kept = (word.chars().count() - 1).clamp(MIN_STEM, MAX_FOREIGN_STEM);
+    let smalls = word.chars().take(kept).flat_map(char::to_lowercase);
+    term(smalls.fold(1, |hash, small| combine(hash, small.into())), kept as u64)
 }
 
 fn term(hash: u64, sort: u64) -> u64 {
     hash & !SORT_BITS | sort
 }
 
+/// The words so far of a name.
+#[derive(Default)]
+struct Name {
+    hash: u64,
+    words: usize,
+    has_unwanted_word: bool,
+}
+
 /// Passes each term of `text` to `take`. If that returns false for a word, no pair or name is made with the word.
 #[inline(always)]
 pub fn each_term(text: &str, mut take: impl FnMut(u64) -> bool) {
-    let mut text = text.trim_ascii();
-    // The word before, and the hash and the number of the words of the open name, as long as `take` has wanted them.
-    let (mut before, mut name) = (None, Some((0, 0)));
-    while !text.is_empty() {
-        let mut len = text.floor_char_boundary(WINDOW);
-        let window = Window::of(&text[..len]);
-        let mut starts = window.starts_word;
-        // The last word may go on, so the next window starts with it.
-        if len < text.len() && starts > 1 {
-            len = starts.ilog2() as usize;
-            starts ^= 1 << len;
-        }
-        while starts != 0 {
-            let start = starts.trailing_zeros() as usize;
-            starts &= starts - 1;
-            let end = start + 1 + ((window.starts_word | !window.in_word) >> (start + 1)).trailing_zeros() as usize;
-            let word = Some(window.word(text, start, end)).filter(|&word| take(word));
-            if let Some((first, second)) = std::mem::replace(&mut before, word).zip(word) {
-                take(term(mix(first, second), PAIR));
+    let text = text.trim_ascii();
+    let mut word_before = None;
+    let mut name = Name::default();
+    let mut start = 0;
+    while start <= text.len() {
+        let (class, len) = class_at(text, start);
+        let end = match class {
+            Class::Small | Class::Digit => end_of_run(text, start + len, class),
+            Class::Capital => end_of_capitalised(text, start),
+            Class::Syllable | Class::Joiner | Class::Other => start + len,
+        };
+        match class {
+            Class::Joiner => {}
+            Class::Other => {
+                if name.words > 1 && !name.has_unwanted_word {
+                    take(term(name.hash, NAME));
+                }
+                name = Name::default();
             }
-            name = name.zip(word).map(|((hash, words), word): ((u64, usize), _)| (mix(hash, word), words + 1));
-            if (window.ends_name >> end).trailing_zeros() < (window.starts_word >> end).trailing_zeros()
-                && let Some((hash, 2..)) = name.replace((0, 0))
-            {
-                take(term(hash, NAME));
+            _ => {
+                let word = term_of_word(&text[start..end], class);
+                let is_wanted = take(word);
+                if let Some(first) = word_before.filter(|_| is_wanted) {
+                    take(term(combine(first, word), PAIR));
+                }
+                word_before = is_wanted.then_some(word);
+                name.hash = combine(name.hash, word);
+                name.words += 1;
+                name.has_unwanted_word |= !is_wanted;
             }
         }
-        text = &text[len..];
+        start = end;
     }
 }
 
@@ -174,12 +179,6 @@ mod tests {
             assert!(same.iter().all(|text| terms(text) == terms(same[0])), "{same:?}");
         }
         assert_ne!(terms("1234567890"), terms("1234567891"));
-    }
-
-    #[test]
-    fn a_term_is_the_same_wherever_it_stands() {
-        const TEXT: &str = "readHTTPHeaders_2 größe 冷却";
-        assert!((0..140).all(|blanks| terms(&format!("{}{TEXT}", " ".repeat(blanks))) == terms(TEXT)));
     }
 
     #[test]

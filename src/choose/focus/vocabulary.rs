@@ -3,6 +3,7 @@
 use super::Weights;
 use super::terms::{LONG_WORD, NAME, PAIR, SORT_BITS, each_term};
 use crate::text::escapes::unescape;
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// The names that are made of words of the focus are counted in so many slots, after its own terms.
@@ -10,14 +11,9 @@ const MADE_NAMES: usize = 4096;
 
 /// The different terms of a focus. Each is known by its index.
 pub struct Vocabulary {
-    /// Sorted. The last is higher than any real one.
-    terms: Vec<u64>,
+    index_of_term: FxHashMap<u64, u32>,
     /// What each is worth, however rare it is in the output.
     worths: Vec<f32>,
-    /// For each value of the highest bits of a term, the index of the first that has those or higher ones.
-    buckets: Vec<u32>,
-    /// How many other bits there are.
-    low_bits: u32,
 }
 
 /// Close to the base-2 logarithm, and the same on every platform.
@@ -32,7 +28,6 @@ impl Vocabulary {
             terms.push(term);
             true
         });
-        terms.push(u64::MAX);
         terms.sort_unstable();
         let worth = |same: &[u64]| {
             let of_sort = match same[0] & SORT_BITS {
@@ -45,28 +40,20 @@ impl Vocabulary {
         let made_names = std::iter::repeat_n(weights.made_name, MADE_NAMES);
         let worths = terms.chunk_by(|a, b| a == b).map(worth).chain(made_names).collect();
         terms.dedup();
-        terms.shrink_to_fit();
-        let low_bits = u64::BITS - (terms.len().ilog2() + 3).min(18);
-        let mut buckets = Vec::with_capacity(1 << (u64::BITS - low_bits));
-        terms.iter().zip(0..).for_each(|(term, index)| buckets.resize((term >> low_bits) as usize + 1, index));
-        Self { terms, worths, buckets, low_bits }
+        Self { index_of_term: terms.into_iter().zip(0..).collect(), worths }
     }
 
     /// Appends to `hits` the index of each of its terms in `text`.
     #[inline(never)]
     fn find(&self, text: &str, hits: &mut Vec<u32>) {
         each_term(text, |term| {
-            let mut index = self.buckets[(term >> self.low_bits) as usize] as usize;
-            while self.terms[index] < term {
-                index += 1;
-            }
-            let is_known = self.terms[index] == term;
-            if is_known {
-                hits.push(index as u32);
+            let index = self.index_of_term.get(&term).copied();
+            if let Some(index) = index {
+                hits.push(index);
             } else if term & SORT_BITS == NAME {
-                hits.push((self.terms.len() + (term >> 32) as usize % MADE_NAMES) as u32);
+                hits.push((self.index_of_term.len() + (term >> 32) as usize % MADE_NAMES) as u32);
             }
-            is_known
+            index.is_some()
         });
     }
 }

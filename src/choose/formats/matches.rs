@@ -7,8 +7,9 @@ use crate::choose::budget::rank::{IGNORED, LOWEST, fade, fade_to};
 use crate::choose::focus::{Mode, Role};
 use crate::choose::render::{Line, LineAt, Wrapper};
 use crate::choose::weights::weights;
+use crate::text::hash::hash;
 use crate::text::runs::run;
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
 weights! {
@@ -158,7 +159,7 @@ pub struct Matches {
     has_headings: bool,
     files: u32,
     /// A hash of each path so far. Two searches may name one file twice, and a gap must count it once.
-    named: BTreeSet<u32>,
+    named: FxHashSet<u64>,
     /// The bytes so far of the file's context and of its matches.
     depths: [f32; 2],
 }
@@ -171,7 +172,7 @@ impl Matches {
             title: None,
             has_headings: false,
             files: 0,
-            named: BTreeSet::new(),
+            named: FxHashSet::default(),
             depths: [0.0; 2],
         }
     }
@@ -180,7 +181,7 @@ impl Matches {
     fn start_file(&mut self, path: &str, line: &mut Line) -> Note {
         path.clone_into(&mut self.path);
         (self.title, self.depths, self.files) = (Some(line.offset), [0.0; 2], self.files.saturating_add(1));
-        let hash = crc32fast::hash(path.as_bytes());
+        let hash = hash(0, path.as_bytes());
         line.at.is_counted = !self.named.contains(&hash);
         if self.named.len() < MAX_NAMED {
             self.named.insert(hash);

@@ -9,7 +9,7 @@ use crate::choose::focus::{Mode, Role};
 use crate::choose::render::Line;
 use crate::choose::weights::weights;
 use crate::choose::words::tally::Tally;
-use crate::text::hash::fnv;
+use crate::text::hash::hash;
 
 weights! {
     /// Multiplies the score for each level further down.
@@ -124,10 +124,10 @@ impl Paths {
 
     /// Counts `path` in its folders. Returns the first level at which it is new, and its index there.
     fn count(&mut self, path: &str) -> (usize, u32) {
-        let (mut folder, mut new) = (0u32, None);
+        let (mut folder, mut new) = (0, None);
         let mut names = path.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).enumerate().peekable();
         while let Some((level, name)) = names.next() {
-            let entry = fnv(folder.wrapping_add(1), name.bytes());
+            let entry = hash(folder, name.as_bytes());
             if self.folders.count(entry) == 0 {
                 let index = self.folders.add(folder).saturating_sub(2);
                 new = new.or(Some((level, index.into())));

@@ -4,7 +4,7 @@ const SLOTS: usize = 1 << 14;
 
 /// A hash that finds its slot taken replaces the one that is there, so a count can be too low.
 pub struct Tally {
-    /// A part of the hash, and its count.
+    /// The highest bits of a hash, and its count. The lowest bits give its slot.
     slots: Box<[(u16, u16)]>,
 }
 
@@ -14,24 +14,20 @@ impl Default for Tally {
     }
 }
 
-fn slot(hash: u32) -> usize {
-    (hash.wrapping_mul(0x9E37_79B1) >> (32 - SLOTS.ilog2())) as usize
-}
-
-fn tag(hash: u32) -> u16 {
-    (hash ^ hash >> 16) as u16
+fn high_bits(hash: u64) -> u16 {
+    (hash >> 48) as u16
 }
 
 impl Tally {
     /// Counts `hash`, and returns how often it has now been seen.
-    pub fn add(&mut self, hash: u32) -> u16 {
+    pub fn add(&mut self, hash: u64) -> u16 {
         let count = self.count(hash).saturating_add(1);
-        self.slots[slot(hash)] = (tag(hash), count);
+        self.slots[hash as usize % SLOTS] = (high_bits(hash), count);
         count
     }
 
-    pub fn count(&self, hash: u32) -> u16 {
-        let (held, count) = self.slots[slot(hash)];
-        if held == tag(hash) { count } else { 0 }
+    pub fn count(&self, hash: u64) -> u16 {
+        let (held, count) = self.slots[hash as usize % SLOTS];
+        if held == high_bits(hash) { count } else { 0 }
     }
 }

@@ -7,7 +7,7 @@ use crate::choose::formats::{Format, code, json, matches, paths, table};
 use crate::choose::lines::split::Span;
 use crate::choose::words::scan::{Reading, Signals};
 use crate::choose::words::signals::Signal;
-use crate::choose::words::signature::signature_and_words;
+use crate::choose::words::signature::plain_words;
 use crate::choose::wrapper::{Unwrapped, has_stamp};
 use std::borrow::Cow;
 
@@ -132,7 +132,7 @@ impl Detector {
         has_no_wrapper
             && usize::from(reading.indent) < 4 + self.state.markdown.margin_below_heading()
             && !reading.signals.has_any(OF_LOGS)
-            && signature_and_words(text, words).1 >= words
+            && plain_words(text).take(words).count() == words
     }
 }
 

@@ -6,14 +6,18 @@ use crate::choose::words::scan::{Signals, read_json};
 use crate::choose::words::signals::{At, Signal};
 use crate::choose::words::signature::wording;
 use crate::choose::words::tally::Tally;
+use crate::text::hash::hash;
+use rustc_hash::FxHashMap;
 
-/// How many paths and values are counted. Once three quarters of the slots are taken, nothing new is odd.
-const SLOTS: usize = 1 << 14;
+/// The most paths and values that are counted. After that, nothing new is odd.
+const MAX_SLOTS: usize = 12_288;
+
+/// Only so many bytes at the start of a value tell it from others.
+const MAX_HASHED_BYTES: usize = 256;
 
 /// What is known of one path, or of one value at a path.
 #[derive(Clone, Copy, Default)]
 struct Slot {
-    hash: u32,
     count: u32,
     /// How many different values or keys the path has had since its first.
     kinds: u16,
@@ -24,7 +28,7 @@ struct Slot {
 /// Where a value stands. All the items of an array share one.
 #[derive(Clone, Copy, Default)]
 pub struct Path {
-    hash: u32,
+    hash: u64,
     /// Its slot, or 0 if all were taken.
     slot: u16,
     key: Option<Signals>,
@@ -32,8 +36,9 @@ pub struct Path {
 
 pub struct Noticer {
     weights: Weights,
-    slots: Box<[Slot]>,
-    taken: usize,
+    /// The first stands for all that found no room.
+    slots: Vec<Slot>,
+    slot_of_hash: FxHashMap<u64, u16>,
     failures: Tally,
     /// How many values have reported one. It wraps around.
     pub failure_count: u32,
@@ -45,8 +50,8 @@ impl Noticer {
     pub fn new(limit: usize, weights: Weights) -> Self {
         Self {
             weights,
-            slots: vec![Slot::default(); SLOTS].into(),
-            taken: 0,
+            slots: vec![Slot::default()],
+            slot_of_hash: FxHashMap::default(),
             failures: Tally::default(),
             failure_count: 0,
             max_copies: limit / 8,
@@ -57,7 +62,7 @@ impl Noticer {
     /// not told apart. Returns its path, and the score that its key has for being odd.
     #[inline(always)]
     pub fn enter(&mut self, parent: Path, key: &str, is_in_map: bool) -> (Path, f32) {
-        let hash = mix(parent.hash, if is_in_map { "" } else { key });
+        let hash = hash_of(parent.hash, if is_in_map { "" } else { key });
         let (slot, seen) = self.count(hash);
         if key.is_empty() {
             return (Path { hash, slot, key: None }, 0.0);
@@ -77,7 +82,7 @@ impl Noticer {
         if self.is_varied(path) {
             return 0.0;
         }
-        let (_, seen) = self.count(mix(!path.hash, scalar));
+        let (_, seen) = self.count(hash_of(!path.hash, scalar));
         self.oddity(path, seen)
     }
 
@@ -119,36 +124,25 @@ impl Noticer {
 
     /// Counts `hash`. Returns its slot and how often it has now been seen, or zeros if there is no room for it.
     #[inline(always)]
-    fn count(&mut self, hash: u32) -> (u16, u32) {
-        let mut at = (hash >> (u32::BITS - SLOTS.ilog2())) as usize;
-        while at == 0 || (self.slots[at].hash != hash && self.slots[at].count > 0) {
-            at = (at + 1) % SLOTS;
+    fn count(&mut self, hash: u64) -> (u16, u32) {
+        if let Some(&index) = self.slot_of_hash.get(&hash) {
+            let slot = &mut self.slots[usize::from(index)];
+            slot.count = slot.count.saturating_add(1);
+            return (index, slot.count);
         }
-        let slot = &mut self.slots[at];
-        if slot.count == 0 && self.taken == SLOTS / 4 * 3 {
+        if self.slots.len() > MAX_SLOTS {
             return (0, 0);
         }
-        self.taken += usize::from(slot.count == 0);
-        (slot.hash, slot.count) = (hash, slot.count.saturating_add(1));
-        (at as u16, slot.count)
+        let index = self.slots.len() as u16;
+        self.slots.push(Slot { count: 1, ..Slot::default() });
+        self.slot_of_hash.insert(hash, index);
+        (index, 1)
     }
 }
 
-/// A hash of `text` after `seed`. Of a long text it takes the size, the start and the end.
-#[inline(always)]
-fn mix(seed: u32, text: &str) -> u32 {
-    let (bytes, step) =
-        (text.as_bytes(), |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15));
-    let start = step(u64::from(seed) + 1, (bytes.len() as u64) << 32);
-    let hash = if let Some(last) = bytes.last_chunk() {
-        let words = bytes[..(bytes.len() - 1).min(256)].as_chunks().0.iter();
-        step(words.map(|&word| u64::from_le_bytes(word)).fold(start, step), u64::from_le_bytes(*last))
-    } else if let (Some(&first), Some(&last)) = (bytes.first_chunk(), bytes.last_chunk()) {
-        step(start, u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last)))
-    } else {
-        step(start, bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)))
-    };
-    (hash >> 32) as u32
+/// The hash of a key or a value after a `seed`. Of a long one it takes the size and the start.
+fn hash_of(seed: u64, text: &str) -> u64 {
+    hash(seed ^ text.len() as u64, &text.as_bytes()[..text.len().min(MAX_HASHED_BYTES)])
 }
 
 /// Whether a `scalar` reports a failure, by itself or by the signals of its key. An item has no key.

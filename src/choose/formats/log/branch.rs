@@ -10,6 +10,7 @@ use crate::choose::words::scan::Reading;
 use crate::choose::words::signals::Signal;
 use crate::choose::words::signature::{signature, wording};
 use crate::choose::words::tally::Tally;
+use crate::text::hash::hash;
 
 /// What a line is to the block that is open.
 #[derive(Clone, Copy)]
@@ -62,7 +63,7 @@ pub struct Branch {
     /// The offset of the first line of the open record, such as a commit in a history.
     record: Option<u64>,
     /// A hash of the first word of the last paragraph that was not indented.
-    first_word: Option<u32>,
+    first_word: Option<u64>,
     /// The offset and the indentation of the ignored line that the last one was under.
     ignored: Option<(u64, u8)>,
     /// Whether the last line that was not blank reported a failure, and whether it was logged as one.
@@ -127,7 +128,7 @@ impl Branch {
         if place.kind == Kind::Logged && !place.is_head {
             place.copies = tally.add(wording(reading.text)) - 1;
         } else if place.block.kind.is_failure() && !place.is_head {
-            place.is_copy = tally.add(crc32fast::hash(reading.text.as_bytes())) > 1;
+            place.is_copy = tally.add(hash(0, reading.text.as_bytes())) > 1;
         }
 
         let is_path =
@@ -135,7 +136,7 @@ impl Branch {
         let as_parent = (line.held_bytes() <= weights.max_parent_bytes || is_path()).then_some(line.offset);
         if starts_paragraph && reading.indent == 0 {
             // Paragraphs that start with the same word, one after another, are records.
-            let word = reading.text.split_once(' ').map(|(word, _)| crc32fast::hash(word.as_bytes()));
+            let word = reading.text.split_once(' ').map(|(word, _)| hash(0, word.as_bytes()));
             let is_record = word.is_some() && std::mem::replace(&mut self.first_word, word) == word;
             self.record = as_parent.filter(|_| is_record && kind == Kind::Text);
         } else if kind.is_verdict() || matches!(kind, Kind::Command | Kind::GoodExit) {
@@ -253,7 +254,7 @@ impl Branch {
         let is_in_test = kind == Kind::FailedTest || outer_test.is_some();
 
         // What a failed test reports is counted apart from what the others have logged.
-        let mut count = |hash: u32| tally.add(hash ^ u32::from(is_in_test)) - 1;
+        let mut count = |hash: u64| tally.add(hash ^ u64::from(is_in_test)) - 1;
         let copies = if kind == Kind::Heading { 0 } else { count(wording(reading.text)) };
         let alike = match kind {
             // Such a line is little more than a name, so it is only like its duplicates.

@@ -83,7 +83,7 @@ pub struct Block {
     /// Whether it is the report of a failed test, or a part of one.
     pub is_in_test: bool,
     /// The signature of its first line.
-    pub signature: u32,
+    pub signature: u64,
     /// How many blocks above it have the same signature, and how many the same wording too.
     pub alike: u16,
     pub copies: u16,

@@ -18,6 +18,7 @@ use crate::choose::weights::weights;
 use crate::choose::words::scan::FAILURE;
 use crate::choose::words::signals::Signal;
 use crate::choose::words::tally::Tally;
+use crate::text::hash::hash;
 use std::num::NonZero;
 use syntax::{Element, Syntax};
 
@@ -146,7 +147,7 @@ impl LineFormat for Markdown {
         self.report =
             self.report.filter(goes_on).or((is_failure || seen.term == Term::Match).then_some(reading.indent));
         let is_reference = element != Element::Code
-            && paths_in(reading.text).filter(|path| self.paths.add(crc32fast::hash(path.as_bytes())) == 1).count() > 0;
+            && paths_in(reading.text).filter(|path| self.paths.add(hash(0, path.as_bytes())) == 1).count() > 0;
         Note { element, diff: None, is_in_report: self.report.is_some(), is_reference, follows_blank }
     }
 

@@ -33,7 +33,7 @@ pub struct Table {
     weights: Weights,
     syntax: Syntax,
     /// For each column, how often each value has come. It is `None` once they are too many.
-    columns: Vec<Option<Vec<(u32, u32)>>>,
+    columns: Vec<Option<Vec<(u64, u32)>>>,
     /// The size of what stands before the body of a row.
     gutter: usize,
     /// The offset of the last row.

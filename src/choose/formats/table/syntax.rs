@@ -1,7 +1,7 @@
 //! Finds the header of a table, the layout of its columns, and its rows.
 
 use crate::choose::formats::by_line::TITLE_BYTES;
-use crate::text::hash::fnv;
+use crate::text::hash::hash;
 use std::ops::Range;
 
 /// Later columns are not searched for rare values.
@@ -70,8 +70,8 @@ impl Layout {
     }
 
     /// Passes on a hash of each cell of `row`, with its column.
-    pub fn each_cell(&self, row: &str, take: impl FnMut((usize, u32))) {
-        let hash = |cell: &str| fnv(1, cell.trim_ascii().bytes().take(MAX_NAME_BYTES));
+    pub fn each_cell(&self, row: &str, take: impl FnMut((usize, u64))) {
+        let hash = |cell: &str| hash(0, cell.trim_ascii().as_bytes());
         match self {
             Self::Separated { separator, .. } => {
                 split(row, *separator).map(hash).take(MAX_COLUMNS).enumerate().for_each(take)
