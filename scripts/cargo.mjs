@@ -3,14 +3,6 @@ import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync } from "n
 import { dirname } from "node:path";
 import { fail, read } from "./run.mjs";
 
-/** The tarball holds nine builds. Less inlining and unrolling makes each smaller, at little cost in speed. */
-const FOR_SIZE = [
-  "-Copt-level=2",
-  "-Cllvm-args=-inline-threshold=75",
-  "-Cllvm-args=-inlinehint-threshold=200",
-  "-Cllvm-args=-unroll-runtime=false",
-];
-
 /**
  * Builds the addon and puts it at `destination`.
  * @param {string} destination
@@ -18,9 +10,7 @@ const FOR_SIZE = [
  */
 export function buildAddon(destination, { program = "cargo", profile = "release", args = [], env = process.env } = {}) {
   const build = ["rustc", "--lib", "--crate-type=cdylib", `--profile=${profile}`, "--locked"];
-  const library = read(program, [...build, "--message-format=json-render-diagnostics", ...args, "--", ...FOR_SIZE], {
-    env,
-  })
+  const library = read(program, [...build, "--message-format=json-render-diagnostics", ...args], { env })
     .split("\n")
     .filter((line) => line.startsWith("{"))
     .flatMap((line) => /** @type {string[]} */ (JSON.parse(line).filenames ?? []))

@@ -1,15 +1,12 @@
 // Packs the binaries in dist/native/ into the tarball to publish.
-import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { stringTableOffset } from "./mach-o.mjs";
 import { SHIPPED } from "./platforms.mjs";
-import { ROOT, fail, run } from "./run.mjs";
+import { ROOT, fail } from "./run.mjs";
 import { DIST_TARBALL, FALLBACK, pack } from "./tarball.mjs";
-import { tool } from "./tools.mjs";
 
-const MAX_BYTES = 7e6;
-const ZOPFLI = "0.8.4";
+const MAX_BYTES = 10e6;
 
 rmSync(DIST_TARBALL, { force: true });
 const [binaries, platforms] = [join(ROOT, "dist/native"), Object.keys(SHIPPED)];
@@ -24,20 +21,7 @@ for (const platform of platforms.filter((name) => name.startsWith("darwin"))) {
     fail(`${platform}.node has its string table at ${offset}, not at a multiple of 8.`);
 }
 
-/** Compresses the tarball anew. Zopfli takes minutes to write a gzip file that is some 6% smaller than npm's. */
-function recompress() {
-  const folder = tool("zopfli", ZOPFLI, (root) => {
-    run("cargo", ["install", "--quiet", "--locked", `--root=${root}`, `zopfli@${ZOPFLI}`]);
-  });
-  const tar = DIST_TARBALL.replace(/tgz$/, "tar");
-  writeFileSync(tar, gunzipSync(readFileSync(DIST_TARBALL)));
-  run(join(folder, "bin/zopfli"), [tar]);
-  renameSync(`${tar}.gz`, DIST_TARBALL);
-  rmSync(tar);
-}
-
 pack(binaries, platforms, dirname(DIST_TARBALL));
-recompress();
 const { size } = statSync(DIST_TARBALL);
 if (size > MAX_BYTES) {
   rmSync(DIST_TARBALL);
