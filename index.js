@@ -359,12 +359,6 @@ class Capture {
 function compose(template, inputs, options) {
   const saved = captureIn(inputs);
   const given = saved === undefined ? outputEntries(inputs) : [DEFAULT_NAME, true, saved];
-  if (given === inputs && isRecord(inputs) && !Object.hasOwn(Object.getPrototypeOf(inputs) ?? {}, "constructor")) {
-    // Outputs that are only inherited are refused below. But every release has thrown this other code if the template
-    // asks for one, and callers match on codes.
-    const [problem] = checkTemplate(template, []);
-    if (problem?.code === "ERR_HANDOFF_UNKNOWN_INPUT") fail("Error", problem.code, problem.message);
-  }
   /** @type {import("chain-handoff").Composed} */
   const composed = { task: "", inputs: [], warnings: [] };
   const entries = optionEntries(options, COMPOSE_NAMES);

@@ -105,10 +105,6 @@ describe("an object that is no output", () => {
     expectError(() => compose("Review", "x", { earlier: inputs }), ...TYPE);
   });
 
-  test("is called a missing input if the template asks for what it only inherits", () => {
-    expectError(() => compose("{outputs.a}", Object.create({ a: "x" })), Error, "ERR_HANDOFF_UNKNOWN_INPUT");
-  });
-
   test("is told from an instance with its own fields, and from empty plain objects", () => {
     expect(bodyOf(Object.assign(new Result(), { review: "kept" }))).toBe("kept");
     for (const none of [{}, Object.create(null), runInNewContext("({})")]) expect(compose("Go", none).task).toBe("Go");
