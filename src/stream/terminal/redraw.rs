@@ -3,12 +3,14 @@
 
 use super::sequence::{moves_or_erases, sequence_len};
 
+const MAX_FRAMES: usize = 8;
+
 /// Whether the returns in `line` redraw it. If it is not `from_start`, it is a later part of a long line.
 pub fn returns_redraw(line: &str, from_start: bool) -> bool {
-    if !line.contains('\r') {
-        return false;
-    }
-    let Visible { text, erases_at_return } = Visible::of(line);
+    // A bar can have thousands of frames, and its first few show what it is.
+    let Some(last_return) = memchr::memchr_iter(b'\r', line.as_bytes()).take(MAX_FRAMES).last() else { return false };
+    let end = memchr::memchr(b'\r', &line.as_bytes()[last_return + 1..]).map_or(line.len(), |at| last_return + 1 + at);
+    let Visible { text, erases_at_return } = Visible::of(&line[..end]);
     let returns_first = from_start && text.starts_with('\r');
     let frames = Vec::from_iter(text.split('\r').filter(|frame| !frame.is_empty()));
     let changes = frames.len().saturating_sub(1);
@@ -33,7 +35,7 @@ struct Visible {
 impl Visible {
     fn of(mut line: &str) -> Self {
         let mut visible = Self { text: String::new(), erases_at_return: false };
-        while let Some(at) = line.find('\x1B') {
+        while let Some(at) = memchr::memchr(b'\x1B', line.as_bytes()) {
             visible.text.push_str(&line[..at]);
             let len = sequence_len(&line[at..], true).unwrap_or(1);
             let (sequence, after) = line[at..].split_at(len);
