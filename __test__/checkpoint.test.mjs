@@ -61,7 +61,7 @@ const samplesOf = (version) =>
   JSON.parse(readFileSync(new URL(`samples/capture-v${version}.json`, import.meta.url), "utf8"));
 const SAMPLES = samplesOf(1);
 
-// A test in src/excerpt/saved.rs checks that every field of them is read. Which of the stored lines cross may improve.
+// A test in src/excerpt/saved.rs checks that every field of them is read. The words of a notice may improve.
 describe.each([1, 2, 3, 4, 5])("version %i still opens whole", (version) => {
   test.each(Object.entries(samplesOf(version)))("%s", (_, { saved, composed }) => {
     const [{ output }, now] = [saved[KEY], JSON.parse(comparable(saved))];
@@ -73,9 +73,9 @@ describe.each([1, 2, 3, 4, 5])("version %i still opens whole", (version) => {
     ];
     expect([saved[KEY].version, facts(now)]).toEqual([version, facts(composed)]);
 
-    const whole = stored.filter(({ clip, text }) => !clip && text.length < 100);
-    const best = whole.toSorted((a, b) => b.rank - a.rank).slice(0, 2);
-    expect(best.filter(({ text }) => !now.task.includes(text))).toEqual([]);
+    // All of the text that crossed then still does, in the same order.
+    const ownLines = ({ task }) => task.split("\n").filter((line) => !/^\[(grants )?NONCE]/.test(line));
+    expect(ownLines(now)).toEqual(ownLines(composed));
   });
 });
 

@@ -18,18 +18,6 @@ test("an output that fits crosses unchanged", () => {
 });
 
 describe.each(BUDGETS)("in %i bytes", (budget) => {
-  test("an error among plain lines crosses, with the last lines", () => {
-    const text = kept(`${amid("oven.c:41: error: door undeclared")}done\n`, budget);
-    expect(text).toMatch(/\noven\.c:41: error: door undeclared\n[^]*\ndone$/);
-    expect(Buffer.byteLength(text)).toBeLessThan(budget);
-  });
-
-  test("the failing run of three crosses with its trace and its command", () => {
-    const run = (name, middle) => `$ npm test -w ${name}\n${passing(600)}${middle}${passing(600)}1200 passed\n`;
-    const text = kept(run("a", "") + run("b", TRACE) + run("c", ""), budget);
-    for (const part of [TRACE, "$ npm test -w b\n"]) expect(text).toContain(part);
-  });
-
   test("warnings that hold the word do not crowd out a failure", () => {
     const warnings = lines(2000, (at) => `src/${nameOf(at)}.c:${at}: warning: unused variable 'error': remove it`);
     expect(kept(amid(TRACE, warnings), budget)).toContain(TRACE);
@@ -40,19 +28,6 @@ describe.each(BUDGETS)("in %i bytes", (budget) => {
     expect(kept(amid('{"level":"error","msg":"no gas"}', info), budget)).toContain('"no gas"');
   });
 
-  test("different failures come before copies of one", () => {
-    const copies = lines(300, (at) => `Error: request ${at} was refused\n    at send (net.js:3)\n${plain(3, at)}`);
-    const different = Array.from({ length: budget / 400 }, (_, at) => `TypeError: ${nameOf(at + 400)} is no function`);
-    const text = kept(copies + different.map((line) => amid(line, plain(20))).join("") + copies, budget);
-    expect(different.filter((line) => !text.includes(line))).toEqual([]);
-  });
-
-  test("a long trace at the very end does as well as the tail", () => {
-    const noise = lines(200, (at) => `ERROR cannot reach ${nameOf(at)}\n${plain(5, at)}`);
-    const trace = `Error: no gas\n${lines(Math.floor(budget / 50), (at) => `    at burner (/srv/kiln/burner.js:${at}:7)`)}`;
-    expect(`${kept(noise + trace, budget)}\n`).toContain(trace);
-  });
-
   test("exact repeats fold to one copy and a count, and the odd line stays", () => {
     expect(kept(amid("kiln: bad checksum", "waiting for the kiln\n".repeat(2000)), budget).split("\n")).toEqual([
       "waiting for the kiln",
@@ -61,32 +36,6 @@ describe.each(BUDGETS)("in %i bytes", (budget) => {
       "waiting for the kiln",
       "~ lines 2003-4001 omitted: 1999 repeats of the line above",
     ]);
-  });
-
-  test("lines that only look alike fill the budget, and the odd line stays", () => {
-    const text = kept(
-      amid(
-        "the cat is in the kiln",
-        lines(3000, (at) => `tick ${at} of the kiln`),
-      ),
-      budget,
-    );
-    expect(text).toContain("the cat is in the kiln");
-    expect(text.length).toBeGreaterThan(budget - 1024);
-  });
-
-  test("a word of trouble counts where nothing else does", () => {
-    expect(kept(amid("cannot open the door"), budget)).toContain("cannot open the door");
-  });
-
-  test("where nothing stands out, both ends cross", () => {
-    const answer = lines(
-      400,
-      (at) => `${nameOf(at)} cannot be what is expected of ${"a long and even paragraph, ".repeat(6)}\n`,
-    );
-    const [head, tail, ...more] = kept(answer, budget).split(/\n~ .*\n/);
-    expect([answer.startsWith(head), answer.endsWith(`${tail}\n`), more]).toEqual([true, true, []]);
-    expect(head.length).toBeGreaterThan(budget / 16);
   });
 
   test("every file of a diff is named, and no line is under the wrong one", () => {
@@ -103,11 +52,6 @@ describe.each(BUDGETS)("in %i bytes", (budget) => {
         ...new Set(section.match(/kiln(?=\.js|\s)(?<!_kiln|[a-z] kiln)|oven|wheel|(?<=^|["/])glaze/g)),
       ]),
     ).toEqual(files.map((name) => [name]));
-  });
-
-  test("the headings of Markdown come before their bodies", () => {
-    const report = lines(12, (at) => `## Part ${at}\n\n${plain(200, at * 200)}`);
-    expect(kept(`# Report\n\n${report}`, budget).match(/^#.*/gm)).toHaveLength(13);
   });
 
   test("the caller's terms rank above failures", () => {

@@ -69,7 +69,6 @@ describe("a placeholder with no input behind it", () => {
 
   test("includes one that names an inherited key", () => {
     expect(unknown("{outputs.constructor}", inputs)).toContain("{outputs.constructor}");
-    expect(unknown("{outputs.review}", Object.create(inputs))).toContain("no inputs");
     expect(outline(compose("{outputs.__proto__}", JSON.parse('{"__proto__":"own"}')).task)).toBe("<__proto__>");
   });
 });

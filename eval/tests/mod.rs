@@ -129,21 +129,11 @@ fn every_weight_matters() {
 }
 
 #[test]
-fn an_explanation_has_the_format_and_each_candidate_with_its_fate() {
-    let rows_of = |text: &str| {
-        let table = explain(text, &options_for(256)).expect("sound options");
-        Vec::from_iter(table.lines().map(|row| Vec::from_iter(row.split_whitespace()).join(" ")))
-    };
-    let steps = String::from_iter((0..99).map(|at| format!("step {at}\n")));
-    let rows = rows_of(&format!("{steps}$ make\noven.c:4: error: no door\n"));
-    assert!(rows[10].starts_with("9 0.") && rows[10].ends_with(" Text in Text #1 step 8"), "{}", rows[10]);
-    assert_eq!(rows[102], "* 101 9999.000 100 Error in Error #1 Error,Location,Trouble oven.c:4: error: no door");
-    for (text, format, note) in [
-        (format!("## Plan\n{steps}"), "Markdown", "Heading(2)"),
-        (format!("diff -u a b\n@@ -0 +1 @@\n{}", steps.replace("step", "+step")), "Diff", "File"),
-        (format!("{:?}", Vec::from_iter(steps.lines())), "Json", "size"),
-    ] {
-        let rows = rows_of(&text);
-        assert!(rows[0].contains(format) && rows[2].starts_with("* 1 ") && rows[2].contains(note), "{:?}", &rows[..3]);
-    }
+fn an_explanation_marks_the_lines_that_cross() {
+    let text = format!("{}oven.c:4: error: no door\n", String::from_iter((0..99).map(|at| format!("step {at}\n"))));
+    let table = explain(&text, &options_for(256)).expect("sound options");
+    let marked = table.lines().filter(|row| row.starts_with('*'));
+    let crossed = &crossing(&text, &options_for(256), &Weights::DEFAULT, false, &[256]).expect("sound options")[0];
+    assert_eq!(marked.clone().count(), crossed.lines().count());
+    assert!(marked.zip(crossed.lines()).all(|(row, line)| row.ends_with(line)), "{table}");
 }

@@ -30,7 +30,8 @@ impl Seekable for &dyn Text {
     }
 
     fn text_at(&self, side: Side, items: usize) -> Result<Vec<u16>> {
-        let (start, mut units) = (if side == Side::Head { 0 } else { self.units() - items }, Vec::new());
+        let start = if side == Side::Head { 0 } else { self.units() - items };
+        let mut units = Vec::new();
         self.read(start..start + items, &mut units)?;
         Ok(units)
     }

@@ -67,6 +67,7 @@ fn read_ends(content: Content, mark_len: u64, settings: Settings, reach: usize) 
         (Content::Text(_), Some(bytes)) => bytes - added_bytes as u64,
         _ => content.total_bytes()?,
     };
-    let (text_bytes, doubts) = (whole_bytes.unwrap_or(total_bytes), doubt.into_iter().collect());
+    let text_bytes = whole_bytes.unwrap_or(total_bytes);
+    let doubts = doubt.into_iter().collect();
     Ok(Box::new(Excerpt { ends, text_bytes, doubts, ..Excerpt::new(settings, total_bytes) }))
 }

@@ -10,6 +10,8 @@ mod format;
 
 mod lines;
 
+mod syntax;
+
 mod words;
 
 mod wrapper;

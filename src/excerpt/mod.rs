@@ -14,6 +14,7 @@ use crate::ending::Ending;
 use crate::error::{Problem, Result};
 use crate::options::{Keep, Settings};
 use crate::spill::FileState;
+use crate::stream::Findings;
 use crate::stream::doubt::{Doubt, JsonFault, unsplit_warning};
 use crate::text::Side;
 use crate::text::convert::to_utf8;
@@ -149,6 +150,12 @@ impl Excerpt {
         }
         self.set_json_fault(fault);
         Ok(())
+    }
+
+    pub(crate) fn set_findings(&mut self, findings: Findings) {
+        self.doubts = findings.doubts;
+        self.defused = findings.defused;
+        self.redacted = findings.redacted;
     }
 
     pub(crate) fn set_json_fault(&mut self, fault: Option<JsonFault>) {

@@ -36,7 +36,8 @@ impl Excerpt {
         let lines = if is_ranked { pack_lines(lines)? } else { Vec::new() };
         let json = self.save_without_text();
         let [first, second] = texts.each_ref().map(|text| text.as_ref().map(|text| 2 * text.len()));
-        let (raw_bytes, checksum_bytes) = (raw.as_ref().map(Vec::len), checksum.map(|bytes| bytes.len()));
+        let raw_bytes = raw.as_ref().map(Vec::len);
+        let checksum_bytes = checksum.map(|bytes| bytes.len());
         let sizes = [Some(json.len()), is_ranked.then_some(lines.len()), raw_bytes, checksum_bytes, first, second];
 
         let mut packed = Vec::new();
@@ -58,7 +59,8 @@ impl Excerpt {
             (size != ABSENT).then(|| rest.split_off(..size as usize).expect("the sizes are our own"))
         });
         let text = |bytes: Option<&[u8]>| {
-            let (mut text, pairs) = (Vec::new(), bytes.unwrap_or_default().as_chunks().0);
+            let mut text = Vec::new();
+            let pairs = bytes.unwrap_or_default().as_chunks().0;
             reserve(&mut text, pairs.len())?;
             text.extend(pairs.iter().map(|&pair| u16::from_le_bytes(pair)));
             Ok(text)

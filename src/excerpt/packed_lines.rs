@@ -14,7 +14,8 @@ type Fields = [u64; 6];
 const NONE: u64 = u64::MAX;
 
 pub fn pack_lines(lines: Vec<Line>) -> Result<Vec<u8>> {
-    let (mut packed, mut texts) = (Vec::new(), Vec::new());
+    let mut packed = Vec::new();
+    let mut texts = Vec::new();
     reserve(&mut packed, size_of::<u64>() + lines.len() * size_of::<Fields>())?;
     reserve(&mut texts, lines.iter().map(Line::held_bytes).sum())?;
     packed.extend((lines.len() as u64).to_le_bytes());
@@ -27,7 +28,7 @@ pub fn pack_lines(lines: Vec<Line>) -> Result<Vec<u8>> {
             && repeats.is_none()
             && wrapper.is_none()
             && line.at.binary.is_none()
-            && !line.at.is_title
+            && !line.at.is_file_name
         {
             texts.extend(line.text.as_bytes());
             line.rank.into()
@@ -52,7 +53,8 @@ pub fn unpack_lines(packed: &[u8]) -> Result<Vec<Line>> {
     let (&count, rest) = packed.split_first_chunk().expect("the bytes are our own");
     let (numbers, texts) = rest.split_at(u64::from_le_bytes(count) as usize * size_of::<Fields>());
     let texts = SharedText::copy(simdutf8::basic::from_utf8(texts).expect("the text is our own"))?;
-    let (mut lines, mut text_end) = (Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut text_end = 0;
     reserve(&mut lines, numbers.len() / size_of::<Fields>())?;
     for fields in numbers.as_chunks().0.as_chunks().0 {
         let [offset, number, rank, parent, counts, len]: Fields = fields.map(u64::from_le_bytes);

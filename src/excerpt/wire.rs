@@ -331,7 +331,10 @@ impl Line {
             candidate.clip.as_ref().map(|clip| Clip { missing_bytes: clip.missing_bytes, tail: clip.tail.to_string() });
         let find = |choose::Find { offset, before, term, after }| Find { offset, before, term, after };
         let finds = (!candidate.finds.is_empty()).then(|| candidate.finds.iter().cloned().map(find).collect());
-        let (text, repeats, wrapper, member) = (candidate.text.to_string(), None, None, None);
+        let text = candidate.text.to_string();
+        let repeats = None;
+        let wrapper = None;
+        let member = None;
         Self {
             start,
             number,
@@ -369,7 +372,7 @@ impl Line {
             source: wrapper.source.to_string(),
             whole_line: wrapper.whole_line.clone(),
         });
-        let LineAt { is_title: title, is_counted: counted, counted_before, .. } = line.at;
+        let LineAt { is_file_name: title, is_counted: counted, counted_before, .. } = line.at;
         Self {
             repeats,
             wrapper,
@@ -413,7 +416,7 @@ impl Line {
             number: self.number,
             repeats,
             wrapper,
-            is_title: self.title,
+            is_file_name: self.title,
             lost_return: self.crlf,
             binary: self.binary.take().map(|Binary { bytes, last_number }| BinaryData { bytes, last_number }.into()),
             is_counted: self.counted,

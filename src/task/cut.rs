@@ -10,7 +10,7 @@ use crate::text::boundary::{head, tail};
 const MAX_LINE_COST: usize = 256;
 
 /// One line or stretch of what crosses. A line break goes between each two.
-pub enum Part<'a> {
+pub enum Segment<'a> {
     /// An end of the output, verbatim.
     End(&'a [u16]),
     /// Chosen lines, with the lines of ours among them.
@@ -20,33 +20,34 @@ pub enum Part<'a> {
 }
 
 pub struct Cut<'a> {
-    pub parts: Vec<Part<'a>>,
+    pub segments: Vec<Segment<'a>>,
     /// The UTF-8 size of the output's own text among them.
     pub kept_bytes: usize,
 }
 
 impl<'a> Cut<'a> {
     pub fn of_lines(chosen: &'a str, kept_bytes: usize) -> Self {
-        Self { parts: vec![Part::Chosen(chosen), Part::Summary], kept_bytes }
+        Self { segments: vec![Segment::Chosen(chosen), Segment::Summary], kept_bytes }
     }
 
     /// The ends that `keep` asks for, in `share` bytes.
     pub fn of_ends(ends: &'a Ends, keep: Keep, share: usize, summary_at: SummaryAt) -> Self {
         let line_cost = MAX_LINE_COST.min(share / 8);
-        let (start, end) = (ends.at(Side::Head), ends.at(Side::Tail));
+        let start = ends.at(Side::Head);
+        let end = ends.at(Side::Tail);
         if keep == Keep::Ends {
             let (above, above_bytes) = head(start, share / 4, line_cost);
             // The tail gets what the head gave up, so that two cuts waste no more than one.
             let (below, below_bytes) = tail(end, share - above_bytes, line_cost);
-            let parts = vec![Part::End(above), Part::Summary, Part::End(below)];
-            return Self { parts, kept_bytes: above_bytes + below_bytes };
+            let segments = vec![Segment::End(above), Segment::Summary, Segment::End(below)];
+            return Self { segments, kept_bytes: above_bytes + below_bytes };
         }
         let (text, kept_bytes) =
             if keep == Keep::Head { head(start, share, line_cost) } else { tail(end, share, line_cost) };
-        let mut parts = vec![Part::End(text), Part::Summary];
+        let mut segments = vec![Segment::End(text), Segment::Summary];
         if keep == Keep::Tail && summary_at == SummaryAt::Gap {
-            parts.reverse();
+            segments.reverse();
         }
-        Self { parts, kept_bytes }
+        Self { segments, kept_bytes }
     }
 }

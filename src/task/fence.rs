@@ -89,7 +89,8 @@ impl Frame for Fence<'_> {
 
 /// What stands in place of a fence when the output is only in a file.
 pub fn quarantine_note(name: &str, excerpt: &Excerpt, path: Option<&str>) -> String {
-    let (total, path) = (excerpt.total_bytes, path.unwrap_or_default());
+    let total = excerpt.total_bytes;
+    let path = path.unwrap_or_default();
     let ending = excerpt.ending.as_ref().map_or(String::new(), |ending| format!(" Its process {ending}."));
     let early = if excerpt.is_incomplete { " It stopped early; the step that wrote it did not finish." } else { "" };
     format!(

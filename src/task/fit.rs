@@ -59,7 +59,8 @@ pub fn largest(least: usize, top: usize, mut fits: impl FnMut(usize) -> Result<b
     if fits(top)? {
         return Ok(top);
     }
-    let (mut low, mut high) = (least, top);
+    let mut low = least;
+    let mut high = top;
     while high - low > 1 {
         let middle = low.midpoint(high);
         if fits(middle)? { low = middle } else { high = middle }
@@ -76,7 +77,8 @@ fn search(layout: &Layout, mut least: usize, top: usize, mut fits: impl FnMut(us
             if !fits(next)? {
                 return largest(least, next, fits);
             }
-            (least, next) = (next, 4 * next);
+            least = next;
+            next *= 4;
         }
     }
     largest(least, top, fits)
@@ -92,14 +94,17 @@ struct Count {
 
 /// Lowers the share from `top`, which the transport allows, until the caller's count allows it too.
 fn fit_tokens(layout: &mut Layout, transport: &Transport, limit: TokenLimit, top: usize) -> Result<Draft> {
-    let (max, top_bytes) = (limit.max as f64, layout.max_bytes(top)? as f64);
+    let max = limit.max as f64;
+    let top_bytes = layout.max_bytes(top)? as f64;
     let (mut under, mut over): (Option<(Count, Draft)>, Option<Count>) = (None, None);
-    let (floor, mut share) = (layout.least_share(), top);
+    let floor = layout.least_share();
+    let mut share = top;
     if top_bytes > HOPELESS_BYTES_PER_TOKEN * max {
         share = share_for(layout, USUAL_BYTES_PER_TOKEN * max, floor, top)?;
     }
 
-    let (mut streak, mut last_fitted) = (0, false);
+    let mut streak = 0;
+    let mut last_fitted = false;
     for counted in 1..=MAX_COUNTS {
         layout.sections.iter_mut().flatten().try_for_each(|section| section.secure_content(share))?;
         // A lower share can, rarely, be longer once quoted. Such a task is not worth a count.

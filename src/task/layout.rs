@@ -33,6 +33,11 @@ impl<'a> Layout<'a> {
         Self { template, names, sections, template_bytes: utf8_len(&template.literal), is_bare: false }
     }
 
+    /// The layout of `cut`, which has one `section` and nothing else.
+    pub fn bare(template: &'a Template, names: &'a [Name<'a>], section: Section<'a>) -> Self {
+        Self { is_bare: true, ..Self::new(template, names, vec![Some(section)]) }
+    }
+
     /// The least share that is tried.
     pub fn least_share(&self) -> usize {
         if self.is_bare { MIN_BARE_SHARE } else { MIN_SHARE }

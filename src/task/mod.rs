@@ -1,13 +1,16 @@
 //! From a template and any number of outputs to a task that fits its limits, and from one output to a bare cut.
 
 mod bare;
+mod choice;
 mod cut;
 mod fence;
+mod file;
 mod fit;
 mod frame;
 mod layout;
 mod limit;
 mod options;
+mod report;
 mod section;
 
 use crate::capture::Output;
@@ -25,7 +28,7 @@ use limit::check_task_size;
 use section::Section;
 
 pub use options::{ComposeOptions, Target, TokenLimit};
-pub use section::Report;
+pub use report::Report;
 
 /// More than the size of any summary line, without the path of its file's folder.
 const MAX_SUMMARY: usize = 512;
@@ -71,12 +74,13 @@ pub fn compose(template: &dyn Text, inputs: Vec<Input>, options: &ComposeOptions
 /// What [`compose`] would keep of one `output`, with no fence. All of the text, notices included, is within
 /// `max_input_bytes`. The result has one input, which is called `output`.
 pub fn cut(output: Output, each: CaptureOptions, tokens: Option<TokenLimit>) -> Result<Composed> {
-    let (names, content, limit) = ([Name { text: CUT_NAME, is_earlier: false }], output.content(), output.limit(&each));
+    let names = [Name { text: CUT_NAME, is_earlier: false }];
+    let content = output.content();
+    let limit = output.limit(&each);
     let excerpt = output.read(CUT_NAME, &each, limit)?;
     let frame = Box::new(Bare::new(&excerpt));
     let template = Template::parse(&Vec::from_iter(PLACEHOLDER.encode_utf16()), &names)?;
-    let mut layout = Layout::new(&template, &names, vec![Some(Section::new(CUT_NAME, excerpt, content, Some(frame)))]);
-    layout.is_bare = true;
+    let layout = Layout::bare(&template, &names, Section::new(CUT_NAME, excerpt, content, Some(frame)));
     let options = ComposeOptions { each, target: Target::Stdin, max_bytes: Some(limit), tokens, quarantine: false };
     finish(layout, &options, Vec::new())
 }
@@ -93,7 +97,8 @@ fn finish(mut layout: Layout, options: &ComposeOptions, mut warnings: Vec<Proble
 /// Makes a section of each input that the template places. It has these many `copies` of each.
 fn read<'a>(inputs: Vec<Input<'a>>, copies: &[usize], options: &ComposeOptions) -> Result<Vec<Option<Section<'a>>>> {
     let reach = if options.quarantine { 0 } else { reach(&inputs, copies, options)? };
-    let (mut sections, mut held_bytes) = (Vec::with_capacity(inputs.len()), 0);
+    let mut sections = Vec::with_capacity(inputs.len());
+    let mut held_bytes = 0;
     for (Input { name, output, .. }, &copies) in inputs.into_iter().zip(copies) {
         let content = output.content();
         let excerpt = match copies {

@@ -1,19 +1,17 @@
 //! What stands in the task for one input, at any share of the room.
 
-use super::cut::{Cut, Part};
+use super::choice::{Choice, Chosen};
+use super::cut::{Cut, Segment};
 use super::fence::quarantine_note;
+use super::file::File;
 use super::frame::Frame;
-use crate::capture::{not_kept, write_file};
-use crate::choose::{Format, Order, Selection, Tag, Weights};
-use crate::ending::Ending;
-use crate::error::{Error, Problem, Result};
+use super::report::{Outcome, Report, report_on};
+use crate::error::{Problem, Result};
 use crate::excerpt::Excerpt;
 use crate::options::Keep;
-use crate::spill::{FileState, SpillFile, write_error};
-use crate::stream::doubt::Doubt;
 use crate::text::Content;
 use crate::text::convert::{push, push_ascii};
-use std::cell::{OnceCell, Ref, RefCell};
+use std::cell::{OnceCell, Ref};
 
 /// One input, read and framed. What fitting changes is here, and its excerpt stays as it is.
 pub struct Section<'a> {
@@ -23,50 +21,10 @@ pub struct Section<'a> {
     pub limit: usize,
     /// `None` under quarantine.
     frame: Option<Box<dyn Frame + 'a>>,
-    /// The output as it came, for its file.
-    content: Option<Content<'a>>,
-    file: FileState,
-    /// The file, if this call wrote it. It is removed again unless the call succeeds and names it.
-    new_file: Option<Box<SpillFile>>,
-    /// The order of its lines. Fitting chooses among them at every share that it tries.
-    order: OnceCell<Box<Order>>,
+    file: File<'a>,
+    choice: Choice,
     /// The size of the summary but for the count of kept bytes. Fitting asks for it at every share too.
     summary_words: OnceCell<Option<usize>>,
-    /// The lines that were chosen last. Fitting measures them, and then writes the same.
-    last_chosen: RefCell<Chosen>,
-}
-
-/// A choice of lines, written out.
-#[derive(Default)]
-struct Chosen {
-    share: usize,
-    text: String,
-    kept_bytes: usize,
-}
-
-/// What crossed of one input.
-#[derive(Debug, PartialEq, Eq)]
-pub struct Report {
-    /// Its name.
-    pub name: String,
-    /// The bytes received.
-    pub total_bytes: u64,
-    /// The UTF-8 size of its text in one copy of its fence.
-    pub kept_bytes: usize,
-    /// Whether any of its text is missing from the task.
-    pub truncated: bool,
-    /// Whether its producer stopped early.
-    pub incomplete: bool,
-    /// How its producer ended, if that is known.
-    pub ending: Option<Ending>,
-    /// With `defuse`, the changes that it made in all of its text, kept or not.
-    pub defused: Option<u64>,
-    /// With `redact`, the secrets that it replaced, likewise.
-    pub redacted: Option<u64>,
-    /// The file that holds all of it, if the task names one.
-    pub path: Option<String>,
-    /// What it was taken to be, if a `keep` that chooses had to find that out.
-    pub format: Option<Format>,
 }
 
 impl<'a> Section<'a> {
@@ -79,14 +37,11 @@ impl<'a> Section<'a> {
         Self {
             name,
             limit: excerpt.limit(),
-            file: excerpt.file.clone(),
+            file: File::new(excerpt.file.clone(), content),
             excerpt,
             frame,
-            content,
-            new_file: None,
-            order: OnceCell::new(),
+            choice: Choice::default(),
             summary_words: OnceCell::new(),
-            last_chosen: RefCell::default(),
         }
     }
 
@@ -104,16 +59,7 @@ impl<'a> Section<'a> {
     }
 
     fn chosen(&self, frame: &dyn Frame, share: usize) -> Ref<'_, Chosen> {
-        if self.last_chosen.borrow().share != share {
-            let Excerpt { ranked, settings, .. } = &*self.excerpt;
-            let ranked = ranked.get().expect("`share_of` has ranked it");
-            let order = self.order.get_or_init(|| ranked.order(Weights::DEFAULT.budget).into());
-            let [before, after] = frame.tag(settings.compacts() || self.excerpt.is_json());
-            let tag = Tag { before, after, has_counts: !self.excerpt.is_strict_json() };
-            let Selection { text, kept_bytes, .. } = ranked.select(order, self.excerpt.ranked_bytes(), tag, share);
-            self.last_chosen.replace(Chosen { share, text, kept_bytes });
-        }
-        self.last_chosen.borrow()
+        self.choice.at(&self.excerpt, frame, share)
     }
 
     /// The most bytes that the summary of a cut to `share` takes, with the line breaks beside it.
@@ -128,7 +74,8 @@ impl<'a> Section<'a> {
     /// All of the text, if it crosses whole at `share`.
     /// Text that is over its share by less than a summary does, since cutting it would make the task no shorter.
     fn whole_at(&self, frame: &dyn Frame, share: usize) -> Option<&[u16]> {
-        let (limit, bytes) = (self.limit, usize::try_from(self.excerpt.text_bytes).ok()?);
+        let limit = self.limit;
+        let bytes = usize::try_from(self.excerpt.text_bytes).ok()?;
         let fits = || bytes <= share || bytes <= share + self.summary_bytes(frame, share);
         self.excerpt.ends.whole().filter(|_| bytes <= limit && fits())
     }
@@ -193,16 +140,16 @@ impl<'a> Section<'a> {
             None => Cut::of_ends(&self.excerpt.ends, self.excerpt.keep(), share, frame.summary_at()),
         };
         let summary = frame.summary(&self.excerpt, self.file.path(), share, cut.kept_bytes);
-        let parts = cut.parts.iter().filter(|part| summary.is_some() || !matches!(part, Part::Summary));
-        for (index, part) in parts.enumerate() {
-            if index > 0 && !matches!(part, Part::Summary) {
+        let segments = cut.segments.iter().filter(|segment| summary.is_some() || !matches!(segment, Segment::Summary));
+        for (index, segment) in segments.enumerate() {
+            if index > 0 && !matches!(segment, Segment::Summary) {
                 push(task, "\n");
             }
-            match *part {
-                Part::End(text) => task.extend(text),
-                Part::Chosen(text) => push(task, text),
-                Part::Summary if index > 0 => frame.add_summary(summary.as_deref().unwrap_or_default(), task),
-                Part::Summary => push(task, summary.as_deref().unwrap_or_default()),
+            match *segment {
+                Segment::End(text) => task.extend(text),
+                Segment::Chosen(text) => push(task, text),
+                Segment::Summary if index > 0 => frame.add_summary(summary.as_deref().unwrap_or_default(), task),
+                Segment::Summary => push(task, summary.as_deref().unwrap_or_default()),
             }
         }
         cut.kept_bytes
@@ -212,8 +159,7 @@ impl<'a> Section<'a> {
     /// caller's counter could change. A capture's file waits for [`Section::provide_file`]: the counter could compose
     /// the same capture, and this call must not then remove a file that another has named.
     pub fn secure_content(&mut self, share: usize) -> Result<()> {
-        let is_unwritten = matches!(self.file, FileState::Planned(_));
-        if self.content.is_some() && is_unwritten { self.provide_file(share).map(drop) } else { Ok(()) }
+        if self.file.depends_on_host() { self.provide_file(share).map(drop) } else { Ok(()) }
     }
 
     /// Makes sure that the file exists, if the section names it at `share`. Returns whether `salvage` has now done
@@ -222,70 +168,27 @@ impl<'a> Section<'a> {
         if !self.needs_file(share) {
             return Ok(false);
         }
-        match self.write_or_find_file() {
-            Err(Error { cause: Some(cause), .. }) if self.excerpt.settings.salvage => {
-                self.summary_words.take();
-                Ok(std::mem::replace(&mut self.file, FileState::Failed(cause)).path().is_some())
-            }
-            result => result.map(|()| false),
+        let had_path = self.file.path().is_some();
+        let findings = self.file.provide(self.name, &self.excerpt)?;
+        // Under quarantine, nothing else has read the output.
+        if let Some(findings) = findings.filter(|_| self.frame.is_none()) {
+            self.excerpt.set_findings(findings);
         }
-    }
-
-    fn write_or_find_file(&mut self) -> Result<()> {
-        match &self.file {
-            FileState::Unwanted => Ok(()),
-            FileState::Failed(cause) => Err(write_error(&format!("the file of \"{}\"", self.name), cause.clone())),
-            FileState::Written(spill) => spill.check(),
-            FileState::Planned(spill) => {
-                let excerpt = &mut *self.excerpt;
-                let file = match (self.content, &excerpt.raw) {
-                    (Some(content), _) => Some(spill.write(|sink| {
-                        // Under quarantine, nothing else has read the output.
-                        if let Some(found) =
-                            write_file(content, &excerpt.settings, sink)?.filter(|_| self.frame.is_none())
-                        {
-                            (excerpt.redacted, excerpt.defused, excerpt.doubts) =
-                                (found.redacted, found.defused, found.doubts);
-                        }
-                        Ok(())
-                    })?),
-                    // An earlier task of the same capture has written it.
-                    (None, Some(raw)) if spill.has_size(raw.len()) => None,
-                    (None, Some(raw)) => Some(spill.write(|sink| sink(raw))?),
-                    (None, None) => return Err(not_kept(self.name, "the whole output for a file", "spillDir")),
-                };
-                self.new_file = file.map(Box::new);
-                self.file = FileState::Written(spill.clone());
-                Ok(())
-            }
+        let has_lost_path = had_path && self.file.path().is_none();
+        if has_lost_path {
+            self.summary_words.take();
         }
+        Ok(has_lost_path)
     }
 
     /// Settles on `share`, at which `kept_bytes` crossed. A file that only some other share needed is removed.
-    pub fn finish(mut self, share: usize, kept_bytes: usize, warnings: &mut Vec<Problem>) -> Report {
-        let (name, excerpt, needs_file) = (self.name, &self.excerpt, self.needs_file(share));
-        // The encoding of binary data matters only to a file that holds it as text.
-        let is_left_out = needs_file && excerpt.format() == Some(Format::Binary) && excerpt.settings.redact.is_none();
-        let doubts = excerpt.doubts.iter().filter(|&&doubt| !(is_left_out && doubt == Doubt::NotUtf8));
-        warnings.extend(doubts.map(|doubt| doubt.warning(name, excerpt.not_json_at)));
-        if needs_file {
-            self.new_file.take().into_iter().for_each(|file| file.keep());
-            warnings.extend(self.file.warning(name));
-            if self.frame.is_some() && self.chooses_lines() {
-                warnings.extend(excerpt.line_end_warning(name).into_iter().chain(excerpt.focus_warning(name)));
-            }
-        }
-        Report {
-            name: name.into(),
-            total_bytes: excerpt.total_bytes,
-            kept_bytes,
-            truncated: needs_file && excerpt.total_bytes > 0,
-            incomplete: excerpt.is_incomplete,
-            ending: excerpt.ending.clone(),
-            defused: excerpt.settings.defuse.as_ref().map(|_| excerpt.defused),
-            redacted: excerpt.settings.redact.map(|_| excerpt.redacted),
-            path: self.file.path().filter(|_| needs_file).map(String::from),
-            format: excerpt.format().filter(|_| needs_file && self.frame.is_some() && !excerpt.is_strict_json()),
-        }
+    pub fn finish(self, share: usize, kept_bytes: usize, warnings: &mut Vec<Problem>) -> Report {
+        let outcome = match self.frame {
+            None => Outcome::Quarantined,
+            Some(_) if self.needs_file(share) => Outcome::Cut,
+            Some(_) => Outcome::Whole,
+        };
+        let file = (outcome != Outcome::Whole).then(|| self.file.keep());
+        report_on(self.name, &self.excerpt, outcome, kept_bytes, file.as_ref(), warnings)
     }
 }

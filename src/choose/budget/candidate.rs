@@ -82,7 +82,8 @@ impl<At> Candidate<At> {
     pub fn shorten(&mut self, room: usize) {
         if self.held_bytes() > room {
             let (head, tail) = self.ends(room);
-            let (head_len, tail_len) = (head.len(), tail.len());
+            let head_len = head.len();
+            let tail_len = tail.len();
             let rest = self.clip.as_ref().map_or(&self.text, |clip| &clip.tail);
             let tail = rest.part(rest.len() - tail_len..rest.len());
             self.clip = Some(Clip { missing_bytes: self.bytes() - (head_len + tail_len) as u64, tail }.into());

@@ -24,7 +24,7 @@ pub struct Plan {
     /// Whether a candidate that would be shown whole may be clipped to fill the last of the room.
     pub may_clip_last: bool,
     /// Whether selecting goes on once a candidate has not fitted the last of the room, to find shorter ones that do.
-    pub takes_scraps: bool,
+    pub keeps_trying_shorter_lines: bool,
     /// Candidates up to this rank only fill the room, which they share with those that were clipped.
     pub filler_rank: Option<u16>,
 }

@@ -38,7 +38,8 @@ impl IndexSet {
 
     /// Returns whether `index` is new.
     pub fn insert(&mut self, index: usize) -> bool {
-        let (is_new, word) = (!self.contains(index), index / BITS);
+        let is_new = !self.contains(index);
+        let word = index / BITS;
         self.words[word] |= 1 << (index % BITS);
         self.used_words[word / BITS] |= 1 << (word % BITS);
         is_new

@@ -68,7 +68,8 @@ impl<At: Address, Note> Pool<At, Note> {
     /// so do the latest, since what comes next may raise their scores.
     #[inline(never)]
     pub fn prune(&mut self, open_parents: Option<Vec<u64>>) -> Result<()> {
-        let (clipping, is_open) = (self.clipping, open_parents.is_some());
+        let clipping = self.clipping;
+        let is_open = open_parents.is_some();
         let steps_and_costs = Vec::from_iter(self.entries.iter_mut().map(|Entry { candidate, .. }| {
             let cost = label_bytes(candidate) + clipping.first_room(candidate) + 1;
             (usize::from(candidate.rank) / RANK_STEP, cost.max(self.limit / MAX_ENTRIES))
@@ -97,7 +98,8 @@ impl<At: Address, Note> Pool<At, Note> {
     fn shrink(&mut self) -> Result<()> {
         // Long texts share the limit at best, so none needs more than an equal part of it.
         let long = self.entries.iter().map(|entry| entry.candidate.bytes()).filter(|&bytes| self.clipping.clips(bytes));
-        let (most, mut texts) = (level(&Vec::from_iter(long), self.limit).max(self.clipping.whole), Vec::new());
+        let most = level(&Vec::from_iter(long), self.limit).max(self.clipping.whole);
+        let mut texts = Vec::new();
         self.size = 0;
         for Entry { candidate, .. } in &mut self.entries {
             candidate.shorten(most);

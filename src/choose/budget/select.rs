@@ -29,9 +29,11 @@ impl Order {
 
     /// What stands in `share` bytes for the same `candidates`, once it is written in this `form`.
     pub fn select<At>(&self, candidates: &[Candidate<At>], form: &dyn Form, share: usize) -> Selection {
-        let (plan, free) = (form.plan(share, &self.weights), share.saturating_sub(form.bytes_between(None, None)));
+        let plan = form.plan(share, &self.weights);
+        let free = share.saturating_sub(form.bytes_between(None, None));
         let Plan { required, wanted, filler_rank, .. } = plan;
-        let (chosen, worth_filling) = (IndexSet::new(candidates.len()), self.weights.worth_filling);
+        let chosen = IndexSet::new(candidates.len());
+        let worth_filling = self.weights.worth_filling;
         let mut choice = Choice { candidates, form, plan, worth_filling, chosen, rooms: Vec::new(), free };
         if !choice.insist_on(required) {
             return form.write_least(required, share);
@@ -98,14 +100,15 @@ impl<At> Choice<'_, At> {
     fn take_in_order(&mut self, order: &[(u16, usize)], least_rank: u16) {
         let mut adjacent: BinaryHeap<_> = self.chosen.iter().map(|index| (u16::MAX, index)).collect();
         adjacent.push((self.candidates[0].rank, 0));
-        let (mut isolated, mut spread_from, mut misses) =
-            (order.iter().copied().peekable(), IndexSet::new(self.candidates.len()), 0);
+        let mut isolated = order.iter().copied().peekable();
+        let mut spread_from = IndexSet::new(self.candidates.len());
+        let mut misses = 0;
         while let Some((rank, index)) = isolated.next_if(|next| Some(next) > adjacent.peek()).or_else(|| adjacent.pop())
             && rank >= least_rank
         {
             if !self.take(index) {
                 misses += usize::from(self.free < self.worth_filling);
-                if misses > if self.plan.takes_scraps { MAX_MISSES } else { 0 } {
+                if misses > if self.plan.keeps_trying_shorter_lines { MAX_MISSES } else { 0 } {
                     return;
                 }
             } else if spread_from.insert(index) {
@@ -153,7 +156,8 @@ impl<At> Choice<'_, At> {
 
     /// Chooses all of these candidates, or none of them.
     fn take_all(&mut self, indexes: &[usize]) -> bool {
-        let (free, clipped) = (self.free, self.rooms.len());
+        let free = self.free;
+        let clipped = self.rooms.len();
         if !indexes.iter().all(|&index| self.take_with(index, self.plan.clipping.first_room(&self.candidates[index]))) {
             indexes.iter().for_each(|&index| self.chosen.remove(index));
             self.rooms.truncate(clipped);
@@ -196,7 +200,8 @@ impl<At> Choice<'_, At> {
         if between.is_empty() {
             return;
         }
-        let (mut saved, mut previous) = (self.form.bytes_between(above, below), above);
+        let mut saved = self.form.bytes_between(above, below);
+        let mut previous = above;
         for index in between.clone() {
             let candidate = &self.candidates[index];
             if self.form.has_gap(previous, Some(index))
@@ -226,9 +231,11 @@ impl<At> Choice<'_, At> {
         let wanted = Vec::from_iter(self.rooms.iter().map(wanted_by));
         let most = level(&wanted, bytes);
         for ((index, room), wanted) in self.rooms.iter_mut().zip(wanted) {
-            let (wider, bytes_with) = (*room + most.min(wanted as usize), |room| self.form.bytes_of(*index, room));
+            let wider = *room + most.min(wanted as usize);
+            let bytes_with = |room| self.form.bytes_of(*index, room);
             if let Some(free) = (self.free + bytes_with(*room)).checked_sub(bytes_with(wider)) {
-                (self.free, *room) = (free, wider);
+                self.free = free;
+                *room = wider;
             }
         }
     }

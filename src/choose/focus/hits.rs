@@ -14,7 +14,8 @@ pub struct Hits {
 impl Hits {
     /// The hits of `parts`. Those that are not among its own are searched, and added to `counts`.
     pub fn of(&self, parts: &[Part], counts: &mut Counts) -> Self {
-        let (mut terms, mut known) = (Vec::with_capacity(self.terms.len()), self.parts.iter());
+        let mut terms = Vec::with_capacity(self.terms.len());
+        let mut known = self.parts.iter();
         let with_range = |part: &Part| {
             let start = terms.len();
             match known.find(|(offset, _)| *offset == part.offset) {

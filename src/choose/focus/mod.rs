@@ -40,9 +40,9 @@ weights! {
     /// A term is worth nothing if the output has it once in every so many bytes. Each halving of that adds as much.
     common_bytes: f32 = 100.0,
     /// Multiplies a term in a line that names what is below it, such as a signature or a heading.
-    in_title: f32 = 4.0,
-    /// The part of a title's weight that each piece under it gets,
-    under_title: f32 = 0.6,
+    in_heading: f32 = 4.0,
+    /// The part of a heading's weight that each piece under it gets,
+    under_heading: f32 = 0.6,
     /// and the part of its weight that a piece gives to the one before it and the one after.
     beside: f32 = 0.3,
     /// The last piece, beside which new text is often added, gets so many times the mean weight beyond its own.
@@ -54,9 +54,9 @@ weights! {
     /// Shorter ones are joined, if they are parts of a text.
     min_piece: usize = 200,
     /// For each byte of the pieces, the reader's own choice gets this many,
-    own_per_piece: f32 = 0.15,
+    reader_bytes_per_focus_byte: f32 = 0.15,
     /// or this many where the focus comes second.
-    own_per_second: f32 = 4.0,
+    reader_bytes_per_secondary_focus_byte: f32 = 4.0,
     /// That doubles for a piece of only so many times the mean weight, which an unrelated focus would give it too.
     by_chance: f32 = 1.5,
 }
@@ -102,7 +102,8 @@ impl Lens {
 
     /// Gives each of `pieces` its rank, from the one of most weight down.
     fn merge(&self, parts: &mut [Part], pieces: &[Range<usize>], weights: &[f32], mode: Mode) {
-        let Weights { own_per_piece, own_per_second, by_chance, .. } = self.weights;
+        let Weights { reader_bytes_per_focus_byte, reader_bytes_per_secondary_focus_byte, by_chance, .. } =
+            self.weights;
         let first = parts.iter().filter(|part| part.role.comes_first && *part.rank != IGNORED).map(|part| *part.rank);
         let ceiling = first.fold(rank_of(LEAST_MATCH), u16::min);
         // Each queue is sorted as numbers, with what it is sorted by in the upper half.
@@ -116,19 +117,26 @@ impl Lens {
         let touched = touched.map(|(weight, index)| u64::from(weight.to_bits()) << 32 | u64::from(!index));
 
         let by_chance = by_chance * mean(weights);
-        let ratio = if mode == Mode::Second { own_per_second } else { own_per_piece };
-        let (mut rank, mut own_rank) = (rank_of(score_of(ceiling) * self.isolated * self.isolated), 0);
-        let (mut own_bytes, mut piece_bytes) = (0.0, 0.0);
+        let ratio = if mode == Mode::FocusIsSecondary {
+            reader_bytes_per_secondary_focus_byte
+        } else {
+            reader_bytes_per_focus_byte
+        };
+        let mut rank = rank_of(score_of(ceiling) * self.isolated * self.isolated);
+        let mut own_rank = 0;
+        let mut own_bytes = 0.0;
+        let mut piece_bytes = 0.0;
         for (weight, index) in sorted(touched.collect()) {
             let piece = &mut parts[pieces[!index as usize].clone()];
             piece_bytes += (piece.iter().map(Part::bytes).sum::<usize>().min(self.limit / 3) + GAP_BYTES) as f32;
             let doubt = by_chance / f32::from_bits(weight);
             while own_bytes <= piece_bytes * ratio * (1.0 + doubt * doubt * doubt * doubt) {
                 let Some((rank, bytes)) = own.next() else { return };
-                (own_rank, own_bytes) = (rank as u16, own_bytes + bytes as f32);
+                own_rank = rank as u16;
+                own_bytes += bytes as f32;
             }
             rank = own_rank.min(rank.saturating_sub(2));
-            // Its first part makes up for the gap that it needs. So a piece is entered there, and never from below.
+            // The first line ranks highest, by as much as its gap costs, so that selection starts at the top.
             let first = rank_of(score_of(rank + 2) / self.isolated);
             for (part, at) in piece.iter_mut().zip(0..) {
                 *part.rank = (*part.rank).max(if at == 0 { first } else { rank });

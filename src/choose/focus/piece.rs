@@ -13,7 +13,7 @@ pub enum Mode {
     /// Each record stands by itself.
     Records,
     /// So does each line, and the reader's own choice matters more.
-    Second,
+    FocusIsSecondary,
 }
 
 /// Where a text may be split. A part is inside the nearest one before it that has a lower number.
@@ -28,7 +28,7 @@ pub struct Role {
     /// How readily a piece starts with it. With none, the focus leaves it as it is.
     pub joint: Option<Joint>,
     /// Whether it names the candidates that have it as their parent.
-    pub is_title: bool,
+    pub is_heading: bool,
     /// Whether it stays ahead of all that the focus raises.
     pub comes_first: bool,
 }
@@ -66,13 +66,16 @@ pub fn split(parts: &[Part], mode: Mode, limit: usize, weights: &Weights) -> Vec
     let most = weights.max_piece.min(limit / 3);
     let least = if mode == Mode::Passages { weights.min_piece } else { 0 };
     let joint_at = |index: usize| parts.get(index).filter(|part| *part.rank != IGNORED)?.role.joint;
-    let (mut pieces, mut start) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
     while start < parts.len() {
         let Some(own) = joint_at(start) else {
             start += 1;
             continue;
         };
-        let (mut end, mut bytes, mut best) = (start + 1, parts[start].bytes(), None);
+        let mut end = start + 1;
+        let mut bytes = parts[start].bytes();
+        let mut best = None;
         while let Some(joint) = joint_at(end).filter(|&joint| joint > own || (joint == own && bytes < least)) {
             if (bytes >= least || joint == own) && best.is_none_or(|(lowest, _)| joint < lowest) {
                 best = Some((joint, end));

@@ -15,13 +15,13 @@ pub fn weigh(
     mode: Mode,
     weights: &Weights,
 ) -> Vec<f32> {
-    let Weights { in_title, under_title, beside, last_piece, half_bytes, .. } = *weights;
+    let Weights { in_heading, under_heading, beside, last_piece, half_bytes, .. } = *weights;
     // A term counts once in a range of parts, so this has the most that each has counted for so far.
     let mut counted = vec![0.0; of_terms.len()];
     let mut weight_of = |range: Range<usize>| {
         let mut sum = 0.0;
         for index in range.clone() {
-            let factor = if parts[index].role.is_title { in_title } else { 1.0 };
+            let factor = if parts[index].role.is_heading { in_heading } else { 1.0 };
             for &term in hits.terms(index..index + 1) {
                 let more = f32::max(factor * of_terms[term as usize] - counted[term as usize], 0.0);
                 counted[term as usize] += more;
@@ -33,13 +33,13 @@ pub fn weigh(
     };
     // What each part passes on to those that are under it.
     let mut passed: Vec<f32> = Vec::with_capacity(parts.len());
-    let titles = titles_of(parts);
+    let headings = headings_of(parts);
     for (index, part) in parts.iter().enumerate() {
-        let weight = part.role.is_title.then(|| {
-            let inherited = titles[index].map_or(0.0, |parent| passed[parent]);
+        let weight = part.role.is_heading.then(|| {
+            let inherited = headings[index].map_or(0.0, |parent| passed[parent]);
             inherited + weight_of(index..index + 1)
         });
-        passed.push(under_title * weight.unwrap_or(0.0));
+        passed.push(under_heading * weight.unwrap_or(0.0));
     }
     let own = Vec::from_iter(pieces.iter().map(|piece| {
         let bytes: usize = parts[piece.clone()].iter().map(Part::bytes).sum();
@@ -48,8 +48,10 @@ pub fn weigh(
     let beside = if mode == Mode::Passages { beside } else { 0.0 };
     let of = |index: usize| own.get(index).copied().unwrap_or(0.0);
     let weight = |(index, piece): (usize, &Range<usize>)| {
-        let title = titles[piece.clone()].iter().find_map(|&parent| parent).filter(|&parent| parent < piece.start);
-        own[index] + title.map_or(0.0, |title| passed[title]) + beside * (of(index.wrapping_sub(1)) + of(index + 1))
+        let heading = headings[piece.clone()].iter().find_map(|&parent| parent).filter(|&parent| parent < piece.start);
+        own[index]
+            + heading.map_or(0.0, |heading| passed[heading])
+            + beside * (of(index.wrapping_sub(1)) + of(index + 1))
     };
     let mut weights = Vec::from_iter(pieces.iter().enumerate().map(weight));
     let for_last = if mode == Mode::Passages { last_piece * mean(&weights) } else { 0.0 };
@@ -57,18 +59,18 @@ pub fn weigh(
     weights
 }
 
-/// For each of `parts`, the index of the nearest title that it is under.
-fn titles_of(parts: &[Part]) -> Vec<Option<usize>> {
-    let mut titles: Vec<usize> = Vec::new();
-    let title_of = |(index, part): (usize, &Part)| {
-        let title = part.parent.and_then(|parent| {
-            while titles.pop_if(|title| parts[*title].offset > parent).is_some() {}
-            titles.last().copied()
+/// For each of `parts`, the index of the nearest heading that it is under.
+fn headings_of(parts: &[Part]) -> Vec<Option<usize>> {
+    let mut headings: Vec<usize> = Vec::new();
+    let heading_of = |(index, part): (usize, &Part)| {
+        let heading = part.parent.and_then(|parent| {
+            while headings.pop_if(|heading| parts[*heading].offset > parent).is_some() {}
+            headings.last().copied()
         });
-        titles.extend(part.role.is_title.then_some(index));
-        title
+        headings.extend(part.role.is_heading.then_some(index));
+        heading
     };
-    parts.iter().enumerate().map(title_of).collect()
+    parts.iter().enumerate().map(heading_of).collect()
 }
 
 pub fn mean(values: &[f32]) -> f32 {

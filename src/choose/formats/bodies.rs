@@ -1,6 +1,7 @@
 //! Takes the wrappers off the lines of a text, and reads the signals in what is left.
 
 use crate::choose::lines::split::{Batch, Span};
+use crate::choose::syntax::place::is_pointer;
 use crate::choose::words::scan::{self, Reading, Signals};
 use crate::choose::words::signals::Signal;
 use crate::choose::wrapper::{self, Gutter, Unwrapped, Unwrapper};
@@ -45,12 +46,13 @@ pub fn read_each(
     let readings = scan::read_all(&batch.text, lines.iter().map(|line| &line.body[..]));
     let mut below = lines.iter().skip(1);
     for ((span, line), mut reading) in spans.iter().zip(lines).zip(readings) {
-        if below.next().is_some_and(|below| reading.indent == 0 && scan::is_pointer(&below.body)) {
+        if below.next().is_some_and(|below| reading.indent == 0 && is_pointer(&below.body)) {
             reading.signals = reading.signals.with(Signals::of(&[Signal::Location]));
         }
         if line.has_fields {
             let whole = scan::read(span.text);
-            (reading.signals, reading.is_warning) = (reading.signals.with(whole.signals), whole.is_warning);
+            reading.signals = reading.signals.with(whole.signals);
+            reading.is_warning = whole.is_warning;
         }
         take(span, line, reading);
     }

@@ -11,6 +11,7 @@ use crate::choose::lines::binary::{has_binary, set_apart};
 use crate::choose::lines::find::{Find, Finder};
 use crate::choose::lines::split::{Batch, Span};
 use crate::choose::render::{Line, LineAt, Ranked, clipping_of};
+use crate::choose::syntax::fence::is_fence;
 use crate::choose::words::scan::Reading;
 use crate::choose::wrapper::{Rows, Unwrapped};
 use crate::error::Result;
@@ -22,9 +23,9 @@ use std::rc::Rc;
 
 pub type Entry<Note> = budget::Entry<LineAt, Note>;
 
-/// Which of the caller's terms a line has.
+/// Which option of the caller's names a line, by having a term that is in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Term {
+pub enum Named {
     Neither,
     Match,
     Ignore,
@@ -34,7 +35,7 @@ pub enum Term {
 pub struct Seen<'a> {
     pub source: &'a str,
     pub reading: Reading<'a>,
-    pub term: Term,
+    pub named: Named,
 }
 
 /// The part of a reader that is particular to its format.
@@ -78,21 +79,18 @@ pub fn depth_of(line: &Line) -> f32 {
     (line.held_bytes().min(1024) + 1) as f32
 }
 
-/// A title above a text of any format is within so many bytes.
-pub const TITLE_BYTES: u64 = 1024;
-
-pub fn is_fence(text: &str) -> bool {
-    text.starts_with("```") || text.starts_with("~~~")
-}
+/// A title, a remark or a fence above a text of any format is within so many bytes.
+pub const PREAMBLE_BYTES: u64 = 1024;
 
 /// Scores the lines that are not of their text's format, such as a title, a total or an error. They come before most
 /// others, from both ends. So a wrong guess at the format costs little, and neither do many such lines.
 pub fn score_strays<Note>(entries: &mut [Entry<Note>], is_stray: fn(&Note) -> bool, first: f32) {
     let mut strays =
         Vec::from_iter(entries.iter_mut().filter(|entry| is_stray(&entry.note)).map(|entry| &mut entry.candidate));
-    let (total, mut depth) = (strays.iter().map(|line| depth_of(line)).sum::<f32>(), 0.0f32);
+    let total = strays.iter().map(|line| depth_of(line)).sum::<f32>();
+    let mut depth = 0.0f32;
     for line in &mut strays {
-        let nearness = fade(depth.min(total - depth - depth_of(line)), TITLE_BYTES as f32 / 8.0);
+        let nearness = fade(depth.min(total - depth - depth_of(line)), PREAMBLE_BYTES as f32 / 8.0);
         set_score(line, first * (nearness * nearness) * (nearness * nearness));
         depth += depth_of(line);
     }
@@ -190,7 +188,9 @@ impl<F: LineFormat> ByLine<F> {
                 .get_disjoint_mut([opener, closer])
                 .expect("two lines")
                 .map(|entry| &mut entry.candidate);
-            (opener.parent, opener.companion, closer.parent) = (None, NonZero::new(closer.offset), Some(opener.offset));
+            opener.parent = None;
+            opener.companion = NonZero::new(closer.offset);
+            closer.parent = Some(opener.offset);
             set_score(opener, LAST);
             set_score(closer, LAST);
         }
@@ -198,7 +198,8 @@ impl<F: LineFormat> ByLine<F> {
     }
 
     fn take(&mut self, batch: &Batch, span: &Span, unwrapped: &Unwrapped, reading: Reading, drops_return: bool) {
-        let (context, entries) = (&*self.context, &mut self.pool.entries);
+        let context = &*self.context;
+        let entries = &mut self.pool.entries;
         let mut line = match &mut self.binary {
             Some(stretches) if span.binary_bytes > 0 => {
                 let Some(stretch) = stretches.add(span, entries) else { return };
@@ -220,7 +221,7 @@ impl<F: LineFormat> ByLine<F> {
         if is_fence && self.name != Format::Markdown && reading.indent == 0 {
             match self.fences[0] {
                 Some(_) => self.fences[1] = Some(line.offset),
-                None => self.fences[0] = Some(line.offset).filter(|&offset| offset < TITLE_BYTES),
+                None => self.fences[0] = Some(line.offset).filter(|&offset| offset < PREAMBLE_BYTES),
             }
         }
         // Of two fences that are alike, one opens and the other closes.
@@ -231,15 +232,16 @@ impl<F: LineFormat> ByLine<F> {
         {
             return self.format.repeat(note);
         }
-        let term = term_in(span, unwrapped, context);
-        if term == Term::Match {
-            (line.finds, line.rank) = (finds_in(&line, span, context).into(), rank_of(as_match(self.matches)));
+        let named = named_in(span, unwrapped, context);
+        if named == Named::Match {
+            line.finds = finds_in(&line, span, context).into();
+            line.rank = rank_of(as_match(self.matches));
             self.matches = self.matches.saturating_add(1);
         }
-        let note = self.format.place(&mut line, &Seen { source: &unwrapped.source, reading, term }, entries);
-        if !context.ignored.is_empty() && term != Term::Match {
+        let note = self.format.place(&mut line, &Seen { source: &unwrapped.source, reading, named }, entries);
+        if !context.ignored.is_empty() && named != Named::Match {
             let parent = line.parent.and_then(|offset| index_of(entries, offset));
-            if term == Term::Ignore || parent.is_some_and(|parent| entries[parent].candidate.rank == IGNORED) {
+            if named == Named::Ignore || parent.is_some_and(|parent| entries[parent].candidate.rank == IGNORED) {
                 line.rank = IGNORED;
             }
         }
@@ -251,14 +253,14 @@ impl<F: LineFormat> ByLine<F> {
     }
 }
 
-fn term_in(span: &Span, unwrapped: &Unwrapped, context: &Context) -> Term {
+fn named_in(span: &Span, unwrapped: &Unwrapped, context: &Context) -> Named {
     let decoded = if let Cow::Owned(body) = &unwrapped.body { body } else { "" };
     let [is_matched, is_ignored] = [&*context.matched, &context.ignored]
         .map(|terms| !terms.is_empty() && (terms.are_in(span.text) || terms.are_in(decoded)));
     match (is_matched || span.huge.is_some_and(|huge| !huge.finds.is_empty()), is_ignored) {
-        (true, _) => Term::Match,
-        (false, true) => Term::Ignore,
-        (false, false) => Term::Neither,
+        (true, _) => Named::Match,
+        (false, true) => Named::Ignore,
+        (false, false) => Named::Neither,
     }
 }
 

@@ -31,7 +31,8 @@ fn count_digits(text: &str) -> usize {
 
 /// Takes off `line` as much of its wrapper as is no data, unless what is left may not be shown.
 pub fn take_off_wrapper(line: &mut Line, span: &Span, unwrapped: &Unwrapped, above: Option<&Line>, context: &Context) {
-    let (shown, is_decoded) = (unwrapped.shown(), unwrapped.is_decoded());
+    let shown = unwrapped.shown();
+    let is_decoded = unwrapped.is_decoded();
     let wrapper_bytes = span.text.len() - shown.len();
     let is_torn = span.huge.is_some() && (is_decoded || wrapper_bytes > line.text.len());
     if wrapper_bytes == 0 || unwrapped.has_fields || is_torn || (is_decoded && !context.may_show(shown)) {

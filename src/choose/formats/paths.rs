@@ -7,6 +7,7 @@ use super::by_line::{Entry, LineFormat, Seen, score_strays, set_score};
 use crate::choose::budget::rank::fade;
 use crate::choose::focus::{Mode, Role};
 use crate::choose::render::Line;
+use crate::choose::syntax::path::{is_evident_path, is_path};
 use crate::choose::weights::weights;
 use crate::choose::words::tally::Tally;
 use crate::text::hash::hash;
@@ -33,27 +34,16 @@ pub enum Listed<'a> {
     /// A path and a colon, which stand above the entries of that folder.
     Folder(&'a str),
     /// An entry of a tree, which starts in this column.
-    Branch(usize),
+    InTree(usize),
     /// An entry with its permissions before it.
     Detailed,
-}
-
-fn is_path(text: &str) -> bool {
-    let is_rooted = text.starts_with('/') || text.starts_with("./") || text.get(1..3) == Some(":\\");
-    let is_odd = |byte: u8| b":\"<>|=;{}*\t".contains(&byte) || (!is_rooted && b",()".contains(&byte));
-    let may_have_blanks = is_rooted && !text.contains(" -") && !text.contains("  ") && !text.contains(" /");
-    text.len() < 1024
-        && (text.contains(char::is_alphabetic) || text == ".")
-        && !text
-            .bytes()
-            .skip(if is_rooted { 2 } else { 0 })
-            .any(|byte| is_odd(byte) || (byte == b' ' && !may_have_blanks))
 }
 
 /// The path of a file that ends `line`, if only its size, its hash or its status stands before it.
 pub fn after_details(line: &str) -> Option<&str> {
     let (details, path) = line.rsplit_once('\t').or_else(|| line.trim_start_matches(' ').split_once(' '))?;
-    let (detail, path) = (details.rsplit(' ').next()?, path.trim_start_matches(' '));
+    let detail = details.rsplit(' ').next()?;
+    let path = path.trim_start_matches(' ');
     let is_size = detail.starts_with(|first: char| first.is_ascii_digit())
         && detail
             .trim_end_matches(['K', 'M', 'G', 'T'])
@@ -61,8 +51,7 @@ pub fn after_details(line: &str) -> Option<&str> {
             .all(|byte| byte.is_ascii_digit() || b".,".contains(&byte));
     let is_hash = detail.len() >= 32 && detail.bytes().all(|byte| byte.is_ascii_hexdigit());
     let is_status = matches!(detail.len(), 1 | 2) && detail.bytes().all(|byte| b"ADMRU?!".contains(&byte));
-    ((is_size || is_hash || is_status) && !details.contains('\t') && path.contains(['/', '.']) && is_path(path))
-        .then_some(path)
+    ((is_size || is_hash || is_status) && !details.contains('\t') && is_evident_path(path)).then_some(path)
 }
 
 /// Reads a line that has no blank at its end.
@@ -73,14 +62,12 @@ pub fn parse(line: &str) -> Option<Listed<'_>> {
     let after_lines = line.trim_start_matches([' ', '\u{A0}', '│', '|']);
     let column = line[..line.len() - after_lines.len()].chars().count();
     if column > 0 && after_lines.starts_with("--") && line.contains("|--") {
-        return Some(Listed::Branch(column - 1));
+        return Some(Listed::InTree(column - 1));
     }
     match BRANCHES.into_iter().find_map(|branch| Some((branch, after_lines.strip_prefix(branch)?))) {
-        Some(("- ", name)) => (is_path(name) && name.contains(['/', '.'])).then_some(Listed::Branch(column)),
-        Some((_, name)) => name.contains(char::is_alphanumeric).then_some(Listed::Branch(column)),
-        None if column > 0 => {
-            (is_path(after_lines) && after_lines.contains(['/', '.'])).then_some(Listed::Branch(column))
-        }
+        Some(("- ", name)) => is_evident_path(name).then_some(Listed::InTree(column)),
+        Some((_, name)) => name.contains(char::is_alphanumeric).then_some(Listed::InTree(column)),
+        None if column > 0 => is_evident_path(after_lines).then_some(Listed::InTree(column)),
         None if line.len() > 10
             && line.bytes().take(10).all(|byte| b"-dlrwxstST".contains(&byte))
             && line[1..].starts_with('r') =>
@@ -88,7 +75,7 @@ pub fn parse(line: &str) -> Option<Listed<'_>> {
             Some(Listed::Detailed)
         }
         None => match line.strip_suffix(':') {
-            Some(folder) => (is_path(folder) && folder.contains(['/', '.'])).then_some(Listed::Folder(folder)),
+            Some(folder) => is_evident_path(folder).then_some(Listed::Folder(folder)),
             None => is_path(line).then_some(Listed::Path(line)),
         },
     }
@@ -98,7 +85,7 @@ pub fn parse(line: &str) -> Option<Listed<'_>> {
 type Note = Option<(usize, u32)>;
 
 /// An entry of a tree that later ones may be under.
-struct Branch {
+struct TreeEntry {
     offset: u64,
     column: usize,
     /// How many entries came before it in its folder.
@@ -114,17 +101,18 @@ pub struct Paths {
     entries: u32,
     /// The offset of the last path, which is the root of any tree below it.
     root: Option<u64>,
-    branches: Vec<Branch>,
+    open_entries: Vec<TreeEntry>,
 }
 
 impl Paths {
     pub fn new(weights: Weights) -> Self {
-        Self { weights, folders: Tally::default(), folder: None, entries: 0, root: None, branches: Vec::new() }
+        Self { weights, folders: Tally::default(), folder: None, entries: 0, root: None, open_entries: Vec::new() }
     }
 
     /// Counts `path` in its folders. Returns the first level at which it is new, and its index there.
     fn count(&mut self, path: &str) -> (usize, u32) {
-        let (mut folder, mut new) = (0, None);
+        let mut folder = 0;
+        let mut new = None;
         let mut names = path.split(['/', '\\']).filter(|name| !matches!(*name, "" | ".")).enumerate().peekable();
         while let Some((level, name)) = names.next() {
             let entry = hash(folder, name.as_bytes());
@@ -148,7 +136,7 @@ impl LineFormat for Paths {
     const MODE: Mode = Mode::Records;
 
     fn role(note: &Note) -> Role {
-        Role { is_title: true, ..Role::alone(note.is_some()) }
+        Role { is_heading: true, ..Role::alone(note.is_some()) }
     }
 
     fn place(&mut self, line: &mut Line, seen: &Seen, _: &mut Vec<Entry<Note>>) -> Note {
@@ -157,26 +145,32 @@ impl LineFormat for Paths {
         match parse(body) {
             Some(Listed::Folder(path)) => {
                 let (level, index) = self.count(path);
-                (self.folder, self.entries) = (Some((line.offset, level)), 0);
+                self.folder = Some((line.offset, level));
+                self.entries = 0;
                 Some((level, index))
             }
-            Some(Listed::Branch(column)) => {
+            Some(Listed::InTree(column)) => {
                 let mut index = 0;
-                while let Some(above) = self.branches.pop_if(|above| above.column >= column) {
+                while let Some(above) = self.open_entries.pop_if(|above| above.column >= column) {
                     index = above.index.saturating_add(1);
                 }
-                line.parent = self.branches.last().map(|above| above.offset).or(self.root);
-                let level = self.branches.len();
-                self.branches.extend((level < MAX_LEVEL).then_some(Branch { offset: line.offset, column, index }));
+                line.parent = self.open_entries.last().map(|above| above.offset).or(self.root);
+                let level = self.open_entries.len();
+                self.open_entries.extend((level < MAX_LEVEL).then_some(TreeEntry {
+                    offset: line.offset,
+                    column,
+                    index,
+                }));
                 Some((level, index))
             }
             Some(Listed::Path(path)) if !is_in_folder => {
                 self.root = Some(line.offset);
-                self.branches.clear();
+                self.open_entries.clear();
                 Some(self.count(path))
             }
             listed if is_in_folder || listed.is_some() => {
-                (line.parent, self.entries) = (self.folder.map(|(offset, _)| offset), self.entries.saturating_add(1));
+                line.parent = self.folder.map(|(offset, _)| offset);
+                self.entries = self.entries.saturating_add(1);
                 Some((self.folder.map_or(0, |(_, level)| level + 1), self.entries))
             }
             _ => {
@@ -187,7 +181,7 @@ impl LineFormat for Paths {
     }
 
     fn open_parents(&self) -> Vec<u64> {
-        self.branches
+        self.open_entries
             .iter()
             .map(|branch| branch.offset)
             .chain(self.folder.map(|(offset, _)| offset))

@@ -75,7 +75,8 @@ impl Context {
 
     /// The caller's focus, if there is one, for a text of this `format`.
     pub fn lens(&self, format: Format) -> Option<Lens> {
-        let (vocabulary, has_escapes) = (self.vocabulary.clone()?, matches!(format, Format::Json | Format::JsonLines));
+        let vocabulary = self.vocabulary.clone()?;
+        let has_escapes = matches!(format, Format::Json | Format::JsonLines);
         Some(Lens::new(vocabulary, has_escapes, self.limit, self.weights.focus, self.weights.budget.isolated))
     }
 

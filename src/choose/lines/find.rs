@@ -72,7 +72,8 @@ impl Finder {
             self.search(self.window.len() - lookahead);
             let passed = self.window.floor_char_boundary(self.searched - AROUND);
             self.window.drain(..passed);
-            (self.window_start, self.searched) = (self.window_start + passed as u64, self.searched - passed);
+            self.window_start += passed as u64;
+            self.searched -= passed;
         }
     }
 
@@ -89,19 +90,23 @@ impl Finder {
         self.window.clear();
         self.firsts.clear();
         self.further.clear();
-        (self.window_start, self.searched, self.covered) = (0, 0, 0);
+        self.window_start = 0;
+        self.searched = 0;
+        self.covered = 0;
     }
 
     /// Looks for the terms that start in the window before `end`.
     fn search(&mut self, end: usize) {
-        let (text, from) = (&self.window[..], std::mem::replace(&mut self.searched, end));
+        let text = &self.window[..];
+        let from = std::mem::replace(&mut self.searched, end);
         // The size of the longest term that starts at each offset.
         let mut sizes = vec![0; text.len() - from];
         for found in self.terms.find_all(&text.as_bytes()[from..]) {
             sizes[found.start] = found.len().max(sizes[found.start]);
         }
         for (at, size) in (from..end).zip(sizes).filter(|&(_, size)| size > 0) {
-            let (offset, term_end) = (self.window_start + at as u64, at + size);
+            let offset = self.window_start + at as u64;
+            let term_end = at + size;
             let term = &text[at..term_end];
             let list = if self.firsts.len() < MAX_FIRSTS && self.firsts.iter().all(|find| find.term != term) {
                 &mut self.firsts

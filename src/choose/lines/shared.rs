@@ -39,7 +39,8 @@ impl SharedText {
         let (mut buffer, bytes) = (String::new(), texts.iter().map(|text| text.len()).sum());
         buffer.try_reserve_exact(bytes).map_err(|_| no_memory(bytes))?;
         texts.iter().for_each(|text| buffer.push_str(text));
-        let (all, mut start) = (Self::from(buffer), 0);
+        let all = Self::from(buffer);
+        let mut start = 0;
         for text in &mut texts {
             **text = all.part(start..start + text.len());
             start += text.len();

@@ -51,8 +51,12 @@ pub struct Span<'a> {
 impl Batch {
     /// Its lines. They are found only now, since the batches of JSON are seldom read as lines.
     pub fn spans(&self) -> Vec<Span<'_>> {
-        let (mut spans, mut huge_lines) = (Vec::with_capacity(self.line_count), self.huge_lines.iter().peekable());
-        let (text, mut start, mut offset, mut number) = (&*self.text, 0, self.offset, self.number_before);
+        let mut spans = Vec::with_capacity(self.line_count);
+        let mut huge_lines = self.huge_lines.iter().peekable();
+        let text = &*self.text;
+        let mut start = 0;
+        let mut offset = self.offset;
+        let mut number = self.number_before;
         for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
             number = self.raw_lines.get(spans.len()).copied().unwrap_or(number + 1);
             let huge = huge_lines.next_if(|huge| huge.end == end);
@@ -117,7 +121,8 @@ impl Splitter {
             && let Some(end) = memchr::memrchr(b'\n', &rest.as_bytes()[..rest.len().min(room)])
         {
             self.text.push_str(&rest[..=end]);
-            (self.line_start, *rest) = (self.text.len(), &rest[end + 1..]);
+            self.line_start = self.text.len();
+            *rest = &rest[end + 1..];
         }
     }
 
@@ -133,7 +138,8 @@ impl Splitter {
     fn end_line(&mut self) -> usize {
         let (missing_bytes, tail_len) = self.clipper.finish(&mut self.text, self.line_start);
         if missing_bytes > 0 {
-            let (end, finds) = (self.text.len(), self.finder.finish());
+            let end = self.text.len();
+            let finds = self.finder.finish();
             self.huge_lines.push(HugeLine { end, missing_bytes, tail_len, finds });
         }
         self.finder.forget();
@@ -146,8 +152,9 @@ impl Splitter {
     fn take_batch(&mut self) -> Batch {
         let line_count = memchr::memchr_iter(b'\n', self.text.as_bytes()).count();
         let raw_lines = Vec::from_iter(self.raw_lines.drain(..line_count.min(self.raw_lines.len())));
-        let (offset, number_before, huge_lines) =
-            (self.offset, self.number_before, std::mem::take(&mut self.huge_lines));
+        let offset = self.offset;
+        let number_before = self.number_before;
+        let huge_lines = std::mem::take(&mut self.huge_lines);
         self.offset += self.text.len() as u64 + huge_lines.iter().map(|huge| huge.missing_bytes).sum::<u64>();
         self.number_before = raw_lines.last().unwrap_or(&number_before) + (line_count - raw_lines.len()) as u64;
         self.line_start = 0;

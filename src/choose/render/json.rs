@@ -126,7 +126,8 @@ pub struct Json<'a> {
 /// The index of the parent of each of `values`, or `None` unless they are the values of one tree, in order.
 pub fn parents_of(values: &[Value]) -> Option<Vec<Option<usize>>> {
     // Each container that is open, with the number of its last child.
-    let (mut open, mut parents) = (Vec::<(usize, u64)>::new(), Vec::with_capacity(values.len()));
+    let mut open = Vec::<(usize, u64)>::new();
+    let mut parents = Vec::with_capacity(values.len());
     for (index, value) in values.iter().enumerate() {
         while open.pop_if(|(parent, _)| Some(values[*parent].offset) != value.parent).is_some() {}
         match open.last_mut() {
@@ -153,7 +154,8 @@ impl<'a> Json<'a> {
             text.extend(below.is_none().then(|| self.marker("value omitted")));
             return below != Some(0);
         };
-        let (goal, mut has_gap) = (below.and_then(|below| self.parents[below]), false);
+        let goal = below.and_then(|below| self.parents[below]);
+        let mut has_gap = false;
         // The last child that has been written of the container that is `open`, and the failures up to that.
         let after =
             |child: &Value| (child.at.position, child.at.failures_before.saturating_add(child.at.has_failure.into()));
@@ -162,7 +164,8 @@ impl<'a> Json<'a> {
             false => (self.parents[above], after(&self.values[above])),
         };
         while let Some(index) = open {
-            let (container, next) = (&self.values[index], below.filter(|_| open == goal));
+            let container = &self.values[index];
+            let next = below.filter(|_| open == goal);
             let end = next.map_or(container.at.child_count, |next| self.values[next].at.position - 1);
             if last < end {
                 let up_to = next.map_or(container.at.failed_children, |next| self.values[next].at.failures_before);
@@ -175,7 +178,8 @@ impl<'a> Json<'a> {
                 break;
             }
             text.push(if container.is_object() { '}' } else { ']' });
-            (open, (last, failures)) = (self.parents[index], after(container));
+            open = self.parents[index];
+            (last, failures) = after(container);
         }
         has_gap
     }
@@ -205,7 +209,8 @@ impl<'a> Json<'a> {
 
     /// A string of at most so many `bytes` with a selection of the `inner` text in it, and the bytes that that kept.
     fn cut_inner(&self, Inner { ranked, text_bytes }: &Inner, bytes: usize) -> Option<(String, usize)> {
-        let (order, mut share) = (ranked.order(Weights::DEFAULT), bytes);
+        let order = ranked.order(Weights::DEFAULT);
+        let mut share = bytes;
         let note = match ranked.has_lost_prefixes() {
             true => ["\n", self.tag.before, PREFIXES_REMOVED, self.tag.after].concat(),
             false => String::new(),
@@ -235,14 +240,17 @@ impl<'a> Json<'a> {
             text.push_str(&quoted);
             return kept_bytes;
         }
-        let (mut end, mut shown, content_end) = (1, 2, value.bytes().saturating_sub(1));
+        let mut end = 1;
+        let mut shown = 2;
+        let content_end = value.bytes().saturating_sub(1);
         text.push('"');
         for stretch in stretches(value, room, self.clip(value.bytes()).len()) {
             let (offset, part) = whole_escapes(&stretch, content_end);
             if !part.is_empty() {
                 text.extend((offset > end).then(|| self.clip(offset - end)));
                 text.push_str(part);
-                (end, shown) = (offset + part.len() as u64, shown + part.len());
+                end = offset + part.len() as u64;
+                shown += part.len();
             }
         }
         text.extend((content_end > end).then(|| self.clip(content_end - end)));
@@ -260,7 +268,7 @@ impl Form for Json<'_> {
             has_companions: share >= weights.labels_share,
             clipping: Clipping::of_strings(share, weights),
             may_clip_last: true,
-            takes_scraps: true,
+            keeps_trying_shorter_lines: true,
             filler_rank: Some(rank_of(FILLER_SCORE)),
         }
     }
@@ -286,10 +294,13 @@ impl Form for Json<'_> {
     }
 
     fn write(&self, chosen: &[(usize, usize)], _spare: usize) -> Selection {
-        let (mut text, mut kept_bytes, mut above) = (String::new(), 0, None);
+        let mut text = String::new();
+        let mut kept_bytes = 0;
+        let mut above = None;
         for &(index, room) in chosen {
             let value = &self.values[index];
-            let (has_comma, has_closer) = (above != self.parents[index], value.is_container());
+            let has_comma = above != self.parents[index];
+            let has_closer = value.is_container();
             self.between(&mut text, above.replace(index), Some(index));
             text.push_str(&value.at.key);
             kept_bytes += value.at.key.len() + usize::from(has_comma) + usize::from(has_closer);

@@ -20,7 +20,7 @@ pub struct LineAt {
     pub wrapper: Option<Box<Wrapper>>,
     pub binary: Option<Box<BinaryData>>,
     /// Whether it is only the name of a file that starts the next line. It takes the separator for its line break.
-    pub is_title: bool,
+    pub is_file_name: bool,
     /// Whether it ended in CRLF, and its text has lost the return.
     pub lost_return: bool,
     /// Whether a gap that hides it says so, as of a failure or a file, and how many such lines come before it.
@@ -174,7 +174,7 @@ impl Form for Listing<'_> {
             has_companions: true,
             clipping: clipping_of(self.format, share, weights),
             may_clip_last: !self.format.needs_whole_lines(),
-            takes_scraps: self.format != Format::Code,
+            keeps_trying_shorter_lines: self.format != Format::Code,
             filler_rank: None,
         }
     }
@@ -194,7 +194,8 @@ impl Form for Listing<'_> {
     }
 
     fn write(&self, chosen: &[(usize, usize)], mut spare: usize) -> Selection {
-        let (mut all, mut above) = (Selection::default(), None);
+        let mut all = Selection::default();
+        let mut above = None;
         for &(index, room) in chosen {
             let line = &self.lines[index];
             self.say(&mut all, self.between(above.replace(index), Some(index)));
@@ -212,8 +213,9 @@ impl Form for Listing<'_> {
     /// In the least shares there may be no room for a line, a count of its repeats and two gaps. Then the last copy of
     /// the line at `index` crosses alone, or else nothing does.
     fn write_least(&self, index: usize, share: usize) -> Selection {
-        let (line, number) = (&self.lines[index], self.lines[index].last_number());
-        if line.at.is_title || line.at.binary.is_some() {
+        let line = &self.lines[index];
+        let number = self.lines[index].last_number();
+        if line.at.is_file_name || line.at.binary.is_some() {
             return self.write(&[], 0);
         }
         let hidden = line.counted().saturating_sub(line.at.is_counted.into());
@@ -304,7 +306,7 @@ impl<'a> Listing<'a> {
             return None;
         }
         let first =
-            above.map_or(1, |index| self.lines[index].last_number() + u64::from(!self.lines[index].at.is_title));
+            above.map_or(1, |index| self.lines[index].last_number() + u64::from(!self.lines[index].at.is_file_name));
         let last =
             below.map_or(self.lines[self.lines.len() - 1].last_number(), |index| self.lines[index].at.number - 1);
         // Cleaning can make several lines of one raw line.

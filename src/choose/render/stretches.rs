@@ -22,7 +22,8 @@ impl Stretch {
 /// What is shown of a clipped `line` in `room`: its start, its finds and its end, in order and with something missing
 /// between each two. Every gap but one takes `gap_bytes` of the room.
 pub fn stretches<At>(line: &Candidate<At>, room: usize, gap_bytes: usize) -> Vec<Stretch> {
-    let (mut spare, mut finds) = (room, Vec::new());
+    let mut spare = room;
+    let mut finds = Vec::new();
     for find in &line.finds {
         if spare >= gap_bytes + find.term.len() + MIN_AROUND * (finds.len() + 1) {
             spare -= gap_bytes + find.term.len();
@@ -30,7 +31,8 @@ pub fn stretches<At>(line: &Candidate<At>, room: usize, gap_bytes: usize) -> Vec
         }
     }
     // The two ends together get as much as each find, and whatever those cannot use.
-    let (around, mut parts) = (spare / (finds.len() + 1), Vec::new());
+    let around = spare / (finds.len() + 1);
+    let mut parts = Vec::new();
     for find in finds {
         let before = end_of_line(&find.before, Side::Tail, around / 2);
         let after = end_of_line(&find.after, Side::Head, around - before.len());

@@ -89,7 +89,8 @@ pub fn read_all<'a, Bodies: Iterator<Item = &'a str> + Clone>(
     // Most batches have no wrappers, and then their text is that of their bodies.
     let is_bare = bodies.clone().map(|body| body.len() + 1).sum::<usize>() == text.len();
     let joined = (!is_bare).then(|| String::from_iter(bodies.clone().flat_map(|body| [body, "\n"])));
-    let (mut found, mut end) = (search(&ANYWHERE, joined.as_deref().unwrap_or(text).as_bytes()).peekable(), 0);
+    let mut found = search(&ANYWHERE, joined.as_deref().unwrap_or(text).as_bytes()).peekable();
+    let mut end = 0;
     let from_start = &*AT_START;
     bodies.map(move |body| {
         let untagged = after_tag(body);
@@ -154,17 +155,6 @@ pub fn read_start(start: &str) -> Start {
     }
 }
 
-/// Whether `body` is only a sign and a place in a file, such as ` --> kiln.py:3:1`, which belong to the line above.
-pub fn is_pointer(body: &str) -> bool {
-    let Some((sign, place)) = body.strip_prefix(' ').and_then(|text| text.trim_ascii().split_once(' ')) else {
-        return false;
-    };
-    (sign.ends_with('>') || !sign.is_ascii())
-        && !sign.contains(char::is_alphanumeric)
-        && !place.contains(' ')
-        && place.rsplit_once(':').is_some_and(|(path, number)| path.contains('.') && number.parse::<u32>().is_ok())
-}
-
 /// `body` without a tag such as `[INFO]`, after which a logger writes the message with its own indentation.
 fn after_tag(body: &str) -> &str {
     let tag_end = body.starts_with('[').then(|| body.bytes().take(MAX_TAG).position(|byte| byte == b']')).flatten();
@@ -215,7 +205,8 @@ fn step_to_match(
     states: &mut [u16; LANES],
     from: usize,
 ) -> Option<usize> {
-    let (len, mut current) = (lanes[0].len(), *states);
+    let len = lanes[0].len();
+    let mut current = *states;
     let lanes = lanes.map(|lane| &lane[..len]);
     let mut found = None;
     for at in from..len {
@@ -233,7 +224,8 @@ fn step_to_match(
 
 /// The signals at the start of `text`.
 fn signals_at_start(automaton: &Automaton, text: &[u8]) -> Signals {
-    let (mut state, mut signals) = (automaton.start, 0);
+    let mut state = automaton.start;
+    let mut signals = 0;
     for &byte in &text[..text.len().min(MAX_START)] {
         state = automaton.step(state, byte);
         if state == 0 {

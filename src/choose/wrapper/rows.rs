@@ -7,7 +7,9 @@ const MIN_ROWS_AMID_MESSAGES: usize = 100;
 
 /// Whether `body` has two words side by side, and more words than numbers.
 pub fn is_message(body: &str) -> bool {
-    let (mut words, mut numbers, mut has_phrase) = (0, 0, false);
+    let mut words = 0;
+    let mut numbers = 0;
+    let mut has_phrase = false;
     let mut follows_word = false;
     for field in body.trim_ascii().split_inclusive([' ', '\t', ',', ';', '|']).take(MAX_FIELDS) {
         let is_number = is_number(field);

@@ -9,7 +9,8 @@ const MAX_BYTES: usize = 48;
 
 /// The length of the stamp that starts `text`, with one blank after it.
 pub fn len(text: &str) -> Option<usize> {
-    let (automaton, mut longest) = (&*STAMPS, None);
+    let automaton = &*STAMPS;
+    let mut longest = None;
     let mut state = automaton.start;
     for (at, byte) in text.bytes().chain([b'\n']).take(MAX_BYTES).enumerate() {
         // An automaton reports a match one byte after it. Its kind is 1 if no blank need follow.
@@ -33,7 +34,8 @@ pub fn step_in(stamp: &str) -> Option<&str> {
 /// Whether these stamps mostly run forward, as a clock does. Scores and durations can have the same form.
 pub fn run_forward<'a>(stamps: impl Iterator<Item = &'a str> + Clone) -> bool {
     let changes = stamps.clone().zip(stamps.skip(1)).map(|(one, next)| (one.len(), one).cmp(&(next.len(), next)));
-    let (mut forward, mut back) = (0, 0);
+    let mut forward = 0;
+    let mut back = 0;
     for change in changes {
         forward += usize::from(change.is_lt());
         back += usize::from(change.is_gt());

@@ -1,6 +1,6 @@
 //! What the form of one line says, whatever its language.
 
-use crate::choose::formats::matches::has_extension;
+use crate::choose::syntax::path::has_extension;
 use crate::text::runs::run;
 
 pub fn is_comment(text: &str) -> bool {

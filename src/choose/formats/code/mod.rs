@@ -124,11 +124,12 @@ impl LineFormat for Code {
     const MODE: Mode = Mode::Passages;
 
     fn role(note: &Note) -> Role {
-        Role { joint: Some(note.joint), is_title: note.level.is_some(), comes_first: false }
+        Role { joint: Some(note.joint), is_heading: note.level.is_some(), comes_first: false }
     }
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
-        let (text, indent) = (seen.reading.text.trim_ascii_end(), seen.reading.indent);
+        let text = seen.reading.text.trim_ascii_end();
+        let indent = seen.reading.indent;
         if indent == 0 && is_file_title(text) {
             *self = Self { title: Some(line.offset), ..Self::new(self.weights) };
             return Note { level: Some(0), joint: 0 };

@@ -1,10 +1,11 @@
 //! Says which format one line looks like.
 
 use super::Detector;
-use crate::choose::formats::by_line::{TITLE_BYTES, is_fence};
+use crate::choose::formats::by_line::PREAMBLE_BYTES;
 use crate::choose::formats::markdown::syntax::Element;
-use crate::choose::formats::{Format, code, json, matches, paths, table};
+use crate::choose::formats::{Format, code, json, paths, table};
 use crate::choose::lines::split::Span;
+use crate::choose::syntax::{fence::is_fence, list_item, place};
 use crate::choose::words::scan::{Reading, Signals};
 use crate::choose::words::signals::Signal;
 use crate::choose::words::signature::plain_words;
@@ -29,7 +30,7 @@ impl Detector {
         let (Sniffed { span, reading, .. }, is_prose) = (line, self.is_prose(line));
         let state = &mut self.state;
         let text = line.plain.trim_ascii_start();
-        let is_indented = line.plain.len() - text.len() > state.markdown.margin_below_heading();
+        let is_indented = line.plain.len() - text.len() > state.markdown.base_indent_below_heading();
         let wrapper = line
             .plain
             .get(..line.plain.len().saturating_sub(line.unwrapped.body.trim_ascii_end().len()))
@@ -92,8 +93,8 @@ impl Detector {
 
     /// The format of a line that is a record, a row or a match. Whatever words it has are then only its content.
     fn format_of_data(&mut self, Sniffed { span, plain, unwrapped, .. }: &Sniffed) -> Option<Format> {
-        let hit = matches::parse(plain, &self.state.path).filter(|_| !has_stamp(plain));
-        let may_be_header = span.offset < TITLE_BYTES
+        let hit = place::parse(plain, &self.state.path).filter(|_| !has_stamp(plain));
+        let may_be_header = span.offset < PREAMBLE_BYTES
             && hit.is_none()
             && !plain.starts_with(['\t', '#', '*'])
             && paths::after_details(plain).is_none();
@@ -130,7 +131,7 @@ impl Detector {
         };
         let has_no_wrapper = plain.trim_ascii_start().len() <= reading.text.len();
         has_no_wrapper
-            && usize::from(reading.indent) < 4 + self.state.markdown.margin_below_heading()
+            && usize::from(reading.indent) < 4 + self.state.markdown.base_indent_below_heading()
             && !reading.signals.has_any(OF_LOGS)
             && plain_words(text).take(words).count() == words
     }
@@ -160,8 +161,5 @@ fn is_of_run(reading: &Reading, has_code_form: bool) -> bool {
 }
 
 fn is_list_item(text: &str) -> bool {
-    let after_number = text.trim_start_matches(|character: char| character.is_ascii_digit());
-    text.starts_with("- ")
-        || text.starts_with("* ")
-        || (after_number.len() < text.len() && after_number.starts_with(". "))
+    list_item::marker_len(text).is_some_and(|len| len < text.len()) && !text.starts_with('+')
 }

@@ -120,7 +120,7 @@ impl Detector {
             weights: weights.detect,
             gutter: Gutter::default(),
             unwrapper: Unwrapper::new(weights.wrapper),
-            state: State { markdown: markdown::Syntax::wary(), ..State::default() },
+            state: State { markdown: markdown::Syntax::for_detecting(), ..State::default() },
         }
     }
 
@@ -204,7 +204,7 @@ impl Detector {
         };
         let state = &mut self.state;
         let evidence = if state.is_quoting { &mut state.quoted } else { &mut state.own };
-        // An envelope is worth more, since a stream of them has other events too.
+        // Log lines that are wrapped in JSON count four times, since a stream of them has other events too.
         let is_envelope = format == Format::Log && matches!(line.unwrapped.body, Cow::Owned(_));
         let bytes = times * span.text.len().min(1024) as u64;
         evidence.bytes[format as usize] += if is_envelope { 4 * bytes } else { bytes };

@@ -55,7 +55,8 @@ impl LineFormat for Diff {
         let found = self.syntax.read(line.offset, &seen.reading, true);
         let is_message = found.is_none() && self.syntax.file.is_none();
         if is_message && !self.is_in_message && !line.is_blank() {
-            (self.message, self.is_in_message) = (Some(line.offset), true);
+            self.message = Some(line.offset);
+            self.is_in_message = true;
             return None;
         }
         self.is_in_message &= is_message;
@@ -65,7 +66,8 @@ impl LineFormat for Diff {
             && let Some(index) = index_of(above, file)
         {
             self.message.take_if(|message| *message == file);
-            (above[index].note, above[index].candidate.parent) = (Some(DiffLine::File), self.message);
+            above[index].note = Some(DiffLine::File);
+            above[index].candidate.parent = self.message;
         }
         found.map(|(kind, _)| kind)
     }
@@ -97,7 +99,7 @@ pub fn role_of(kind: Option<DiffLine>) -> Role {
         Some(DiffLine::Change { .. }) => Some(3),
     };
     let is_file = kind == Some(DiffLine::File);
-    Role { joint, is_title: is_file || kind == Some(DiffLine::HunkHeader), comes_first: is_file }
+    Role { joint, is_heading: is_file || kind == Some(DiffLine::HunkHeader), comes_first: is_file }
 }
 
 /// Breaks ties between files or sections, so that the earlier ones cross if not all can.
@@ -129,7 +131,8 @@ pub fn score_file(lines: &mut [Noted], weights: &Weights) {
         }
     }
     queue.sort_unstable();
-    let (mut depth, mut factor) = (0.0, 1.0f32);
+    let mut depth = 0.0;
+    let mut factor = 1.0f32;
     for key in queue {
         let (line, kind) = &mut lines[key as u32 as usize];
         factor = factor.min([1.0, weights.cosmetic, weights.context][(key >> 48) as usize]);

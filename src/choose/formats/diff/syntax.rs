@@ -1,7 +1,7 @@
 //! Follows the files and hunks of any diffs in a text. Other formats quote diffs, so their readers use this too.
 
-use crate::choose::formats::by_line::is_fence;
 use crate::choose::formats::code::is_comment;
+use crate::choose::syntax::fence::is_fence;
 use crate::choose::words::scan::Reading;
 use crate::choose::words::signals::Signal;
 use crate::text::runs::run;
@@ -67,7 +67,8 @@ impl Syntax {
         }
         let is_unified = reading.signals.has(Signal::Hunk);
         if is_unified || (self.file.is_some() && is_plain_hunk(body)) {
-            (self.hunk, self.is_in_file_header) = (Some(offset), false);
+            self.hunk = Some(offset);
+            self.is_in_file_header = false;
             self.signs = run(body.as_bytes(), |byte| byte == b'@').max(2) - 1;
             self.changes = if is_unified { *b"-+" } else { *b"<>" };
             let new_range = body.split(' ').find(|word| word.starts_with('+')).unwrap_or_default();
@@ -81,7 +82,8 @@ impl Syntax {
         // A hunk with no file is a part of some report, and its lines stay under that.
         let parent = self.file.and(self.hunk);
         let Some(kind) = self.hunk.and_then(|_| self.kind_in_hunk(body, parent.is_some() && is_document)) else {
-            (self.file, self.hunk) = (None, None);
+            self.file = None;
+            self.hunk = None;
             return None;
         };
         Some((kind, parent))

@@ -73,7 +73,7 @@ struct Container {
     ahead: [u32; MAX_SIZE_CLASS as usize + 2],
     has_ignored: bool,
     /// What was staged before its last child, if that child is worth keeping only as long as it is the last.
-    before_spare: Option<Mark>,
+    rollback_if_not_last: Option<Mark>,
 }
 
 impl Container {
@@ -115,7 +115,9 @@ pub struct Gatherer {
 
 impl Gatherer {
     pub fn new(context: Rc<Context>, matched: Literals, ignored: Literals, reads_inner_texts: bool) -> Self {
-        let (limit, weights, matched) = (context.limit, context.weights.json, Rc::new(matched));
+        let limit = context.limit;
+        let weights = context.weights.json;
+        let matched = Rc::new(matched);
         Self {
             limit,
             weights,
@@ -151,8 +153,9 @@ impl Gatherer {
         score::rank(&mut self.pool.entries, &self.weights);
         for Entry { candidate: Value { at, rank, .. }, note } in &mut self.pool.entries {
             *rank = note.focused_rank.max(*rank);
-            (at.has_failure, at.failures_before, at.failed_children) =
-                (note.has_failure, note.failures_before, note.failed_children);
+            at.has_failure = note.has_failure;
+            at.failures_before = note.failures_before;
+            at.failed_children = note.failed_children;
         }
         Ok(self.pool.into_candidates())
     }
@@ -212,10 +215,10 @@ impl Gatherer {
         self.staged.last_mut().expect("a value has begun")
     }
 
-    /// Ends a scalar that came in pieces, is long or may have a term. Returns the score that it has for what it says.
+    /// Ends a scalar that came in chunks, is long or may have a term. Returns the score that it has for what it says.
     #[inline(never)]
     fn end_in_buffer(&mut self, rest: &str) -> Result<f32> {
-        self.piece(rest)?;
+        self.chunk(rest)?;
         let Staged { start, value, .. } = *self.current();
         let (missing_bytes, tail_len) = self.clipper.finish(&mut self.buffer, value);
         let is_long = self.position - start
@@ -234,9 +237,11 @@ impl Gatherer {
     /// value about the record that it is in.
     fn apply_terms(&mut self, has_finds: bool) {
         let Some(Staged { key, value, note, .. }) = self.staged.last_mut() else { return };
-        let (text, key) = (&self.buffer[*key..], &self.buffer[*key..*value]);
+        let text = &self.buffer[*key..];
+        let key = &self.buffer[*key..*value];
         if has_finds || self.matched.are_in(text) {
-            (note.own, self.matches) = (as_match(self.matches), self.matches.saturating_add(1));
+            note.own = as_match(self.matches);
+            self.matches = self.matches.saturating_add(1);
         } else if self.ignored.are_in(text) {
             match record_among(&mut self.open).filter(|_| !self.ignored.are_in(key)) {
                 Some(record) => record.note.is_ignored = true,
@@ -256,8 +261,8 @@ impl Gatherer {
         note.size = (self.position - start).min(u32::MAX.into()) as u32;
         note.is_ignored &= best <= ROOT;
         let Some(parent) = self.open.last_mut() else { return };
-        (note.has_failure, note.failures_before) =
-            (mark.failures != self.noticer.failure_count, parent.note.failed_children);
+        note.has_failure = mark.failures != self.noticer.failure_count;
+        note.failures_before = parent.note.failed_children;
         parent.note.failed_children = parent.note.failed_children.saturating_add(note.has_failure.into());
         let class = match note.is_ignored {
             true => MAX_SIZE_CLASS + 1,
@@ -275,7 +280,7 @@ impl Gatherer {
             && mark.flushes == self.flushes
             && !self.lens.as_mut().is_some_and(|lens| lens.notices(&self.buffer[mark.bytes..]))
         {
-            parent.before_spare = Some(mark);
+            parent.rollback_if_not_last = Some(mark);
         }
     }
 }
@@ -291,17 +296,19 @@ fn record_among(open: &mut [Container]) -> Option<&mut Container> {
 impl Visitor for Gatherer {
     #[inline(always)]
     fn begin(&mut self) -> Result<()> {
-        let (mut number, mut parent_start) = (1, None);
+        let mut number = 1;
+        let mut parent_start = None;
         if let Some(parent) = self.open.last_mut() {
-            if let Some(mark) = parent.before_spare.take() {
+            if let Some(mark) = parent.rollback_if_not_last.take() {
                 self.staged.truncate(mark.values);
                 self.buffer.truncate(mark.bytes);
                 while self.long_strings.pop_if(|long| long.index >= mark.values).is_some() {}
             }
             parent.child_count += 1;
-            (number, parent_start) = (parent.child_count, Some(parent.start));
+            number = parent.child_count;
+            parent_start = Some(parent.start);
             if !parent.is_object {
-                (self.path, _) = self.noticer.enter(parent.path, "", false);
+                self.path = self.noticer.enter(parent.path, "", false).0;
             }
         }
         if self.buffer.len() > STAGED_BYTES && parent_start.is_some_and(|start| !self.is_short(start)) {
@@ -316,7 +323,8 @@ impl Visitor for Gatherer {
         if number > 1 {
             self.push(',');
         }
-        let (start, at) = (self.position, self.buffer.len());
+        let start = self.position;
+        let at = self.buffer.len();
         let note = Note::default();
         self.staged.push(Staged {
             start,
@@ -337,19 +345,21 @@ impl Visitor for Gatherer {
         let (path, score) = self.noticer.enter(parent.path, key, parent.child_count >= self.weights.map_members as u64);
         self.append(key);
         self.push(':');
-        (self.path, self.current().value, self.current().note.own) = (path, self.buffer.len(), score);
+        self.path = path;
+        self.current().value = self.buffer.len();
+        self.current().note.own = score;
     }
 
     #[inline(never)]
-    fn piece(&mut self, piece: &str) -> Result<()> {
-        self.buffer.try_reserve(piece.len()).map_err(|_| no_memory(piece.len()))?;
+    fn chunk(&mut self, chunk: &str) -> Result<()> {
+        self.buffer.try_reserve(chunk.len()).map_err(|_| no_memory(chunk.len()))?;
         let start = self.current().value;
         let before = self.buffer.len() - start;
-        self.append(piece);
-        self.finder.write(piece);
+        self.append(chunk);
+        self.finder.write(chunk);
         if let Some(inner) = &mut self.inner {
-            inner.write(piece)?;
-        } else if before <= self.inner_from && before + piece.len() > self.inner_from {
+            inner.write(chunk)?;
+        } else if before <= self.inner_from && before + chunk.len() > self.inner_from {
             // It is judged by a start of a fixed size, so that chunks make no difference.
             let (first, rest) =
                 self.buffer[start..].split_at(self.buffer[start..].floor_char_boundary(self.inner_from));
@@ -375,7 +385,8 @@ impl Visitor for Gatherer {
         let mut note = self.current().note;
         note.own = note.own.max(score);
         self.settle(start, self.mark, &mut note, true);
-        (self.current().end, self.current().note) = (self.buffer.len(), note);
+        self.current().end = self.buffer.len();
+        self.current().note = note;
         Ok(())
     }
 
@@ -386,10 +397,23 @@ impl Visitor for Gatherer {
             self.apply_terms(false);
         }
         // Until it ends, it counts as huge.
-        (self.current().end, self.current().note.size) = (self.buffer.len(), u32::MAX);
-        let (Staged { start, note, .. }, mark, path) = (*self.current(), self.mark, self.path);
-        let (child_count, ahead, has_ignored, before_spare) = Default::default();
-        self.open.push(Container { start, mark, path, is_object, child_count, note, ahead, has_ignored, before_spare });
+        self.current().end = self.buffer.len();
+        self.current().note.size = u32::MAX;
+        let Staged { start, note, .. } = *self.current();
+        let mark = self.mark;
+        let path = self.path;
+        let (child_count, ahead, has_ignored, rollback_if_not_last) = Default::default();
+        self.open.push(Container {
+            start,
+            mark,
+            path,
+            is_object,
+            child_count,
+            note,
+            ahead,
+            has_ignored,
+            rollback_if_not_last,
+        });
     }
 
     #[inline(never)]
@@ -410,12 +434,15 @@ impl Visitor for Gatherer {
         self.settle(start, mark, &mut note, is_whole);
         if is_whole {
             self.staged.truncate(mark.values + 1);
-            (self.staged[mark.values].end, self.staged[mark.values].note) = (self.buffer.len(), note);
+            self.staged[mark.values].end = self.buffer.len();
+            self.staged[mark.values].note = note;
         } else if is_staged {
-            (self.staged[mark.values].child_count, self.staged[mark.values].note) = (child_count, note);
+            self.staged[mark.values].child_count = child_count;
+            self.staged[mark.values].note = note;
         } else if let Some(index) = index_of(&self.pool.entries, start) {
             let entry = &mut self.pool.entries[index];
-            (entry.candidate.at.child_count, entry.note) = (child_count, note);
+            entry.candidate.at.child_count = child_count;
+            entry.note = note;
         }
     }
 }

@@ -36,8 +36,8 @@ impl InnerText {
         Some(Self { escaped: text.into(), pipeline, reader: (context.inner_reader)(context), bytes: 0, line_breaks: 0 })
     }
 
-    pub fn write(&mut self, piece: &str) -> Result<()> {
-        self.escaped.extend(piece.bytes());
+    pub fn write(&mut self, chunk: &str) -> Result<()> {
+        self.escaped.extend(chunk.bytes());
         self.pass_on(self.escaped.len().saturating_sub(MAX_ESCAPE_BYTES), false)
     }
 

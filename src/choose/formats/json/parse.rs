@@ -20,7 +20,7 @@ pub trait Visitor {
     fn key(&mut self, _key: &str) {}
 
     /// Takes a part of a string that goes on in the next text.
-    fn piece(&mut self, _piece: &str) -> Result<()> {
+    fn chunk(&mut self, _piece: &str) -> Result<()> {
         Ok(())
     }
 
@@ -97,7 +97,8 @@ impl Parser {
 
     #[inline(never)]
     pub fn write(&mut self, text: &str, visitor: &mut impl Visitor) -> Result<()> {
-        let (mut at, mut token_start) = (self.resume(text, visitor)?, None);
+        let mut at = self.resume(text, visitor)?;
+        let mut token_start = None;
         // A token that is not complete has taken all of the text, so this starts between two.
         while let Some(&byte) = text.as_bytes().get(at) {
             if matches!(self.state, State::Failed(_)) {
@@ -197,22 +198,22 @@ impl Parser {
             }
             at += 1;
         };
-        let piece = &text[start..at];
+        let chunk = &text[start..at];
         match (self.is_in_key, is_closed) {
-            (true, _) if self.held.len() + piece.len() > MAX_JSON_TOKEN => {
+            (true, _) if self.held.len() + chunk.len() > MAX_JSON_TOKEN => {
                 self.state = State::Failed(NotJson::LongToken)
             }
             (true, true) => {
-                visitor.key(completed(&mut self.held, piece));
+                visitor.key(completed(&mut self.held, chunk));
                 self.held.clear();
                 self.state = State::Colon;
             }
-            (true, false) => self.held.push_str(piece),
+            (true, false) => self.held.push_str(chunk),
             (false, true) => {
-                visitor.scalar(piece)?;
+                visitor.scalar(chunk)?;
                 self.state = self.after_value();
             }
-            (false, false) => visitor.piece(piece)?,
+            (false, false) => visitor.chunk(chunk)?,
         }
         Ok(at)
     }

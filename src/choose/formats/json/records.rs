@@ -53,7 +53,8 @@ impl Visitor for Records {
     fn key(&mut self, key: &str) {
         let Some(&(parent, children)) = self.open.last() else { return };
         let (path, score) = self.noticer.enter(parent, key, children >= self.weights.map_members);
-        (self.path, self.score) = (path, self.score.max(score));
+        self.path = path;
+        self.score = self.score.max(score);
     }
 
     fn scalar(&mut self, scalar: &str) -> Result<()> {
@@ -87,11 +88,13 @@ impl LineFormat for Records {
     }
 
     fn place(&mut self, line: &mut Line, seen: &Seen, _: &mut Vec<Entry<Self::Note>>) -> Self::Note {
-        let (text, failures) = (seen.reading.text.trim_ascii_end(), self.noticer.failure_count);
+        let text = seen.reading.text.trim_ascii_end();
+        let failures = self.noticer.failure_count;
         if !looks_like_record(text) {
             return text.is_empty().then_some(0.0);
         }
-        (self.score, _) = (0.0, self.open.drain(..));
+        self.score = 0.0;
+        self.open.clear();
         // This visitor never fails, and a record that breaks the syntax is judged by its start.
         _ = Parser::default().write(text, self);
         line.at.is_counted = self.noticer.failure_count != failures;

@@ -101,7 +101,8 @@ pub fn rank(entries: &mut [Entry], weights: &Weights) {
             .is_some()
         {}
         let Entry { candidate: value, note } = &entries[index];
-        let (size, is_container) = (note.size, value.is_container());
+        let size = note.size;
+        let is_container = value.is_container();
         let is_ignored = note.is_ignored || parents.last().is_some_and(|parent| parent.is_ignored);
         let score = parents
             .last()
@@ -118,7 +119,8 @@ pub fn rank(entries: &mut [Entry], weights: &Weights) {
             && (parent.label_bytes + size) as usize <= weights.label_bytes
         {
             entries[parent.last_label].candidate.companion = NonZero::new(entries[index].candidate.offset);
-            (parent.last_label, parent.label_bytes) = (index, parent.label_bytes + size);
+            parent.last_label = index;
+            parent.label_bytes += size;
         }
     }
 }
@@ -129,8 +131,8 @@ pub fn apply_focus(entries: &mut [Entry], lens: &mut Lens) {
     let parts = entries.iter_mut().map(|Entry { candidate: value, .. }| {
         while open.pop_if(|parent| Some(*parent) != value.parent).is_some() {}
         // A string with no blank in it is a name, and says more of its record than a word in a sentence does.
-        let is_title = value.is_container() || (value.text.starts_with('"') && !value.text.contains(' '));
-        let role = Role { joint: Some(open.len() as Joint), is_title, comes_first: false };
+        let is_heading = value.is_container() || (value.text.starts_with('"') && !value.text.contains(' '));
+        let role = Role { joint: Some(open.len() as Joint), is_heading, comes_first: false };
         open.extend(value.is_container().then_some(value.offset));
         Part::of(value, role)
     });

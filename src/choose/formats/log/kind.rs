@@ -50,7 +50,8 @@ const LOUD_FAILURE: Signals = Signals::of(&[Signal::FailedTest, Signal::Logged, 
 impl Kind {
     /// The kind of a line that is no heading.
     pub fn of(reading: &Reading) -> Self {
-        let (signals, has) = (reading.signals, |signal| reading.signals.has(signal));
+        let signals = reading.signals;
+        let has = |signal| reading.signals.has(signal);
         match () {
             _ if reading.text.is_empty() => Self::Blank,
             _ if signals == Signals::default() => Self::Text,

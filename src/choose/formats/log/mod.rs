@@ -6,7 +6,7 @@ mod kind;
 
 mod place;
 
-mod branch;
+mod blocks;
 
 mod tree;
 
@@ -15,7 +15,7 @@ mod score;
 use super::by_line::{LineFormat, Seen};
 use crate::choose::focus::{Mode, Role};
 use crate::choose::render::Line;
-use crate::choose::words::scan::is_pointer;
+use crate::choose::syntax::place::is_pointer;
 use place::{Entry, Place};
 use std::num::NonZero;
 use tree::Tree;
@@ -34,7 +34,7 @@ impl LineFormat for Log {
     type Note = Place;
     const READS_SIGNALS: bool = true;
 
-    const MODE: Mode = Mode::Second;
+    const MODE: Mode = Mode::FocusIsSecondary;
 
     fn role(place: &Place) -> Role {
         let comes_first = place.is_in_failure() && !place.is_copy && place.block.copies == 0;

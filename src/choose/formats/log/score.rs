@@ -95,7 +95,8 @@ struct Scorer<'a> {
 impl Scorer<'_> {
     /// The score of the block of the line at `place`, which is so many bytes before the next bad exit or the end.
     fn of_block(&self, place: &Place, to_exit: f32) -> f32 {
-        let (Self { tree, weights, .. }, block) = (self, &place.block);
+        let Self { tree, weights, .. } = self;
+        let block = &place.block;
         let of_kind = match block.kind {
             Kind::Text => return 0.0,
             _ if block.is_in_test => weights.failed_test,

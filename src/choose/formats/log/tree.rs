@@ -2,7 +2,7 @@
 //! further blocks. `score.rs` decides what each place is worth.
 
 use super::Weights;
-use super::branch::Branch;
+use super::blocks::SourceBlocks;
 use super::kind::Kind;
 use super::place::{Block, Entry, Outcome, Place};
 use crate::choose::formats::by_line::Seen;
@@ -42,7 +42,7 @@ pub struct Tree {
 #[derive(Default)]
 struct Followed {
     name: String,
-    branch: Branch,
+    blocks: SourceBlocks,
     /// The offset of its last line, and how many of its lines were not blank.
     last_offset: u64,
     line_count: u32,
@@ -64,10 +64,12 @@ impl Tree {
     pub fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut [Entry]) -> Place {
         self.turn_to(seen.source);
         let source = &mut self.sources[self.current];
-        let mut place = source.branch.place(line, seen, &mut self.tally, &self.weights);
-        (source.last_offset, source.line_count) =
-            (line.offset, source.line_count.wrapping_add((place.kind != Kind::Blank).into()));
-        (place.source, place.nth_line, place.outcome) = (self.current as u8, source.line_count, self.outcome);
+        let mut place = source.blocks.place(line, seen, &mut self.tally, &self.weights);
+        source.last_offset = line.offset;
+        source.line_count = source.line_count.wrapping_add((place.kind != Kind::Blank).into());
+        place.source = self.current as u8;
+        place.nth_line = source.line_count;
+        place.outcome = self.outcome;
 
         if place.is_head && !place.is_ignored {
             source.failures_above = self.failures;
@@ -105,13 +107,13 @@ impl Tree {
     /// Notes that the last line, which is at `place`, came once more.
     pub fn repeat(&mut self, place: &Place) {
         if place.kind != Kind::Blank {
-            self.sources[self.current].branch.repeat();
+            self.sources[self.current].blocks.repeat();
         }
     }
 
     /// The offset of each line that a line which has not come yet could be under.
     pub fn open_parents(&self) -> Vec<u64> {
-        self.sources.iter().flat_map(|source| source.branch.open_parents()).collect()
+        self.sources.iter().flat_map(|source| source.blocks.open_parents()).collect()
     }
 
     /// Makes the source of this `name` the current one.

@@ -7,8 +7,6 @@ crate::choose::weights::weights! {
     signature_words: usize = 10,
     /// Blocks look alike if so many of those of their first lines are.
     block_words: usize = 5,
-    /// After so many lines that look alike, a further one is routine.
-    routine_after: usize = 8,
     /// A line that is like none before it is odd if so many of the eight above it were routine.
     odd_after: usize = 6,
     /// It is no longer odd once more lines than this have looked like it.

@@ -1,5 +1,6 @@
 //! Follows the block quotes and list items of Markdown, inside which a fence or a heading can stand.
 
+use crate::choose::syntax::list_item::marker_len;
 use crate::text::runs::run;
 
 /// From this indentation on, a line is code.
@@ -32,8 +33,8 @@ impl<'a> Rest<'a> {
 
     /// What follows a sign of `len` bytes.
     fn after(self, len: usize) -> Self {
-        let (start, blanks) =
-            (self.column + len, run(&self.text.as_bytes()[len..], |byte| matches!(byte, b' ' | b'\t')));
+        let start = self.column + len;
+        let blanks = run(&self.text.as_bytes()[len..], |byte| matches!(byte, b' ' | b'\t'));
         let next_column = |column: usize, blank| if blank == b'\t' { (column / 4 + 1) * 4 } else { column + 1 };
         let column = self.text[len..len + blanks].bytes().fold(start, next_column);
         Self { text: &self.text[len + blanks..], indent: column - start, column }
@@ -49,12 +50,11 @@ impl<'a> Rest<'a> {
 
     /// The item that it starts, and what is in that. Only some items can start `in_paragraph`.
     fn in_item(self, in_paragraph: bool) -> Option<(Container, Self)> {
-        let digits = run(self.text.as_bytes(), |byte| byte.is_ascii_digit());
-        let len = match (digits, self.text.as_bytes().get(digits)?) {
-            (0, b'-' | b'+' | b'*') if !is_thematic_break(self.text) => 1,
-            (1..=9, b'.' | b')') if !in_paragraph || &self.text[..digits] == "1" => digits + 1,
-            _ => return None,
-        };
+        let len = marker_len(self.text).filter(|_| !is_thematic_break(self.text))?;
+        let is_later_number = len > 1 && &self.text[..len - 1] != "1";
+        if in_paragraph && is_later_number {
+            return None;
+        }
         let inner = self.after(len);
         let is_item = self.indent < CODE_INDENT && if inner.text.is_empty() { !in_paragraph } else { inner.indent > 0 };
         let blanks = if (1..=CODE_INDENT).contains(&inner.indent) { inner.indent } else { 1 };
@@ -100,7 +100,8 @@ impl Containers {
         {
             self.0.truncate(depth);
             self.0.push(container);
-            (*rest, depth) = (inner, depth + 1);
+            *rest = inner;
+            depth += 1;
         }
         depth > kept
     }

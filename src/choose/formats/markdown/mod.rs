@@ -7,13 +7,13 @@ mod containers;
 
 pub mod syntax;
 
-use super::by_line::{Entry, LineFormat, Seen, Term, depth_of, set_score};
+use super::by_line::{Entry, LineFormat, Named, Seen, depth_of, set_score};
 use super::diff::{self, DiffLine, earliness};
-use super::matches::has_extension;
 use crate::choose::budget::index_of;
 use crate::choose::budget::rank::{IGNORED, LAST, fade, score_of};
 use crate::choose::focus::{Mode, Role, UNBROKEN};
 use crate::choose::render::Line;
+use crate::choose::syntax::path::is_file;
 use crate::choose::weights::weights;
 use crate::choose::words::scan::FAILURE;
 use crate::choose::words::signals::Signal;
@@ -102,11 +102,12 @@ impl LineFormat for Markdown {
             _ if note.follows_blank => 2,
             _ => 3,
         };
-        Role { joint: Some(joint), is_title: joint == 1, comes_first: false }
+        Role { joint: Some(joint), is_heading: joint == 1, comes_first: false }
     }
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
-        let (reading, has) = (&seen.reading, |signal| seen.reading.signals.has(signal));
+        let reading = &seen.reading;
+        let has = |signal| seen.reading.signals.has(signal);
         self.is_numbered |=
             line.text.trim_ascii_start().starts_with(|first: char| first.is_ascii_digit()) && reading.body.is_empty();
         let follows_blank = above.last().is_some_and(|above| above.note.element == Element::Blank);
@@ -127,8 +128,10 @@ impl LineFormat for Markdown {
         match (element, above.last_mut()) {
             (Element::Heading(_) | Element::Title(_), _) => (line.parent, self.heading) = (wrap, Some(line.offset)),
             (Element::Underline(level), Some(Entry { candidate: title, note })) if note.element == Element::Text => {
-                (note.element, title.parent) = (Element::Title(level), wrap);
-                (line.parent, self.heading) = (Some(title.offset), Some(title.offset));
+                note.element = Element::Title(level);
+                title.parent = wrap;
+                line.parent = Some(title.offset);
+                self.heading = Some(title.offset);
             }
             (Element::Closer, _) => {
                 if let Some(opener) = parent.and_then(|offset| index_of(above, offset)) {
@@ -145,7 +148,7 @@ impl LineFormat for Markdown {
         };
         line.at.is_counted = is_failure && element == Element::Code && self.report.filter(goes_on).is_none();
         self.report =
-            self.report.filter(goes_on).or((is_failure || seen.term == Term::Match).then_some(reading.indent));
+            self.report.filter(goes_on).or((is_failure || seen.named == Named::Match).then_some(reading.indent));
         let is_reference = element != Element::Code
             && paths_in(reading.text).filter(|path| self.paths.add(hash(0, path.as_bytes())) == 1).count() > 0;
         Note { element, diff: None, is_in_report: self.report.is_some(), is_reference, follows_blank }
@@ -157,11 +160,13 @@ impl LineFormat for Markdown {
 
     #[inline(never)]
     fn score(&mut self, entries: &mut [Entry<Note>], _: bool) {
-        let (weights, last) = (&self.weights, entries.last().map(|entry| entry.candidate.offset));
+        let weights = &self.weights;
+        let last = entries.last().map(|entry| entry.candidate.offset);
         let sections = 1 + entries.iter().filter_map(level_of).count();
         let top_per_depth = if self.is_numbered { weights.top_of_file * sections as f32 } else { 0.0 };
         for (index, section) in entries.chunk_by_mut(|_, next| level_of(next).is_none()).enumerate() {
-            let (level, is_last) = (level_of(&section[0]), section.last().map(|entry| entry.candidate.offset) == last);
+            let level = level_of(&section[0]);
+            let is_last = section.last().map(|entry| entry.candidate.offset) == last;
             if section[0].note.diff == Some(DiffLine::File) {
                 let lines = section.iter_mut().map(|entry| (&mut entry.candidate, entry.note.diff));
                 diff::score_file(&mut Vec::from_iter(lines), &self.diff_weights);
@@ -198,7 +203,7 @@ fn paths_in(text: &str) -> impl Iterator<Item = &str> {
     words
         .take_while(move |_| has_slash)
         .map(|word| word.trim_end_matches('.'))
-        .filter(|word| word.contains('/') && !word.starts_with("//") && has_extension(word))
+        .filter(|word| word.contains('/') && !word.starts_with("//") && is_file(word))
 }
 
 /// The level of a line that starts a section.
@@ -218,7 +223,8 @@ impl Markdown {
     /// Scores what is under a heading. The top of the text gets `top_per_depth` bytes for each that a section gets.
     fn score_body(&self, body: &mut [Entry<Note>], is_last: bool, top_per_depth: f32) {
         let Weights { half_depth, last_section_start: for_start, mut failure_depth, .. } = self.weights;
-        let (total, mut depth) = (body.iter().map(|entry| depth_of(&entry.candidate)).sum::<f32>(), 0.0);
+        let total = body.iter().map(|entry| depth_of(&entry.candidate)).sum::<f32>();
+        let mut depth = 0.0;
         for Entry { candidate: line, note } in body {
             let to_end = total - depth;
             depth += depth_of(line);

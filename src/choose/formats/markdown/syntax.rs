@@ -3,7 +3,8 @@
 //! Beyond those rules, an answer that is indented as a whole, or wrapped in a fence, is read as if it were not.
 
 use super::containers::{CODE_INDENT, Containers, Rest, is_thematic_break};
-use crate::choose::formats::by_line::TITLE_BYTES;
+use crate::choose::formats::by_line::PREAMBLE_BYTES;
+use crate::choose::syntax::fence::CodeFence;
 use crate::choose::words::scan::Reading;
 use crate::choose::words::signals::Signal;
 use crate::text::runs::run;
@@ -33,17 +34,16 @@ pub enum Element {
 
 /// The line that opened a fenced block.
 #[derive(Clone, Copy)]
-struct Fence {
+struct Opener {
     offset: u64,
-    sign: u8,
-    signs: usize,
+    fence: CodeFence,
     /// Whether the block may turn out to be all of an answer.
     may_wrap: bool,
 }
 
-impl Fence {
+impl Opener {
     fn is_closed_by(self, rest: Rest) -> bool {
-        rest.indent < CODE_INDENT && rest.text.len() >= self.signs && rest.text.bytes().all(|byte| byte == self.sign)
+        rest.indent < CODE_INDENT && self.fence.is_closed_by(rest.text)
     }
 }
 
@@ -51,7 +51,7 @@ impl Fence {
 #[derive(Default)]
 pub struct Syntax {
     /// Whether the text may be no Markdown at all. Then what code and logs have too is no heading.
-    is_wary: bool,
+    is_detecting: bool,
     /// The line above, whether that had any text, and whether it ended in a colon.
     above: u64,
     follows_text: bool,
@@ -60,11 +60,11 @@ pub struct Syntax {
     paragraph_lines: u8,
     has_heading: bool,
     /// The indentation of the whole answer.
-    margin: usize,
+    base_indent: usize,
     containers: Containers,
     /// The fence that is open, and the one around the whole answer.
-    fence: Option<Fence>,
-    wrap: Option<Fence>,
+    fence: Option<Opener>,
+    wrap: Option<Opener>,
     /// The rule of the table that is open.
     table: Option<u64>,
 }
@@ -76,8 +76,8 @@ fn heading_level(text: &str) -> Option<u8> {
 }
 
 impl Syntax {
-    pub fn wary() -> Self {
-        Self { is_wary: true, ..Self::default() }
+    pub fn for_detecting() -> Self {
+        Self { is_detecting: true, ..Self::default() }
     }
 
     /// Returns what the line at `offset` is, and the line without which it cannot be read, if there is one.
@@ -85,7 +85,9 @@ impl Syntax {
         let line = Rest::of(reading.body);
         let found = self.classify(offset, line, reading);
         self.has_heading |= matches!(found.0, Element::Heading(_));
-        (self.above, self.follows_text, self.follows_colon) = (offset, !line.text.is_empty(), line.text.ends_with(':'));
+        self.above = offset;
+        self.follows_text = !line.text.is_empty();
+        self.follows_colon = line.text.ends_with(':');
         found
     }
 
@@ -100,8 +102,8 @@ impl Syntax {
     }
 
     /// The indentation of the whole answer, once a heading has shown it to be one.
-    pub fn margin_below_heading(&self) -> usize {
-        if self.has_heading { self.margin } else { 0 }
+    pub fn base_indent_below_heading(&self) -> usize {
+        if self.has_heading { self.base_indent } else { 0 }
     }
 
     /// The lines that one which has not come yet could need.
@@ -110,19 +112,19 @@ impl Syntax {
     }
 
     fn classify(&mut self, offset: u64, line: Rest, reading: &Reading) -> (Element, Option<u64>) {
-        let is_near_start = offset < TITLE_BYTES && !self.has_heading;
+        let is_near_start = offset < PREAMBLE_BYTES && !self.has_heading;
         let follows_opener = self.opener() == Some(self.above);
-        let level = heading_level(line.text).filter(|&level| level > 1 || follows_opener || !self.is_wary);
+        let level = heading_level(line.text).filter(|&level| level > 1 || follows_opener || !self.is_detecting);
         let is_first_heading = is_near_start && level.is_some() && (!self.follows_text || follows_opener);
         if self.fence.is_none() && !line.text.is_empty() {
-            let is_margin = (is_first_heading && self.containers.depth() == 0) || offset == 0;
-            self.margin = if is_margin { line.indent } else { self.margin.min(line.indent) };
+            let is_base = (is_first_heading && self.containers.depth() == 0) || offset == 0;
+            self.base_indent = if is_base { line.indent } else { self.base_indent.min(line.indent) };
         }
         if is_first_heading && let Some(fence) = self.fence.take_if(|fence| fence.may_wrap) {
             self.wrap = Some(fence);
         }
 
-        let mut rest = line.outdented(self.margin);
+        let mut rest = line.outdented(self.base_indent);
         let kept = self.containers.go_on(&mut rest);
         let is_inside = kept == self.containers.depth();
         self.fence.take_if(|_| !is_inside);
@@ -132,9 +134,10 @@ impl Syntax {
         }
         // Blocks inside an answer often have the same fence as it has. They start after a blank line or a colon.
         let may_open =
-            |wrap: &Fence| rest.text.len() == 3 && wrap.signs == 3 && (!self.follows_text || self.follows_colon);
+            |wrap: &Opener| rest.text.len() == 3 && wrap.fence.len == 3 && (!self.follows_text || self.follows_colon);
         if let Some(wrap) = self.wrap.filter(|wrap| kept == 0 && wrap.is_closed_by(rest) && !may_open(wrap)) {
-            (self.wrap, self.paragraph_lines) = (None, 0);
+            self.wrap = None;
+            self.paragraph_lines = 0;
             self.containers.close_after(0);
             return (Element::Closer, Some(wrap.offset));
         }
@@ -166,14 +169,16 @@ impl Syntax {
     /// The level of the heading that `rest` makes of the so many `lines_above` it, if it underlines them.
     fn underline_level(&self, rest: Rest, lines_above: u8) -> Option<u8> {
         let sign = rest.text.bytes().next().filter(|sign| b"=-".contains(sign))?;
-        let is_allowed = if self.is_wary { lines_above == 1 && rest.text.len() >= 3 } else { lines_above > 0 };
+        let is_allowed = if self.is_detecting { lines_above == 1 && rest.text.len() >= 3 } else { lines_above > 0 };
         (is_allowed && rest.indent < CODE_INDENT && rest.text.bytes().all(|byte| byte == sign))
             .then_some(if sign == b'=' { 1 } else { 2 })
     }
 
     /// What the `rest` of a line is inside its containers, below so many lines of a paragraph.
     fn leaf(&mut self, offset: u64, rest: Rest, lines_above: u8, reading: &Reading, may_wrap: bool) -> Element {
-        let Some(sign) = rest.text.bytes().next() else { return Element::Blank };
+        if rest.text.is_empty() {
+            return Element::Blank;
+        }
         if rest.indent >= CODE_INDENT {
             self.paragraph_lines = if lines_above > 0 { lines_above.saturating_add(1) } else { 0 };
             return Element::Text;
@@ -184,23 +189,23 @@ impl Syntax {
             } else {
                 rest.text.contains(char::is_alphanumeric)
             };
-            if is_likely || !self.is_wary {
+            if is_likely || !self.is_detecting {
                 return Element::Heading(level);
             }
         }
-        let signs = if b"`~".contains(&sign) { run(rest.text.as_bytes(), |byte| byte == sign) } else { 0 };
-        let info = rest.text[signs..].trim_ascii_start();
         // Logs underline with tildes, and point with them.
-        let is_fence = signs >= 3
-            && if sign == b'`' {
-                !info.contains('`')
+        let is_likely =
+            |(fence, info): &(CodeFence, &str)| fence.sign == b'`' || (fence.len <= 4 && !info.contains(['^', '~']));
+        if let Some((fence, info)) =
+            CodeFence::at_start(rest.text).filter(|found| !self.is_detecting || is_likely(found))
+        {
+            let may_wrap = may_wrap && self.wrap.is_none();
+            let opener = Opener { offset, fence, may_wrap: may_wrap && matches!(info, "" | "text") };
+            if may_wrap && matches!(info, "markdown" | "md") {
+                self.wrap = Some(opener);
             } else {
-                !self.is_wary || (signs <= 4 && !info.contains(['^', '~']))
-            };
-        if is_fence {
-            let (may_wrap, is_markdown) = (may_wrap && self.wrap.is_none(), matches!(info, "markdown" | "md"));
-            let fence = Fence { offset, sign, signs, may_wrap: may_wrap && matches!(info, "" | "text") };
-            *(if may_wrap && is_markdown { &mut self.wrap } else { &mut self.fence }) = Some(fence);
+                self.fence = Some(opener);
+            }
             return Element::Opener;
         }
         self.paragraph_lines = if is_thematic_break(rest.text) { 0 } else { lines_above.saturating_add(1) };

@@ -3,7 +3,7 @@
 
 mod syntax;
 
-use super::by_line::{Entry, LineFormat, Seen, TITLE_BYTES, depth_of, score_strays, set_score};
+use super::by_line::{Entry, LineFormat, PREAMBLE_BYTES, Seen, depth_of, score_strays, set_score};
 use crate::choose::budget::index_of;
 use crate::choose::budget::rank::fade;
 use crate::choose::focus::{Mode, Role};
@@ -75,17 +75,19 @@ impl LineFormat for Table {
         let body = seen.reading.body.trim_end_matches([' ', '\r']);
         let note = self.syntax.read(line.offset, body, true);
         if let Some(last) = above.last_mut().filter(|_| note == Note::RestOfRow) {
-            (line.parent, last.candidate.companion) = (Some(self.row), NonZero::new(line.offset));
+            line.parent = Some(self.row);
+            last.candidate.companion = NonZero::new(line.offset);
         }
         if note != Note::Row {
             return (note, 0);
         }
         self.row = line.offset;
-        (line.parent, self.gutter) =
-            (Some(self.syntax.header), line.text.len().saturating_sub(seen.reading.body.len()));
+        line.parent = Some(self.syntax.header);
+        self.gutter = line.text.len().saturating_sub(seen.reading.body.len());
         if let Some(header) = index_of(above, self.syntax.header).filter(|_| self.syntax.rows == 1) {
             let rule = above.get(header + 1).and_then(|rule| NonZero::new(rule.candidate.offset));
-            (above[header].note.0, above[header].candidate.companion) = (Note::Header, rule);
+            above[header].note.0 = Note::Header;
+            above[header].candidate.companion = rule;
             self.columns = vec![Some(Vec::new()); MAX_COLUMNS];
         }
         let mut least = u32::MAX;
@@ -113,7 +115,9 @@ impl LineFormat for Table {
     fn score(&mut self, entries: &mut [Entry<Self::Note>], _: bool) {
         let Weights { end_row, rare_row, stray, .. } = self.weights;
         let rows = entries.iter().filter(|entry| entry.note.0 == Note::Row).count();
-        let (mut index, mut depth, mut of_row) = (0, 0.0, 0.0);
+        let mut index = 0;
+        let mut depth = 0.0;
+        let mut of_row = 0.0;
         for Entry { candidate: line, note: (note, least) } in &mut *entries {
             if *note != Note::Row {
                 let score = match note {
@@ -130,9 +134,10 @@ impl LineFormat for Table {
             let as_rare =
                 self.is_rare(*least).then(|| self.rarest(body)).flatten().map_or(0.0, |rows| rare_row / rows as f32);
             // The rest of the room goes to the rows from the top.
-            of_row = at_end.max(as_rare).max(fade(depth, TITLE_BYTES as f32) / HEADER);
+            of_row = at_end.max(as_rare).max(fade(depth, PREAMBLE_BYTES as f32) / HEADER);
             set_score(line, of_row);
-            (index, depth) = (index + 1, depth + depth_of(line));
+            index += 1;
+            depth += depth_of(line);
         }
         score_strays(entries, |(note, _)| *note == Note::Stray, stray);
     }

@@ -1,6 +1,6 @@
 //! Finds the header of a table, the layout of its columns, and its rows.
 
-use crate::choose::formats::by_line::TITLE_BYTES;
+use crate::choose::formats::by_line::PREAMBLE_BYTES;
 use crate::text::hash::hash;
 use std::ops::Range;
 
@@ -85,7 +85,8 @@ impl Layout {
 fn split(row: &str, separator: u8) -> impl Iterator<Item = &str> {
     let mut rest = Some(row);
     std::iter::from_fn(move || {
-        let (text, mut is_quoted) = (rest?, false);
+        let text = rest?;
+        let mut is_quoted = false;
         let end = text.bytes().position(|byte| {
             is_quoted ^= byte == b'"' && separator != b'\t';
             byte == separator && !is_quoted
@@ -127,14 +128,14 @@ impl Syntax {
     const SURE_ROWS: u32 = 3;
 
     /// After so many, a line like the header is only the header again.
-    const WARY_ROWS: u32 = 16;
+    const SETTLED_ROWS: u32 = 16;
 
     /// A quote that is not closed within so many lines was no quote.
     const MAX_CELL_LINES: u8 = 32;
 
     /// What the `line` at `offset` is, which has no blank at its end. The header itself seems a stray at first.
     pub fn read(&mut self, offset: u64, line: &str, may_be_header: bool) -> Note {
-        if self.layouts.is_empty() && offset >= TITLE_BYTES {
+        if self.layouts.is_empty() && offset >= PREAMBLE_BYTES {
             return Note::Stray;
         }
         if let Some(&Layout::Separated { separator: separator @ (b',' | b';'), .. }) = self.layouts.first() {
@@ -144,7 +145,8 @@ impl Syntax {
                 return Note::RestOfRow;
             }
             if has_odd_quote && split(line, separator).skip(1).last().is_some_and(|cell| cell.starts_with('"')) {
-                (self.cell_lines_left, self.rows) = (Self::MAX_CELL_LINES, self.rows.saturating_add(1));
+                self.cell_lines_left = Self::MAX_CELL_LINES;
+                self.rows = self.rows.saturating_add(1);
                 return Note::Row;
             }
         }
@@ -154,8 +156,9 @@ impl Syntax {
         // What starts the header and a row alike is the wrapper of a log.
         let first_word =
             || line.split([' ', '\t', ',', ';', '|', '│']).find(|word| !word.is_empty()).unwrap_or_default();
-        if self.rows < Self::WARY_ROWS && first_word() == self.first_word {
-            (self.layouts, self.rows) = (Vec::new(), 0);
+        if self.rows < Self::SETTLED_ROWS && first_word() == self.first_word {
+            self.layouts = Vec::new();
+            self.rows = 0;
         }
         if let Some(fitting) = self.layouts.iter().position(|layout| layout.fits(line)) {
             self.layouts.swap(0, fitting);
@@ -164,7 +167,7 @@ impl Syntax {
             return Note::Row;
         }
         if self.rows < Self::SURE_ROWS {
-            let layouts = if may_be_header && offset < TITLE_BYTES { Layout::of_header(line) } else { Vec::new() };
+            let layouts = if may_be_header && offset < PREAMBLE_BYTES { Layout::of_header(line) } else { Vec::new() };
             *self = Self {
                 header: offset,
                 layouts,

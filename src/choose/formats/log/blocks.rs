@@ -3,14 +3,18 @@
 use super::Weights;
 use super::kind::Kind;
 use super::place::{Block, Place};
-use crate::choose::formats::by_line::{Seen, Term};
+use crate::choose::formats::by_line::{Named, Seen};
 use crate::choose::formats::markdown::syntax::is_heading;
 use crate::choose::render::Line;
+use crate::choose::syntax::path::is_evident_path;
 use crate::choose::words::scan::Reading;
 use crate::choose::words::signals::Signal;
 use crate::choose::words::signature::{signature, wording};
 use crate::choose::words::tally::Tally;
 use crate::text::hash::hash;
+
+/// After so many lines that look alike, a further one is routine.
+const ROUTINE_AFTER: usize = 8;
 
 /// What a line is to the block that is open.
 #[derive(Clone, Copy)]
@@ -49,7 +53,7 @@ struct Indented {
 }
 
 #[derive(Default)]
-pub struct Branch {
+pub struct SourceBlocks {
     /// Whether the last line was not blank.
     follows_text: bool,
     /// Whether it was part of an excerpt of code.
@@ -79,10 +83,11 @@ fn is_change(reading: &Reading) -> bool {
     text.len() < reading.body.len() && (text.starts_with("+ ") || text.starts_with("- "))
 }
 
-impl Branch {
+impl SourceBlocks {
     /// Finds the place of the next `line`, as far as its own source shows that, and sets its parent.
     pub fn place(&mut self, line: &mut Line, seen: &Seen, tally: &mut Tally, weights: &Weights) -> Place {
-        let (reading, term) = (&seen.reading, seen.term);
+        let reading = &seen.reading;
+        let named = seen.named;
         let own_kind = match () {
             _ if is_heading(reading, !self.follows_text) => Kind::Heading,
             // An excerpt of code may show a change to it.
@@ -91,11 +96,11 @@ impl Branch {
         };
         self.follows_code = own_kind == Kind::Code;
         let starts_paragraph = !std::mem::replace(&mut self.follows_text, !reading.text.is_empty());
-        let mut kind = if term == Term::Match { Kind::Match } else { own_kind };
+        let mut kind = if named == Named::Match { Kind::Match } else { own_kind };
         let mut place = Place { kind, signals: reading.signals, indent: reading.indent, ..Default::default() };
         if kind == Kind::Blank {
             self.join_block(line, &mut place, true, weights);
-            place.is_ignored = self.ignored.is_some() || term == Term::Ignore;
+            place.is_ignored = self.ignored.is_some() || named == Named::Ignore;
             return place;
         }
 
@@ -103,9 +108,8 @@ impl Branch {
         let alike = usize::from(tally.add(signature));
         place.is_new = alike == 1;
         let is_odd = place.is_new && self.were_alike.count_ones() as usize >= weights.odd_after;
-        self.were_alike = self.were_alike << 1 | u8::from(alike > weights.routine_after || kind == Kind::Pass);
-        place.is_routine =
-            kind == Kind::Pass || (alike > weights.routine_after && matches!(kind, Kind::Text | Kind::Step));
+        self.were_alike = self.were_alike << 1 | u8::from(alike > ROUTINE_AFTER || kind == Kind::Pass);
+        place.is_routine = kind == Kind::Pass || (alike > ROUTINE_AFTER && matches!(kind, Kind::Text | Kind::Step));
 
         while self.indents.pop_if(|above| above.indent >= reading.indent).is_some() {}
         if kind == Kind::FailedTest && self.indents.last().is_some_and(|above| above.is_pass) {
@@ -131,8 +135,7 @@ impl Branch {
             place.is_copy = tally.add(hash(0, reading.text.as_bytes())) > 1;
         }
 
-        let is_path =
-            || reading.text.trim_ascii_end().split(' ').nth(2).is_none() && reading.text.contains(['/', '\\']);
+        let is_path = || is_evident_path(reading.text.trim_ascii_end().trim_end_matches(':'));
         let as_parent = (line.held_bytes() <= weights.max_parent_bytes || is_path()).then_some(line.offset);
         if starts_paragraph && reading.indent == 0 {
             // Paragraphs that start with the same word, one after another, are records.
@@ -153,8 +156,9 @@ impl Branch {
             Kind::Pass | Kind::FailedTest | Kind::BadExit => self.step = None,
             _ => {}
         }
-        (self.follows_failure, self.follows_logged) = (kind.is_failure(), reading.signals.has(Signal::Logged));
-        place.is_ignored = self.ignores(line, &place, term);
+        self.follows_failure = kind.is_failure();
+        self.follows_logged = reading.signals.has(Signal::Logged);
+        place.is_ignored = self.ignores(line, &place, named);
         place
     }
 
@@ -171,14 +175,15 @@ impl Branch {
     }
 
     /// Whether the `line` that has just been placed is ignored, for its own sake or that of a line that it is under.
-    fn ignores(&mut self, line: &Line, place: &Place, term: Term) -> bool {
+    fn ignores(&mut self, line: &Line, place: &Place, named: Named) -> bool {
         let is_under = |&(start, indent): &(u64, u8)| {
             let test = self.open.and_then(|open| open.test).map(|(test, _)| test).filter(|&test| test < line.offset);
             let above = [line.parent, test, self.section, self.step];
             place.indent > indent || above.into_iter().flatten().any(|above| (start..line.offset).contains(&above))
         };
-        self.ignored = self.ignored.filter(is_under).or((term == Term::Ignore).then_some((line.offset, place.indent)));
-        self.ignored.is_some() && term != Term::Match
+        self.ignored =
+            self.ignored.filter(is_under).or((named == Named::Ignore).then_some((line.offset, place.indent)));
+        self.ignored.is_some() && named != Named::Match
     }
 
     /// What a line of this `kind` is to the block that is open.
@@ -193,8 +198,8 @@ impl Branch {
                 Relation::Outside
             };
         };
-        let (is_failure, is_in_test) =
-            (open.block.kind.is_failure() || open.block.kind == Kind::Match, open.test.is_some());
+        let is_failure = open.block.kind.is_failure() || open.block.kind == Kind::Match;
+        let is_in_test = open.test.is_some();
         let is_indented = reading.indent > open.indent || open.block.kind == Kind::Heading;
         // Many other lines start with a dash or a plus too, so outside a test they count only right after the block.
         let is_report = (has(Signal::Value) || has(Signal::Detail)) && (open.loose == 0 || is_in_test);
@@ -273,7 +278,8 @@ impl Branch {
         // A failure inside a block, such as the message under a test's name, does not narrow the block.
         let indent = outer.map_or(place.indent, |outer| outer.indent.min(place.indent));
         self.open = Some(OpenBlock { block, head: line.offset, test, indent, bytes: [0; 4], loose: 0 });
-        (place.block, place.is_head) = (block, true);
+        place.block = block;
+        place.is_head = true;
     }
 
     /// Adds a line to the open block, if there is one. Too many that are not `inside` it end it.
@@ -291,7 +297,9 @@ impl Branch {
             Kind::Value => 3,
             _ => 0,
         }];
-        (place.block, place.loose, place.bytes_ahead) = (open.block, open.loose, *bytes);
+        place.block = open.block;
+        place.loose = open.loose;
+        place.bytes_ahead = *bytes;
         *bytes = bytes.saturating_add(line.held_bytes().min(1024) as u32);
         line.parent = (open.loose == 0).then_some(open.head);
     }

@@ -1,0 +1,6 @@
+//! The forms that several formats have. Each has one recogniser, here.
+
+pub mod fence;
+pub mod list_item;
+pub mod path;
+pub mod place;
