@@ -23,7 +23,7 @@ test.each([
   ["noise", noise(300_000)],
 ])("a log behind %s is a log", (_, data) => {
   const { text, format } = cutAuto(joined(data, LOG), 2048);
-  expect([format, /^\[binary data in/.test(text), text.includes("undeclared"), /[␀�]/.test(text)]).toEqual([
+  expect([format, text.startsWith("[binary data in"), text.includes("undeclared"), /[␀�]/.test(text)]).toEqual([
     "log",
     true,
     true,

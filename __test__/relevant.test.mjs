@@ -9,7 +9,6 @@ import { scratchDir } from "./support/scratch.mjs";
 
 const BUDGETS = [2048, 8192, 32_768];
 const amid = (middle, filler = plain(2000)) => `${filler}${middle}\n${filler}`;
-const passing = (count) => lines(count, (at) => `  ✓ reports an Error: ${nameOf(at)} (${at} ms)`);
 const TRACE = `  ✗ fires the kiln\n    AssertionError: expected 900 to be 1200\n${lines(8, (at) => `      at ${nameOf(at)} (kiln.js:${at})`)}`;
 
 test("an output that fits crosses unchanged", () => {
