@@ -7,7 +7,7 @@ use crate::excerpt::Excerpt;
 use crate::options::{CaptureOptions, Settings};
 use crate::spill::FileState;
 use crate::text::Content;
-use encoding_rs::UTF_8;
+use crate::text::decode::Encoding;
 
 /// What a step produced.
 #[derive(Clone)]
@@ -36,8 +36,8 @@ impl<'a> Output<'a> {
             Self::Whole(Content::Text(text)) => text.units() as u64,
             // Two bytes of UTF-16 can give a single byte of text.
             Self::Whole(content) => match encoding(*content)? {
-                (encoding, mark_len) if encoding == UTF_8 => content.items() - mark_len,
-                (_, mark_len) => (content.items() - mark_len) / 2,
+                (Encoding::Utf8, mark_len) => content.items() - mark_len,
+                (Encoding::Utf16 { .. }, mark_len) => (content.items() - mark_len) / 2,
             },
         })
     }

@@ -7,16 +7,15 @@ use crate::excerpt::Excerpt;
 use crate::options::{Keep, Settings};
 use crate::stream::doubt::{Doubt, SAMPLE};
 use crate::text::count::utf8_len;
-use crate::text::decode::{MAX_MARK, sniff};
+use crate::text::decode::{Encoding, MAX_MARK, sniff};
 use crate::text::window::ByteEnds;
 use crate::text::{Content, Side};
-use encoding_rs::{Encoding, UTF_8};
 
 /// Up to this limit, as much is checked for its encoding as a capture would keep, however little the task has room for.
 const MAX_CHECKED: usize = 1 << 20;
 
 /// The encoding of `content`, and the length of its byte order mark.
-pub fn encoding(content: Content) -> Result<(&'static Encoding, u64)> {
+pub fn encoding(content: Content) -> Result<(Encoding, u64)> {
     let mut start = Vec::new();
     if let Content::Bytes(bytes) = content {
         bytes.read(0, bytes.size().min(MAX_MARK as u64) as usize, &mut start)?;
@@ -31,7 +30,7 @@ pub fn read_whole(content: Content, settings: Settings, reach: usize) -> Result<
     let limit = settings.max_input_bytes;
     // Which lines are held depends on the limit, and must be the same as in a capture.
     let reach = if settings.keep.chooses() { limit } else { reach.min(limit) };
-    if encoding == UTF_8 && are_ends_enough(content, &settings)? {
+    if encoding == Encoding::Utf8 && are_ends_enough(content, &settings)? {
         return read_ends(content, mark_len, settings, reach);
     }
     let mut capture = Capture::with(Settings { max_input_bytes: reach, ..settings.clone() }, None);

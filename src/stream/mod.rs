@@ -78,8 +78,8 @@ impl Pipeline {
     }
 
     fn pass(&mut self, bytes: &[u8], is_last: bool, next: Next) -> Result<()> {
-        let text = self.validator.write(bytes, is_last);
-        through(&mut self.stages, Passage { text, raw_lines: &[], is_last }, next)
+        let stages = &mut self.stages;
+        self.validator.write(bytes, is_last, |text| through(stages, Passage { text, raw_lines: &[], is_last }, next))
     }
 
     /// What has been found so far. The encoding of a stream that held only strings is never in doubt.
