@@ -97,9 +97,9 @@ test.each([
   ["a million rows", 3e8, 'XXXXXXXX,fired,"error: closed"', auto("table", "pot,state,note\n")],
   ["a million records", 3e8, '{"id":"XXXXXXXX","state":"error: closed"}', auto("json-lines")],
   ["a million sections", 3e8, "## XXXXXXXX has an error: it is closed", auto("markdown")],
-  ["1 GB of different errors", 1e9, "kiln.c:41: error: the door of XXXXXXXX is undeclared in this scope", {}],
-  ["a million sources in prefixes", 3e8, "XXXXXXXX\t10:00:00   error: the door is undeclared", { compact: true }],
-  ["a million sources in envelopes", 3e8, '{"job":"XXXXXXXX","out":"  error: no door\\n"}', { compact: true }],
+  ["1 GB of different errors", 1e9, "kiln.c:41: error: the door of XXXXXXXX is undeclared in this scope", { format: "log" }],
+  ["a million sources in prefixes", 3e8, "XXXXXXXX\t10:00:00   error: the door is undeclared", { compact: true, format: "log" }],
+  ["a million sources in envelopes", 3e8, '{"job":"XXXXXXXX","out":"  error: no door\\n"}', { compact: true, format: "log" }],
 ])("%s add under 30 MB when lines are chosen", { timeout: 600_000 }, (_, size, start, options) => {
   const { added, report, lines } = isolated(
     ({ Capture, compose }, args) => {

@@ -9,6 +9,11 @@ const target = "wasm32-unknown-unknown";
 const flags = [
   '--cfg=getrandom_backend="custom"',
   "-Ctarget-feature=+simd128",
+  // The engine takes about 500 times the size of a function in memory to optimise it, so each must stay small.
+  "-Copt-level=2",
+  "-Cllvm-args=-inline-threshold=75",
+  "-Cllvm-args=-inlinehint-threshold=200",
+  "-Cllvm-args=-unroll-runtime=false",
   "-Clink-arg=--export-table",
   "-Clink-arg=--import-undefined",
 ];
