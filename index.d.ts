@@ -274,9 +274,19 @@ export interface Composed {
   warnings: Problem[];
 }
 
-/** What `keep: "auto"` can take an output to be. What it does not know is a `"log"`. */
+/** What `keep: "auto"` can take an output to be. What it does not know is `"text"`, which it never alters. */
 export type Format =
-  "log" | "markdown" | "diff" | "code" | "matches" | "paths" | "table" | "json" | "json-lines" | "binary";
+  | "text"
+  | "log"
+  | "markdown"
+  | "diff"
+  | "code"
+  | "matches"
+  | "paths"
+  | "table"
+  | "json"
+  | "json-lines"
+  | "binary";
 
 /** What crossed of one input. */
 export interface InputReport {

@@ -328,7 +328,7 @@ test("binary data is a notice, and UTF-16 is not binary", () => {
   const noise = Buffer.concat(range(2000).map((at) => createHash("sha256").update(`${at}`).digest()));
   expect(auto(noise, 4096, "binary")).toBe("[64000 bytes of binary data omitted]");
   expect(auto(Buffer.alloc(3e5, noise), 4096, "binary")).toBe("[300000 bytes of binary data omitted]");
-  auto(Buffer.from(LOG.repeat(6), "utf16le"), 900, "log");
+  auto(Buffer.from(LOG.repeat(6), "utf16le"), 900, "text");
   expect(auto(Buffer.from(`\ufeff${LOG}`, "utf16le"), 900, "log")).toContain("undeclared");
   expect(auto(Buffer.concat([noise.subarray(0, 99), Buffer.from(`\x1b\\\n${LOG}`)]), 900, "log")).toContain(
     "undeclared",

@@ -92,7 +92,7 @@ describe("a huge line", () => {
   const minified = "var a=function(b){return b};".repeat(3300);
 
   test("is clipped before short lines are dropped, and gets the room that is left", () => {
-    const matches = lines(40, (at) => `src/${nameOf(at)}.js: fire(kiln)`);
+    const matches = lines(40, (at) => `${at} pots of ${nameOf(at)}`);
     const text = kept(`${minified}\n${matches}${minified}\n`, 8192);
     expect(text).toContain(matches);
     const [start, clip, end] = text.split("\n");

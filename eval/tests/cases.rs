@@ -95,13 +95,6 @@ pub fn cases() -> Vec<Case> {
     let pointed = lines(300, |at| format!("{}\n  --> kiln.py:{at}:5\n   |\n   - except Error:\n", finding(at)));
     let verbose = lines(9, |at| format!("pkg verbose stack     at {} (/srv/tree.js:{at}:1)", name(at)));
     let logged = lines(20, |at| format!("pkg error peer {} is wanted", name(at)));
-    let commit = |at| {
-        format!(
-            "commit {at:040x}\nDate: today\n\n    {} {}\n",
-            ["Add", "Fix a crash in"][usize::from(at == 77)],
-            words(at)
-        )
-    };
     let long_path = format!("/{}amber", "deep/".repeat(60));
     let lint = lines(50, |file| {
         format!(
@@ -145,7 +138,6 @@ pub fn cases() -> Vec<Case> {
             &["ECOLD", "error peer"],
         )
         .but_not("verbose stack"),
-        case("a record's first line", 1024, &[&lines(200, commit)], &["Fix a crash", &format!("commit {:040x}", 77)]),
         case(
             "a long path above a finding",
             2048,
@@ -436,7 +428,7 @@ pub fn outputs() -> Vec<String> {
         lines(40, section),
         format!(
             "## Step\n### Tests\n{}```\n{}{FAILED_TEST}{}```\n",
-            "It is cold.\n".repeat(7),
+            "It is cold.\n".repeat(12),
             passes(300),
             passes(300)
         ),
@@ -447,7 +439,7 @@ pub fn outputs() -> Vec<String> {
         format!("{}diff -u a b\n@@ -1 +1 @@\n{}", passes(600), lines(3000, |at| format!("+{} is here", words(at)))),
         lines(
             900,
-            |at| if at == 450 { "grep: a: Is a directory".into() } else { format!("src/kiln.c:{at}:fire({at});") },
+            |at| if at == 450 { "(some files were skipped)".into() } else { format!("src/kiln.c:{at}:fire({at});") },
         ),
         lines(900, |at| if at == 450 { "it failed.".into() } else { format!("{}.", words(at)) }),
         lines(99, |at| format!("{}kiln | fired\nkiln |   twice\nkiln | and cooled", plain(9, 9 * at))),

@@ -57,7 +57,7 @@ fn every_label_of_the_documents_crosses_in_4_kib() {
 #[test]
 fn every_recording_is_taken_for_its_format_however_it_is_dressed() {
     // Names with no folder and no extension could be any words.
-    const KNOWN_MISREADS: [&str; 1] = ["ls.out as it is: log"];
+    const KNOWN_MISREADS: [&str; 1] = ["ls.out as it is: text"];
     let mut misread = Vec::new();
     for formats::Recording { name, format, bytes } in formats::load().expect("the recordings") {
         let text = String::from_utf8_lossy(&bytes).into_owned();

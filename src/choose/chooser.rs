@@ -1,11 +1,11 @@
 //! Gives a text to the reader of its format.
 //!
-//! The format is known only once much of the text has come, so batches wait in a backlog. Most texts end, or show
-//! themselves to be a log, before that is full, and are then read once. A longer one is given to the reader that is
-//! likeliest by then. The backlog goes on holding its latest batches, in case it turns out to be a log after all.
+//! The format is known only once much of the text has come, so batches wait in a backlog. Most texts end before that
+//! is full. A longer one is given to the reader that is likeliest by then. The backlog goes on holding its latest
+//! batches, since a run may print a huge file or diff before it shows itself to be a run.
 
-use super::Format;
-use super::formats::{Context, Detector, InnerReader, Json, Reader, Weights};
+use super::detect::detect;
+use super::formats::{Context, Definition, Exit, InnerReader, Json, LOG, Reader, Weights, reports_failure};
 use super::lines::clipper::Clipper;
 use super::lines::find::Finder;
 use super::lines::split::{Batch, Splitter};
@@ -24,26 +24,19 @@ const MIN_BACKLOG: usize = 3 << 20;
 enum State {
     /// Only parsing shows whether a text is JSON, so that comes first.
     Json(Box<Json>),
-    /// It is no JSON. Its batches wait until the detector has seen more.
+    /// It is no JSON. Its batches wait until the text ends or the backlog fills.
     Waiting,
     /// The backlog has filled, so the reader of the likeliest format has started. It gives way only to a log.
     Reading(Box<dyn Reader>),
     Log,
 }
 
-/// A batch that may yet be needed by another reader.
-struct Held {
-    batch: Batch,
-    is_like_log: bool,
-}
-
 /// Takes well-formed text with no NUL. Its result does not depend on how that is split.
 pub struct Chooser {
     pub(super) context: Rc<Context>,
     splitter: Splitter,
-    detector: Detector,
     state: State,
-    backlog: VecDeque<Held>,
+    backlog: VecDeque<Batch>,
     backlog_bytes: usize,
     /// The reader of a log, once it has been given anything.
     log: Option<Box<dyn Reader>>,
@@ -66,7 +59,6 @@ impl Chooser {
     fn within(context: Rc<Context>, expects_json: bool) -> Self {
         Self {
             splitter: Splitter::new(Clipper::new(context.limit), Finder::new(Rc::clone(&context.matched))),
-            detector: Detector::new(&context.weights),
             state: State::Json(Json::new(&context, expects_json).into()),
             backlog: VecDeque::new(),
             backlog_bytes: 0,
@@ -84,31 +76,26 @@ impl Chooser {
             let batch = self.splitter.fill(&mut text)?;
             self.parse_json(Some(&before[..before.len() - text.len()]))?;
             if let Some(batch) = batch {
-                self.take(batch, false)?;
+                self.take(batch)?;
             }
         }
         Ok(())
     }
 
     /// Ends the text. Returns all that could cross of it, and why it is not JSON if it should be.
-    /// `has_succeeded` says that the process which wrote it exited with 0.
-    pub fn finish(mut self, has_succeeded: bool) -> Result<(Ranked, Option<JsonFault>)> {
+    pub fn finish(mut self, exit: Exit) -> Result<(Ranked, Option<JsonFault>)> {
         self.parse_json(None)?;
         if let State::Json(json) = self.state {
             return Ok((json.finish()?, self.not_json));
         }
-        // A run ends with its verdict, and the last batch can be very short.
-        if let Some(before_last) = self.backlog.back().filter(|_| self.detector.has_skipped()) {
-            self.detector.read(&before_last.batch, true);
-        }
         let last = self.splitter.finish();
-        self.take(last, true)?;
-        self.follow_detector()?;
+        self.take(last)?;
+        self.follow_votes(exit)?;
         let reader = match self.state {
             State::Reading(reader) => reader,
             _ => self.log.expect("it has had the last batch"),
         };
-        Ok((reader.finish(has_succeeded)?, self.not_json))
+        Ok((reader.finish(exit == Exit::Good)?, self.not_json))
     }
 
     /// Parses the next `text`, or else its end, for as long as the text may be JSON.
@@ -123,27 +110,20 @@ impl Chooser {
     fn give_up_json(&mut self) -> Result<()> {
         // Only the reader of a log has any batches that have left the backlog.
         self.state = if self.log.is_some() { State::Log } else { State::Waiting };
-        self.take_backlog().into_iter().try_for_each(|held| self.take(held.batch, false))
+        self.take_backlog().into_iter().try_for_each(|batch| self.take(batch))
     }
 
-    fn take(&mut self, batch: Batch, is_near_end: bool) -> Result<()> {
-        let is_like_log = match &mut self.state {
+    fn take(&mut self, batch: Batch) -> Result<()> {
+        match &mut self.state {
             State::Log => return self.read_as_log(&batch),
-            State::Json(_) => false,
-            State::Waiting => self.detector.read(&batch, is_near_end),
-            State::Reading(reader) => {
-                reader.read(&batch)?;
-                self.detector.read(&batch, is_near_end)
-            }
-        };
-        self.backlog_bytes += memory_of(&batch);
-        self.backlog.push_back(Held { batch, is_like_log });
-        if self.detector.is_sure_of_log() {
-            return self.settle_on_log();
+            State::Reading(reader) => reader.read(&batch)?,
+            State::Json(_) | State::Waiting => {}
         }
+        self.backlog_bytes += memory_of(&batch);
+        self.backlog.push_back(batch);
         while self.backlog_bytes > MIN_BACKLOG.max(self.context.limit.saturating_mul(4)) && self.backlog.len() > 1 {
             if matches!(self.state, State::Waiting) {
-                self.follow_detector()?;
+                self.follow_votes(Exit::Unknown)?;
             }
             self.drop_oldest()?;
         }
@@ -151,41 +131,48 @@ impl Chooser {
     }
 
     /// Starts the reader of the likeliest format on the backlog, unless one has started that need not give way.
-    fn follow_detector(&mut self) -> Result<()> {
-        match (&self.state, self.detector.format()) {
-            (State::Waiting | State::Reading(_), Format::Log) => self.settle_on_log(),
-            (State::Waiting, format) => {
-                let mut reader = format.reader(&self.context);
-                self.backlog.iter().try_for_each(|held| reader.read(&held.batch))?;
-                self.state = State::Reading(reader);
-                Ok(())
-            }
+    fn follow_votes(&mut self, exit: Exit) -> Result<()> {
+        if matches!(self.state, State::Log) {
+            return Ok(());
+        }
+        let winner = detect(&Vec::from_iter(&self.backlog), exit, &self.context.weights);
+        match self.state {
+            _ if winner.format == LOG.format => self.settle_on_log(),
+            State::Waiting => self.start_reader(winner),
             _ => Ok(()),
         }
     }
 
-    fn settle_on_log(&mut self) -> Result<()> {
-        self.state = State::Log;
-        self.take_backlog().iter().try_for_each(|held| self.read_as_log(&held.batch))
+    fn start_reader(&mut self, definition: &Definition) -> Result<()> {
+        let mut reader = (definition.reader)(&self.context);
+        self.backlog.iter().try_for_each(|batch| reader.read(batch))?;
+        self.state = State::Reading(reader);
+        Ok(())
     }
 
-    fn take_backlog(&mut self) -> VecDeque<Held> {
+    fn settle_on_log(&mut self) -> Result<()> {
+        self.state = State::Log;
+        self.take_backlog().iter().try_for_each(|batch| self.read_as_log(batch))
+    }
+
+    fn take_backlog(&mut self) -> VecDeque<Batch> {
         self.backlog_bytes = 0;
         std::mem::take(&mut self.backlog)
     }
 
     /// Lets go of the oldest batch. The reader of a log gets it only if that would be sure to want some of it.
     fn drop_oldest(&mut self) -> Result<()> {
-        let Some(Held { batch, is_like_log }) = self.backlog.pop_front() else { return Ok(()) };
+        let Some(batch) = self.backlog.pop_front() else { return Ok(()) };
         self.backlog_bytes -= memory_of(&batch);
         let is_near_start = batch.offset <= self.context.limit as u64;
         let has_term =
             || batch.huge_lines.iter().any(|huge| !huge.finds.is_empty()) || self.context.matched.are_in(&batch.text);
-        if is_like_log || is_near_start || has_term() { self.read_as_log(&batch) } else { Ok(()) }
+        let has_failure = || matches!(self.state, State::Reading(_)) && reports_failure(&batch);
+        if is_near_start || has_term() || has_failure() { self.read_as_log(&batch) } else { Ok(()) }
     }
 
     fn read_as_log(&mut self, batch: &Batch) -> Result<()> {
-        self.log.get_or_insert_with(|| Format::Log.reader(&self.context)).read(batch)
+        self.log.get_or_insert_with(|| (LOG.reader)(&self.context)).read(batch)
     }
 }
 
@@ -195,6 +182,6 @@ impl InnerReader for Chooser {
     }
 
     fn finish(self: Box<Self>) -> Result<Ranked> {
-        Ok(Chooser::finish(*self, false)?.0)
+        Ok(Chooser::finish(*self, Exit::Unknown)?.0)
     }
 }

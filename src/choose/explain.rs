@@ -2,7 +2,7 @@
 
 use super::budget::Selection;
 use super::budget::rank::score_of;
-use super::formats::Trace;
+use super::formats::{Exit, Trace};
 use super::{Candidates, Chooser, Format, Ranked, Tag};
 use crate::error::Result;
 use crate::options::{CaptureOptions, Settings};
@@ -21,10 +21,10 @@ fn choose(
 ) -> Result<(Format, Ranked, Vec<Selection>)> {
     let weights = chooser.context.weights.budget;
     chooser.write(text, &[])?;
-    let (ranked, _) = chooser.finish(has_succeeded)?;
+    let (ranked, _) = chooser.finish(if has_succeeded { Exit::Good } else { Exit::Bad })?;
     let format = ranked.format;
     // No text has a NUL, so that tells a notice apart.
-    let tag = Tag { before: &"\0".repeat(settings.tag_bytes(format == Format::Json)), after: "", has_counts: true };
+    let tag = Tag { before: &"\0".repeat(settings.tag_bytes(format == Format::JSON)), after: "", has_counts: true };
     let order = ranked.order(weights);
     let selections = shares.iter().map(|&share| ranked.select(&order, text.len() as u64, tag, share)).collect();
     Ok((format, ranked, selections))
@@ -70,7 +70,7 @@ pub fn explain(text: &str, options: &CaptureOptions) -> Result<String> {
     let rows = Vec::from_iter(context.trace.take().into_iter().flatten().filter(|((own, _), _)| *own == format));
 
     let mut table =
-        format!("It is read as {format:?}.\n  {:>6} {:>8} {:>6}  {:56} text\n", "row", "score", "under", "note");
+        format!("It is read as {}.\n  {:>6} {:>8} {:>6}  {:56} text\n", format.name(), "row", "score", "under", "note");
     for (((_, offset), (rank, parent, about)), row) in rows.iter().zip(1..) {
         let mark = if crossed.binary_search(offset).is_ok() { '*' } else { ' ' };
         let parent = parent.and_then(|parent| rows.binary_search_by_key(&parent, |((_, offset), _)| *offset).ok());

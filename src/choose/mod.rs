@@ -24,6 +24,8 @@ mod render;
 
 mod formats;
 
+mod detect;
+
 mod chooser;
 
 pub mod explain;
@@ -31,10 +33,10 @@ pub mod explain;
 pub use budget::{Candidate, Clip, Order, Selection};
 pub use chooser::Chooser;
 pub use format::Format;
-pub use formats::{Weights, json_fault};
+pub use formats::{Exit, LOG, MATCHES, Weights, format_named, json_fault};
 pub use lines::find::Find;
 pub use lines::shared::SharedText;
 pub use render::{
-    BinaryData, Candidates, Inner, JsonText, Line, LineAt, PREFIXES_REMOVED, Ranked, Repeats, Tag, Value, ValueAt,
-    Wrapper, parents_of,
+    BinaryData, Candidates, Counted, Counts, Inner, JsonText, Line, LineAt, PREFIXES_REMOVED, Ranked, Repeats, Tag,
+    Value, ValueAt, Wrapper, parents_of,
 };

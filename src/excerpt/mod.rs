@@ -129,7 +129,9 @@ impl Excerpt {
     }
 
     pub(crate) fn has_stored_ranks(&self) -> bool {
-        self.ranked.get().is_some_and(|ranked| ranked.format != Format::Log || !ranked.lines().is_empty())
+        self.ranked
+            .get()
+            .is_some_and(|ranked| [Format::JSON, Format::BINARY].contains(&ranked.format) || !ranked.lines().is_empty())
     }
 
     /// Takes on other `settings`, by which its whole text will be ranked if that is needed.
@@ -208,7 +210,7 @@ impl Excerpt {
 
     /// Whether what is chosen of it is JSON.
     pub(crate) fn is_json(&self) -> bool {
-        self.format().map_or(self.is_strict_json(), |format| format == Format::Json)
+        self.format().map_or(self.is_strict_json(), |format| format == Format::JSON)
     }
 
     /// Whether `keep: "json"` has found all of it to be one JSON value. It then gets nothing but its gaps.

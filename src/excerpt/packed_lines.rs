@@ -4,11 +4,14 @@
 //! again. The few lines that have more than those fields are there as JSON.
 
 use super::wire;
-use crate::choose::{Line, LineAt, SharedText};
+use crate::choose::{Counted, Counts, Line, LineAt, SharedText};
 use crate::error::{Result, reserve};
 
-/// The offset, `number`, `rank`, `parent` and counts of a line, and the size of its text.
-type Fields = [u64; 6];
+/// The offset, `number`, `rank`, `parent`, counts and flags of a line, and the size of its text.
+type Fields = [u64; 7];
+
+/// The index of what a line is counted as is in its flags.
+const COUNTED: [Option<Counted>; 3] = [None, Some(Counted::Failure), Some(Counted::Item)];
 
 /// The `rank` of a line whose text is its JSON, and the `parent` of one that has none.
 const NONE: u64 = u64::MAX;
@@ -36,11 +39,11 @@ pub fn pack_lines(lines: Vec<Line>) -> Result<Vec<u8>> {
             wire::write(&wire::Line::of_line(&line), &mut texts);
             NONE
         };
-        let counts = u64::from(line.at.counted_before) << 2
-            | u64::from(line.at.lost_return) << 1
-            | u64::from(line.at.is_counted);
-        let fields =
-            [line.offset, line.at.number, rank, line.parent.unwrap_or(NONE), counts, (texts.len() - text_start) as u64];
+        let counts = u64::from(line.at.counts_before.failures) << 32 | u64::from(line.at.counts_before.items);
+        let counted = COUNTED.iter().take_while(|&&counted| counted != line.at.counted).count() as u64;
+        let flags = counted << 1 | u64::from(line.at.lost_return);
+        let text_bytes = (texts.len() - text_start) as u64;
+        let fields = [line.offset, line.at.number, rank, line.parent.unwrap_or(NONE), counts, flags, text_bytes];
         packed.extend(fields.map(u64::to_le_bytes).as_flattened());
     }
     reserve(&mut packed, texts.len())?;
@@ -57,7 +60,7 @@ pub fn unpack_lines(packed: &[u8]) -> Result<Vec<Line>> {
     let mut text_end = 0;
     reserve(&mut lines, numbers.len() / size_of::<Fields>())?;
     for fields in numbers.as_chunks().0.as_chunks().0 {
-        let [offset, number, rank, parent, counts, len]: Fields = fields.map(u64::from_le_bytes);
+        let [offset, number, rank, parent, counts, flags, len]: Fields = fields.map(u64::from_le_bytes);
         let text = texts.part(text_end..text_end + len as usize);
         text_end += text.len();
         lines.push(match u16::try_from(rank) {
@@ -69,9 +72,9 @@ pub fn unpack_lines(packed: &[u8]) -> Result<Vec<Line>> {
                     text,
                     LineAt {
                         number,
-                        is_counted: counts & 1 == 1,
-                        lost_return: counts & 2 == 2,
-                        counted_before: (counts >> 2) as u32,
+                        counted: COUNTED[flags as usize >> 1],
+                        lost_return: flags & 1 == 1,
+                        counts_before: Counts { failures: (counts >> 32) as u32, items: counts as u32 },
                         ..Default::default()
                     },
                 )

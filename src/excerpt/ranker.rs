@@ -1,6 +1,6 @@
 //! The one way into ranking. It takes finished text: that of a long stream as it comes, or that of a short excerpt.
 
-use crate::choose::{Chooser, Ranked, Weights};
+use crate::choose::{Chooser, Exit, Ranked, Weights};
 use crate::ending::Ending;
 use crate::error::Result;
 use crate::options::Settings;
@@ -46,7 +46,12 @@ impl Ranker {
             let marks = std::mem::take(&mut self.mark_bytes) as usize / BYTE_ORDER_MARK.len_utf8();
             (0..marks).try_for_each(|_| self.chooser.write("\u{FEFF}", &[]))?;
         }
-        let (ranked, not_json) = self.chooser.finish(ending.is_some_and(Ending::is_success))?;
+        let exit = match ending {
+            Some(ending) if ending.is_success() => Exit::Good,
+            Some(_) => Exit::Bad,
+            None => Exit::Unknown,
+        };
+        let (ranked, not_json) = self.chooser.finish(exit)?;
         Ok(Ranking { ranked, not_json, mark_bytes: self.mark_bytes })
     }
 }

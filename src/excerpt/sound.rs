@@ -2,7 +2,7 @@
 //! so that proves none of this.
 
 use super::{Ends, Excerpt};
-use crate::choose::{Candidate, Candidates, Format, JsonText, Line, Ranked, Value, parents_of};
+use crate::choose::{Candidate, Candidates, Format, JsonText, LOG, Line, Ranked, Value, parents_of};
 use crate::options::Keep;
 use crate::spill::Spill;
 use crate::text::Side;
@@ -38,8 +38,10 @@ fn has_its_candidates(excerpt: &Excerpt) -> bool {
     let has_none = matches!(&ranked.candidates, Candidates::Lines(lines) if lines.is_empty());
     let can_be_ranked = excerpt.is_within_limit;
     match excerpt.keep().chooses() {
-        false => has_none && ranked.format == Format::Log,
-        true if has_none => ranked.format == Format::Binary || (ranked.format == Format::Log && can_be_ranked),
+        false => has_none && ranked.format == LOG.format,
+        true if has_none => {
+            ranked.format == Format::BINARY || ([LOG.format, Format::TEXT].contains(&ranked.format) && can_be_ranked)
+        }
         // With `"relevant"`, versions 1 to 4 counted a byte order mark as a part of the first line.
         true => covers(ranked, excerpt.ranked_bytes()) || covers(ranked, excerpt.text_bytes),
     }

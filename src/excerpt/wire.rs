@@ -3,7 +3,10 @@
 //! These types are frozen, down to the order of their fields, which the checksum depends on. A new version may only add
 //! optional fields and values. No other type is serialised, so all others are free to change.
 
-use crate::choose::{self, BinaryData, Candidate, Candidates, JsonText, LineAt, Ranked, SharedText, ValueAt};
+use crate::choose::{
+    self, BinaryData, Candidate, Candidates, Counted, Counts, Format, JsonText, LOG, LineAt, MATCHES, Ranked,
+    SharedText, ValueAt,
+};
 use crate::focus::Focus;
 use crate::options::{self, Cleaning, Compaction, Settings};
 use crate::secrets::{self, Secrets};
@@ -45,7 +48,6 @@ macro_rules! stored_enum {
 
 stored_enum!(Unended = super::saved::Unended, "lowercase" { Open, Failed, Discarded });
 stored_enum!(Keep = options::Keep, "lowercase" { Tail, Head, Ends, Relevant, Json, Auto });
-stored_enum!(Format = choose::Format, "kebab-case" { Log, Markdown, Diff, Code, Matches, Paths, Table, JsonLines, Json, Binary });
 stored_enum!(Redacted = secrets::Redacted, "lowercase" { Shapes, Values });
 stored_enum!(Ending = crate::ending::Ending, "camelCase" { ExitCode(code: i64), SignalCode(name: String), StartError(code: String) });
 stored_enum!(NotJson = doubt::NotJson, "kebab-case" { Syntax, StopsEarly, GoesOn, TooDeep, LongToken });
@@ -94,7 +96,7 @@ pub struct Output {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ReadAs {
-    format: Format,
+    format: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     banner: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -104,32 +106,38 @@ pub struct ReadAs {
 /// The stored lines of `ranked`, and whatever else it has if that is not what [`ranked_of`] assumes.
 pub fn lines_of(ranked: &Ranked) -> (Vec<Line>, Option<ReadAs>) {
     let (lines, banner, trailer) = match &ranked.candidates {
-        Candidates::Lines(lines) => (lines.iter().map(Line::of_line).collect(), String::new(), String::new()),
+        Candidates::Lines(lines) => (
+            lines.iter().map(|line| Line::of_line(line).with_counts_of(ranked.format)).collect(),
+            String::new(),
+            String::new(),
+        ),
         Candidates::Json(json) => {
             (json.values.iter().map(Line::of_value).collect(), json.banner.clone(), json.trailer.clone())
         }
     };
-    let is_assumed =
-        matches!(ranked.format, choose::Format::Log | choose::Format::Json) && banner.is_empty() && trailer.is_empty();
-    (lines, (!is_assumed).then(|| ReadAs { format: ranked.format.into(), banner, trailer }))
+    let is_assumed = [LOG.format, Format::JSON].contains(&ranked.format) && banner.is_empty() && trailer.is_empty();
+    (lines, (!is_assumed).then(|| ReadAs { format: ranked.format.name().into(), banner, trailer }))
 }
 
 /// What stored `lines` stand for, unless they contradict each other. By themselves they are JSON or a log.
 pub fn ranked_of(lines: Vec<Line>, read_as: Option<ReadAs>) -> Option<Ranked> {
     let is_json = lines.first().is_some_and(|first| first.member.is_some());
-    let format = if is_json { Format::Json } else { Format::Log };
-    let ReadAs { format, banner, trailer } =
-        read_as.unwrap_or(ReadAs { format, banner: String::new(), trailer: String::new() });
+    let (format, banner, trailer) = match read_as {
+        Some(ReadAs { format, banner, trailer }) => (choose::format_named(&format)?, banner, trailer),
+        None => (if is_json { Format::JSON } else { LOG.format }, String::new(), String::new()),
+    };
     let candidates = match format {
-        Format::Json if is_json => Candidates::Json(JsonText {
+        Format::JSON if is_json => Candidates::Json(JsonText {
             banner,
             values: lines.into_iter().map(Line::into_value).collect::<Option<_>>()?,
             trailer,
         }),
-        Format::Json => return None,
-        _ => Candidates::Lines(lines.into_iter().map(Line::into_line).collect::<Option<_>>()?),
+        Format::JSON => return None,
+        _ => Candidates::Lines(
+            lines.into_iter().map(|line| line.with_counts_of(format).into_line()).collect::<Option<_>>()?,
+        ),
     };
-    Some(Ranked { format: format.into(), candidates })
+    Some(Ranked { format, candidates })
 }
 
 #[derive(Serialize, Deserialize)]
@@ -263,6 +271,10 @@ pub struct Line {
     crlf: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     binary: Option<Binary>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    also_counted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    also_counted_before: Option<NonZero<u32>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -352,6 +364,8 @@ impl Line {
             counted_before: None,
             crlf: false,
             binary: None,
+            also_counted: false,
+            also_counted_before: None,
         }
     }
 
@@ -372,13 +386,15 @@ impl Line {
             source: wrapper.source.to_string(),
             whole_line: wrapper.whole_line.clone(),
         });
-        let LineAt { is_file_name: title, is_counted: counted, counted_before, .. } = line.at;
+        let Counts { failures, items } = line.at.counts_before;
         Self {
             repeats,
             wrapper,
-            title,
-            counted,
-            counted_before: NonZero::new(counted_before),
+            title: line.at.is_file_name,
+            counted: line.at.counted == Some(Counted::Failure),
+            counted_before: NonZero::new(failures),
+            also_counted: line.at.counted == Some(Counted::Item),
+            also_counted_before: NonZero::new(items),
             crlf: line.at.lost_return,
             binary: line.at.binary.as_deref().map(|&BinaryData { bytes, last_number }| Binary { bytes, last_number }),
             ..Self::of(line, line.at.number)
@@ -405,6 +421,16 @@ impl Line {
         }
     }
 
+    /// The first count is of failures, and the second of items. Matches have always stored their files first, so for
+    /// that `format` the two change places.
+    fn with_counts_of(mut self, format: Format) -> Self {
+        if format == MATCHES.format {
+            std::mem::swap(&mut self.counted, &mut self.also_counted);
+            std::mem::swap(&mut self.counted_before, &mut self.also_counted_before);
+        }
+        self
+    }
+
     /// The line that it stores, unless it stores a value.
     pub fn into_line(mut self) -> Option<choose::Line> {
         let repeats =
@@ -419,8 +445,12 @@ impl Line {
             is_file_name: self.title,
             lost_return: self.crlf,
             binary: self.binary.take().map(|Binary { bytes, last_number }| BinaryData { bytes, last_number }.into()),
-            is_counted: self.counted,
-            counted_before: self.counted_before.map_or(0, NonZero::get),
+            counted: self.counted.then_some(Counted::Failure).or(self.also_counted.then_some(Counted::Item)),
+            counts_before: Counts {
+                failures: self.counted_before.map_or(0, NonZero::get),
+                items: self.also_counted_before.map_or(0, NonZero::get),
+            },
+            ..Default::default()
         };
         self.member.is_none().then(|| self.into_candidate(at))
     }

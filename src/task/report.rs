@@ -53,7 +53,7 @@ pub fn report_on(
     let format = excerpt.format().filter(|_| is_chosen && !excerpt.is_strict_json());
 
     // The encoding of binary data matters only to a file that holds it as text.
-    let ignores_encoding = format == Some(Format::Binary) && excerpt.settings.redact.is_none();
+    let ignores_encoding = format == Some(Format::BINARY) && excerpt.settings.redact.is_none();
     let doubts = excerpt.doubts.iter().filter(|&&doubt| !(ignores_encoding && doubt == Doubt::NotUtf8));
     warnings.extend(doubts.map(|doubt| doubt.warning(name, excerpt.not_json_at)));
     warnings.extend(file.and_then(|file| file.warning(name)));

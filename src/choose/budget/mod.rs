@@ -4,6 +4,7 @@ mod candidate;
 mod clipping;
 mod form;
 mod index_set;
+mod ladder;
 mod pool;
 pub mod rank;
 mod select;
@@ -11,16 +12,18 @@ mod select;
 pub use candidate::{Address, Candidate, Clip};
 pub use clipping::{Clipping, level};
 pub use form::{Form, Plan, Selection};
+pub use ladder::Ladder;
 pub use pool::{Entry, Pool, index_of};
 pub use select::Order;
+
+/// About what a candidate costs beside its text, if it follows no selected one: the gap before it.
+pub const GAP_BYTES: usize = 30;
 
 super::weights::weights! {
     /// Multiplies the score of a candidate that is next to no selected one, since it costs a gap too.
     isolated: f32 = 0.75,
     /// From this share up, the first line always crosses.
     first_line_share: usize = 4096,
-    /// The most lines that cross only because another is under them.
-    max_ancestors: usize = 4,
     /// From this share up, a JSON value crosses with the labels of the objects that it is in.
     labels_share: usize = 1024,
     /// If this much room is left in the end, the best candidate that did not fit is clipped to it.

@@ -63,9 +63,12 @@ struct Choice<'a, At> {
 }
 
 impl<At> Choice<'_, At> {
-    /// Chooses the candidate at `index` with what it needs, or else alone, or else clipped. Returns whether it could.
+    /// Chooses the candidate at `index` with as many of its ancestors as fit, or else clipped. Returns whether it could.
     fn insist_on(&mut self, index: usize) -> bool {
-        self.take(index) || self.take_all(&[index]) || self.take_clipped(index)
+        let mut ancestors = (0..=self.plan.max_ancestors.min(self.family(index).len())).rev();
+        ancestors.any(|most| self.take_all(&self.family_of(index, most)))
+            || self.take_all(&[index])
+            || self.take_clipped(index)
     }
 
     /// Spends what is left of the share on the candidates in `order`, and writes the choice.
@@ -123,6 +126,11 @@ impl<At> Choice<'_, At> {
 
     /// The candidate at `index`, its ancestors and their companions, in order, but for those that are chosen already.
     fn family(&self, index: usize) -> Vec<usize> {
+        self.family_of(index, self.plan.max_ancestors)
+    }
+
+    /// The same, with only so many of the nearest ancestors.
+    fn family_of(&self, index: usize, max_ancestors: usize) -> Vec<usize> {
         let unchosen = |offset: u64| {
             self.candidates
                 .binary_search_by_key(&offset, |candidate| candidate.offset)
@@ -134,7 +142,7 @@ impl<At> Choice<'_, At> {
             unchosen(self.candidates[at].companion?.get())
                 .filter(|&companion| companion > at && self.plan.has_companions)
         };
-        let with_ancestors = successors(Some(index), parent_of).take(1 + self.plan.max_ancestors);
+        let with_ancestors = successors(Some(index), parent_of).take(1 + max_ancestors);
         let mut family = Vec::new();
         for member in with_ancestors.flat_map(|at| successors(Some(at), companion_of)) {
             family.binary_search(&member).err().into_iter().for_each(|place| family.insert(place, member));

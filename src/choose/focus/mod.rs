@@ -2,8 +2,7 @@
 //!
 //! A reader first ranks its candidates as if there were no focus, and says where its text may be split. That gives
 //! pieces, such as functions or records, each of which is weighed by the terms of the focus in it. The pieces then form
-//! a second queue, which is merged into the first: each takes the rank that the reader gave to whatever comes after
-//! a proportionate number of bytes. So both queues get their part of any share, however a reader scales its scores.
+//! a second queue, which a `Ladder` merges into the first.
 
 mod piece;
 
@@ -16,6 +15,7 @@ mod hits;
 mod weigh;
 
 use super::budget::rank::{IGNORED, LEAST_MATCH, rank_of, score_of};
+use super::budget::{GAP_BYTES, Ladder};
 use super::weights::weights;
 use hits::Hits;
 use std::ops::Range;
@@ -61,9 +61,6 @@ weights! {
     by_chance: f32 = 1.5,
 }
 
-/// About what a piece costs beside its text: the gap before it.
-const GAP_BYTES: usize = 30;
-
 /// The focus, for one output.
 pub struct Lens {
     counts: Counts,
@@ -106,15 +103,10 @@ impl Lens {
             self.weights;
         let first = parts.iter().filter(|part| part.role.comes_first && *part.rank != IGNORED).map(|part| *part.rank);
         let ceiling = first.fold(rank_of(LEAST_MATCH), u16::min);
-        // Each queue is sorted as numbers, with what it is sorted by in the upper half.
-        let sorted = |mut keys: Vec<u64>| {
-            keys.sort_unstable();
-            keys.into_iter().rev().map(|key| ((key >> 32) as u32, key as u32))
-        };
         let own = parts.iter().filter(|part| (IGNORED + 1..ceiling).contains(part.rank));
-        let mut own = sorted(own.map(|part| u64::from(*part.rank) << 32 | part.bytes().min(1024) as u64).collect());
-        let touched = weights.iter().zip(0u32..).filter(|(weight, _)| **weight > 0.0);
-        let touched = touched.map(|(weight, index)| u64::from(weight.to_bits()) << 32 | u64::from(!index));
+        let mut own = Ladder::new(own.map(|part| (*part.rank, part.bytes())));
+        let mut touched = Vec::from_iter(weights.iter().copied().zip(pieces).filter(|(weight, _)| *weight > 0.0));
+        touched.sort_by(|(a, _), (b, _)| b.total_cmp(a));
 
         let by_chance = by_chance * mean(weights);
         let ratio = if mode == Mode::FocusIsSecondary {
@@ -123,18 +115,13 @@ impl Lens {
             reader_bytes_per_focus_byte
         };
         let mut rank = rank_of(score_of(ceiling) * self.isolated * self.isolated);
-        let mut own_rank = 0;
-        let mut own_bytes = 0.0;
         let mut piece_bytes = 0.0;
-        for (weight, index) in sorted(touched.collect()) {
-            let piece = &mut parts[pieces[!index as usize].clone()];
+        for (weight, piece) in touched {
+            let piece = &mut parts[piece.clone()];
             piece_bytes += (piece.iter().map(Part::bytes).sum::<usize>().min(self.limit / 3) + GAP_BYTES) as f32;
-            let doubt = by_chance / f32::from_bits(weight);
-            while own_bytes <= piece_bytes * ratio * (1.0 + doubt * doubt * doubt * doubt) {
-                let Some((rank, bytes)) = own.next() else { return };
-                own_rank = rank as u16;
-                own_bytes += bytes as f32;
-            }
+            let doubt = by_chance / weight;
+            let own_bytes = piece_bytes * ratio * (1.0 + doubt * doubt * doubt * doubt);
+            let Some(own_rank) = own.rank_after(own_bytes) else { return };
             rank = own_rank.min(rank.saturating_sub(2));
             // The first line ranks highest, by as much as its gap costs, so that selection starts at the top.
             let first = rank_of(score_of(rank + 2) / self.isolated);

@@ -68,7 +68,7 @@ impl Stretches {
         let format = match text_bytes {
             _ if !is_mostly_data => format,
             bytes if bytes <= MIN_TEXT_BYTES as u64 => return Ranked::BINARY,
-            ..=MAX_MESSAGE_BYTES => Format::Binary,
+            ..=MAX_MESSAGE_BYTES => Format::BINARY,
             MIN_RESOURCE_BYTES.. if is_enclosed => return Ranked::BINARY,
             _ => format,
         };

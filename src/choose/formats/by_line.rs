@@ -1,17 +1,19 @@
-//! What every reader of lines does alike: folding repeats, finding the caller's terms, and pruning.
+//! What every reader of lines does alike: folding repeats, finding headers, errors and the caller's terms, and pruning.
 
 use super::binary::{self, Stretches};
 use super::bodies::{Wrappers, read_each};
 use super::compact::{drop_return, has_crlf, keep_prefixes_of_rows, keep_time, take_off_wrapper};
-use super::{Context, Format, Reader};
-use crate::choose::budget::rank::{IGNORED, LAST, LEAST_MATCH, LOWEST, as_match, fade, rank_of};
+use super::headers::{Allowed, Headers, NAME_REACH};
+use super::{Context, Format, Reader, outline};
+use crate::choose::budget::rank::{IGNORED, LAST, LOWEST, as_match, fade, rank_of};
 use crate::choose::budget::{self, Clip, Clipping, Pool, index_of};
 use crate::choose::focus::{Lens, Mode, Part, Role};
 use crate::choose::lines::binary::{has_binary, set_apart};
 use crate::choose::lines::find::{Find, Finder};
 use crate::choose::lines::split::{Batch, Span};
-use crate::choose::render::{Line, LineAt, Ranked, clipping_of};
+use crate::choose::render::{Counted, Counts, Line, LineAt, Outline, Ranked, clipping_of};
 use crate::choose::syntax::fence::is_fence;
+use crate::choose::words::complaint::{has_error_level, is_complaint};
 use crate::choose::words::scan::Reading;
 use crate::choose::wrapper::{Rows, Unwrapped};
 use crate::error::Result;
@@ -43,8 +45,33 @@ pub trait LineFormat: 'static {
     /// What it keeps beside each line, in order to score it.
     type Note: Debug;
 
+    const FORMAT: Format;
+
     /// Whether its lines may have wrappers, and need their signals. Those of any format may have numbers before them.
     const READS_SIGNALS: bool = false;
+
+    /// Whether its lines are the messages of a run. It then judges their failures itself, and they lose their wrappers.
+    const HAS_MESSAGES: bool = false;
+
+    /// Whether it is read where there is binary data too.
+    const SKIPS_BINARY: bool = false;
+
+    /// Whether it pairs code fences itself. Otherwise a fence near the start is taken to be around all of the text.
+    const PAIRS_FENCES: bool = false;
+
+    /// Whether a gap counts the headers that are found by their form as its items.
+    const COUNTS_HEADERS: bool = false;
+
+    /// The part of the room that its headers and outer blocks may take.
+    const OUTLINE: outline::Share = outline::Share::THIRD;
+
+    /// Which headers the line that has this `note` may be.
+    fn headers(&self, note: &Self::Note) -> Allowed;
+
+    /// Whether that line is code or data, in which the words of an error say nothing.
+    fn is_quoted(_note: &Self::Note) -> bool {
+        false
+    }
 
     /// How a focus applies to it, and to the line that has this `note`.
     const MODE: Mode;
@@ -65,14 +92,20 @@ pub trait LineFormat: 'static {
 
 /// Gives `line` this `score`, unless the caller's terms have decided its rank.
 pub fn set_score(line: &mut Line, score: f32) {
-    if line.rank != IGNORED && !is_match(line) {
+    if line.rank != IGNORED && !line.at.is_match {
         line.rank = rank_of(score).max(LOWEST);
     }
 }
 
-pub fn is_match(line: &Line) -> bool {
-    (rank_of(LEAST_MATCH)..=rank_of(as_match(0))).contains(&line.rank)
+/// Scores `entries` so that they cross from the top, in one piece.
+pub fn score_from_top<Note>(entries: &mut [Entry<Note>]) {
+    for Entry { candidate: line, .. } in entries {
+        set_score(line, 1.0 / (1.0 + line.offset as f32));
+    }
 }
+
+/// The part of the room that a tool's errors may take in an output that is no log.
+const FAILURE_SHARE: f32 = 1.0 / 3.0;
 
 /// How much deeper in its section a line makes the next. A huge one is clipped, so it adds no more than a long one.
 pub fn depth_of(line: &Line) -> f32 {
@@ -97,7 +130,6 @@ pub fn score_strays<Note>(entries: &mut [Entry<Note>], is_stray: fn(&Note) -> bo
 }
 
 pub struct ByLine<F: LineFormat> {
-    name: Format,
     format: F,
     context: Rc<Context>,
     wrappers: Wrappers,
@@ -110,8 +142,11 @@ pub struct ByLine<F: LineFormat> {
     fences: [Option<u64>; 2],
     pool: Pool<LineAt, F::Note>,
     matches: u32,
-    /// Only the reader of a log looks for binary data.
     binary: Option<Stretches>,
+    headers: Headers,
+    /// The offset of the first line that has not been put under its header and counted, and the counts before it.
+    unsettled: u64,
+    counts: Counts,
     lens: Option<Lens>,
 }
 
@@ -132,8 +167,10 @@ impl<F: LineFormat> Reader for ByLine<F> {
             self.take(batch, span, line, reading, drops_returns)
         });
         if self.pool.is_full() {
+            let mut open = self.settle(NAME_REACH);
             self.rank(false);
-            let mut open = self.format.open_parents();
+            open.extend(self.format.open_parents());
+            open.extend(self.headers.open_parents());
             open.extend(self.fences[0]);
             open.extend(self.binary.as_ref().and_then(|stretches| stretches.open));
             self.pool.prune(Some(open))?;
@@ -142,40 +179,66 @@ impl<F: LineFormat> Reader for ByLine<F> {
     }
 
     fn finish(mut self: Box<Self>, has_succeeded: bool) -> Result<Ranked> {
+        self.settle(0);
         self.rank(has_succeeded);
         self.pool.prune(None)?;
-        Ok(self.binary.unwrap_or_default().judge(self.name, self.pool.into_candidates()))
+        Ok(self.binary.unwrap_or_default().judge(F::FORMAT, self.pool.into_candidates()))
     }
 }
 
 impl<F: LineFormat> ByLine<F> {
-    pub fn boxed(name: Format, format: F, context: &Rc<Context>) -> Box<dyn Reader> {
+    pub fn boxed(format: F, context: &Rc<Context>) -> Box<dyn Reader> {
         let Context { limit, weights, settings, .. } = &**context;
         Box::new(Self {
-            name,
             format,
             wrappers: Wrappers::new(weights.wrapper, F::READS_SIGNALS),
             is_compact: match settings.compaction {
                 Compaction::Off => false,
-                Compaction::Logs => name == Format::Log,
+                Compaction::Logs => F::HAS_MESSAGES,
                 Compaction::All => F::READS_SIGNALS,
             },
-            may_drop_returns: name == Format::Log && settings.cleaning == Cleaning::Gentle,
+            may_drop_returns: F::HAS_MESSAGES && settings.cleaning == Cleaning::Gentle,
             fences: [None; 2],
-            pool: Pool::new(*limit, clipping_of(name, *limit, &weights.budget)),
+            pool: Pool::new(*limit, clipping_of(F::FORMAT, *limit, &weights.budget)),
             matches: 0,
             rows: Rows::default(),
-            binary: (name == Format::Log).then(Stretches::default),
-            lens: context.lens(name),
+            binary: F::SKIPS_BINARY.then(Stretches::default),
+            headers: Headers::default(),
+            unsettled: 0,
+            counts: Counts::default(),
+            lens: context.lens(F::FORMAT),
             context: Rc::clone(context),
         })
+    }
+
+    /// Puts the new lines under their headers, and counts them. So many of the last are left `waiting` for the lines
+    /// below them, and their offsets are returned.
+    fn settle(&mut self, waiting: usize) -> Vec<u64> {
+        let start = self.pool.entries.partition_point(|entry| entry.candidate.offset < self.unsettled);
+        let new = &mut self.pool.entries[start..];
+        let count = new.len().saturating_sub(waiting);
+        self.headers.place(new, count, |note| self.format.headers(note), F::COUNTS_HEADERS);
+        for Entry { candidate: line, .. } in &mut new[..count] {
+            line.at.counts_before = self.counts;
+            self.counts = line.counts();
+            self.unsettled = line.offset + 1;
+        }
+        new[count..].iter().map(|entry| entry.candidate.offset).collect()
     }
 
     fn rank(&mut self, has_succeeded: bool) {
         self.format.score(&mut self.pool.entries, has_succeeded);
         if let Some(lens) = &mut self.lens {
-            let parts = self.pool.entries.iter_mut().map(|entry| Part::of(&mut entry.candidate, F::role(&entry.note)));
+            let parts = self.pool.entries.iter_mut().map(|entry| {
+                let role = role_of(&entry.candidate, F::role(&entry.note));
+                Part::of(&mut entry.candidate, role)
+            });
             lens.raise(&mut Vec::from_iter(parts), F::MODE);
+        }
+        let isolated = self.context.weights.budget.isolated;
+        outline::raise_headers(&mut self.pool.entries, F::OUTLINE, self.context.limit, isolated);
+        if !F::HAS_MESSAGES {
+            outline::raise_failures(&mut self.pool.entries, FAILURE_SHARE, isolated);
         }
         binary::rank_first(&mut self.pool.entries);
         // A fence around all of the text crosses with its closer, or not at all.
@@ -194,7 +257,7 @@ impl<F: LineFormat> ByLine<F> {
             set_score(opener, LAST);
             set_score(closer, LAST);
         }
-        self.context.record(self.name, &self.pool.entries);
+        self.context.record(F::FORMAT, &self.pool.entries);
     }
 
     fn take(&mut self, batch: &Batch, span: &Span, unwrapped: &Unwrapped, reading: Reading, drops_return: bool) {
@@ -218,7 +281,7 @@ impl<F: LineFormat> ByLine<F> {
             drop_return(&mut line);
         }
         let is_fence = is_fence(reading.text);
-        if is_fence && self.name != Format::Markdown && reading.indent == 0 {
+        if is_fence && !F::PAIRS_FENCES && reading.indent == 0 {
             match self.fences[0] {
                 Some(_) => self.fences[1] = Some(line.offset),
                 None => self.fences[0] = Some(line.offset).filter(|&offset| offset < PREAMBLE_BYTES),
@@ -227,7 +290,7 @@ impl<F: LineFormat> ByLine<F> {
         // Of two fences that are alike, one opens and the other closes.
         if let Some(Entry { candidate: above, note }) = entries.last_mut()
             && !is_fence
-            && self.name != Format::Matches
+            && !F::FORMAT.groups_by_prefix
             && above.absorb(&line)
         {
             return self.format.repeat(note);
@@ -236,8 +299,10 @@ impl<F: LineFormat> ByLine<F> {
         if named == Named::Match {
             line.finds = finds_in(&line, span, context).into();
             line.rank = rank_of(as_match(self.matches));
+            line.at.is_match = true;
             self.matches = self.matches.saturating_add(1);
         }
+        line.at.body_start = body_start(&line, span, &reading);
         let note = self.format.place(&mut line, &Seen { source: &unwrapped.source, reading, named }, entries);
         if !context.ignored.is_empty() && named != Named::Match {
             let parent = line.parent.and_then(|offset| index_of(entries, offset));
@@ -245,11 +310,31 @@ impl<F: LineFormat> ByLine<F> {
                 line.rank = IGNORED;
             }
         }
-        if line.at.is_counted && self.is_compact {
+        if !F::HAS_MESSAGES && (is_complaint(reading.body) || (!F::is_quoted(&note) && has_error_level(reading.body))) {
+            line.at.counted = Some(Counted::Failure);
+        }
+        if line.at.counted == Some(Counted::Failure) && self.is_compact {
             keep_time(&mut line, span);
         }
-        line.at.counted_before = entries.last().map_or(0, |above| above.candidate.counted());
         entries.push(Entry { candidate: line, note });
+    }
+}
+
+/// Where the body of `line` starts in its text, after any tag. It is the end of the line, unless it was decoded.
+fn body_start(line: &Line, span: &Span, reading: &Reading) -> u16 {
+    let held_bytes = line.text.len() + span.huge.map_or(0, |huge| huge.tail_len) + usize::from(line.at.lost_return);
+    held_bytes.saturating_sub(reading.untagged.len()).try_into().unwrap_or(0)
+}
+
+/// The role of `line` for a focus, given the `own` one that its reader sees. A header starts a piece, and names it.
+fn role_of(line: &Line, own: Role) -> Role {
+    match line.at.outline {
+        Some(Outline::Header(level)) => Role { joint: own.joint.map(|_| level.into()), is_heading: true, ..own },
+        outline => Role {
+            joint: own.joint.map(|joint| joint.saturating_add(u8::MAX.into())),
+            is_heading: own.is_heading || outline.is_some(),
+            ..own
+        },
     }
 }
 

@@ -1,21 +1,44 @@
-//! Reads what grep and the like print. Every file is named, and the files share the rest of the room fairly, with their
-//! matches before their context.
+//! Reads what grep and the like print. The files are named or counted, and share the rest of the room fairly, with
+//! their matches before their context.
 
-use super::Context;
-use super::by_line::{Entry, LineFormat, Seen, depth_of, score_strays, set_score};
-use crate::choose::budget::rank::{IGNORED, LOWEST, fade, fade_to};
+use super::by_line::{ByLine, Entry, LineFormat, Seen, depth_of, score_strays, set_score};
+use super::diff::lateness;
+use super::headers::Allowed;
+use super::outline::Share;
+use super::{Context, Definition, Format, Sample};
+use crate::choose::budget::rank::{IGNORED, LOWEST, fade};
 use crate::choose::focus::{Mode, Role};
-use crate::choose::render::{Line, LineAt, Wrapper};
+use crate::choose::render::{Counted, Line, LineAt, Outline, Wrapper};
 use crate::choose::syntax::path::{has_extension, is_evident_path};
 use crate::choose::syntax::place::{Place, parse, parse_context};
 use crate::choose::weights::weights;
+use crate::choose::wrapper::has_stamp;
 use crate::text::hash::hash;
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
 
+pub const MATCHES: Definition =
+    Definition { format: Matches::FORMAT, vote, reader: |context| ByLine::boxed(Matches::new(context), context) };
+
+fn vote(sample: &Sample) -> f32 {
+    let mut path = String::new();
+    let mut matches = 0;
+    let share = sample.share(|line| match parse(line.plain, &path) {
+        Some(place) if !place.is_finding() && !has_stamp(line.plain) => {
+            place.path.clone_into(&mut path);
+            matches += usize::from(place.is_match);
+            true
+        }
+        Some(_) => false,
+        None => {
+            let is_title = path.is_empty() && is_heading(line.plain);
+            matches > 0 && (is_title || is_separator(line.plain) || parse_context(line.plain).is_some())
+        }
+    });
+    if matches == 0 { 0.0 } else { 0.92 * share }
+}
+
 weights! {
-    /// The line that names a file. A match scores up to 1.
-    file: f32 = 100.0,
     /// After so many bytes of its file's matches, a match has lost half of its score.
     half_depth: f32 = 200.0,
     /// Multiplies a line of context.
@@ -33,10 +56,14 @@ pub fn is_heading(text: &str) -> bool {
     is_evident_path(text)
 }
 
+fn is_separator(text: &str) -> bool {
+    matches!(text, "" | "--" | "---")
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Note {
-    /// It names the file that so many have come before.
-    File(u32),
+    /// It names a file.
+    File,
     /// Its depth in bytes, among the matches or the context of its file.
     Match(f32),
     Context(f32),
@@ -51,7 +78,6 @@ pub struct Matches {
     title: Option<u64>,
     /// Whether the last result had no path, so that paths stand on lines of their own.
     has_headings: bool,
-    files: u32,
     /// A hash of each path so far. Two searches may name one file twice, and a gap must count it once.
     named: FxHashSet<u64>,
     /// The bytes so far of the file's context and of its matches.
@@ -65,7 +91,6 @@ impl Matches {
             path: String::new(),
             title: None,
             has_headings: false,
-            files: 0,
             named: FxHashSet::default(),
             depths: [0.0; 2],
         }
@@ -76,23 +101,18 @@ impl Matches {
         path.clone_into(&mut self.path);
         self.title = Some(line.offset);
         self.depths = [0.0; 2];
-        self.files = self.files.saturating_add(1);
         let hash = hash(0, path.as_bytes());
-        line.at.is_counted = !self.named.contains(&hash);
+        line.at.counted = (!self.named.contains(&hash)).then_some(Counted::Item);
+        line.at.outline = Some(Outline::Header(0));
         if self.named.len() < MAX_NAMED {
             self.named.insert(hash);
         }
-        Note::File(self.files)
+        Note::File
     }
 
     /// Splits the `path` and its separator off `line`, as a line of their own.
-    fn title_of(&mut self, path: &str, line: &mut Line, above: Option<&Line>) -> Entry<Note> {
-        let at = LineAt {
-            number: line.at.number,
-            is_file_name: true,
-            counted_before: above.map_or(0, Line::counted),
-            ..Default::default()
-        };
+    fn title_of(&mut self, path: &str, line: &mut Line) -> Entry<Note> {
+        let at = LineAt { number: line.at.number, is_file_name: true, ..Default::default() };
         let rank = if self.context.ignored.are_in(path) { IGNORED } else { LOWEST };
         let mut candidate = Line { rank, ..Line::new(line.offset, line.text.part(0..path.len()), at) };
         line.offset += path.len() as u64 + 1;
@@ -103,21 +123,37 @@ impl Matches {
 impl LineFormat for Matches {
     type Note = Note;
 
+    const FORMAT: Format = Format {
+        name: "matches",
+        has_separate_lines: true,
+        item: "file",
+        counts_lines: true,
+        groups_by_prefix: true,
+        ..Format::TEXT
+    };
+    const OUTLINE: Share = Share { if_whole: 0.95, otherwise: 0.8 };
     const MODE: Mode = Mode::FocusIsSecondary;
 
+    fn headers(&self, note: &Note) -> Allowed {
+        if *note == Note::Stray { Allowed::Titles } else { Allowed::None }
+    }
+
+    fn is_quoted(note: &Note) -> bool {
+        *note != Note::Stray
+    }
+
     fn role(note: &Note) -> Role {
-        let is_file = matches!(note, Note::File(_));
-        Role { is_heading: is_file, comes_first: is_file, ..Role::alone(matches!(note, Note::Match(_))) }
+        Role::alone(matches!(note, Note::Match(_)))
     }
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
         let body = seen.reading.body.trim_ascii_end();
-        let may_be_heading = self.has_headings || (self.files == 0 && is_heading(body) && has_extension(body));
+        let may_be_heading = self.has_headings || (self.title.is_none() && is_heading(body) && has_extension(body));
         let as_context = || parse_context(seen.reading.body).filter(|_| !may_be_heading);
         let Some(Place { path, is_match, .. }) = parse(seen.reading.body, &self.path).or_else(as_context) else {
-            line.parent = self.title.filter(|_| matches!(body, "" | "--" | "---"));
+            line.parent = self.title.filter(|_| is_separator(body));
             return match body {
-                "" | "--" | "---" => Note::Separator,
+                _ if is_separator(body) => Note::Separator,
                 _ if is_heading(body) => self.start_file(body, line),
                 _ => Note::Stray,
             };
@@ -135,7 +171,7 @@ impl LineFormat for Matches {
         let can_split = !path.is_empty() && !is_count && line.text.len() > prefix && line.text.starts_with(path);
         if can_split {
             if is_new {
-                let title = self.title_of(path, line, above.last().map(|entry| &entry.candidate));
+                let title = self.title_of(path, line);
                 above.push(title);
             } else {
                 line.at.wrapper = Some(Wrapper { bytes: prefix as u64, ..Default::default() }.into());
@@ -157,13 +193,14 @@ impl LineFormat for Matches {
     }
 
     fn score(&mut self, entries: &mut [Entry<Note>], _: bool) {
-        let Weights { file, half_depth, context, stray } = self.context.weights.matches;
+        let Weights { half_depth, context, stray } = self.context.weights.matches;
+        let mut files = 0;
         for Entry { candidate: line, note } in &mut *entries {
+            files += usize::from(*note == Note::File);
             let score = match *note {
-                Note::File(count) => file * fade_to(0.2, count as f32, 100.0),
-                Note::Match(depth) => fade(depth, half_depth),
-                Note::Context(depth) => context * fade(depth, half_depth),
-                Note::Separator | Note::Stray => 0.0,
+                Note::Match(depth) => fade(depth + lateness(files), half_depth),
+                Note::Context(depth) => context * fade(depth + lateness(files), half_depth),
+                Note::File | Note::Separator | Note::Stray => 0.0,
             };
             set_score(line, score);
         }

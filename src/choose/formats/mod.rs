@@ -1,4 +1,4 @@
-//! One reader for each format, and the detector that says which to use.
+//! The formats that are read by lines. Each has its own vote, its own reader, and its own constants.
 
 mod reader;
 
@@ -9,6 +9,12 @@ mod compact;
 mod by_line;
 
 mod binary;
+mod headers;
+mod outline;
+
+mod sample;
+
+mod outliers;
 
 mod code;
 mod diff;
@@ -18,33 +24,44 @@ mod markdown;
 mod matches;
 mod paths;
 mod table;
-
-mod detect;
+mod text;
 
 use super::weights::weights;
 use super::{Format, budget, focus, wrapper};
-use by_line::ByLine;
 use std::rc::Rc;
 
-pub use detect::Detector;
 pub use json::{Json, json_fault};
+pub use log::{LOG, reports_failure};
+pub use matches::MATCHES;
 pub use reader::{Context, InnerReader, Reader, Trace};
+pub use sample::{Exit, Sample};
 
-impl Format {
-    /// The reader of its lines. Binary data and JSON are never asked for one.
-    pub(super) fn reader(self, context: &Rc<Context>) -> Box<dyn Reader> {
-        let weights = &context.weights;
-        match self {
-            Self::Log | Self::Binary | Self::Json => ByLine::boxed(self, log::Log::new(weights.log), context),
-            Self::Markdown => ByLine::boxed(self, markdown::Markdown::new(weights.markdown, weights.diff), context),
-            Self::Diff => ByLine::boxed(self, diff::Diff::new(weights.diff), context),
-            Self::Code => ByLine::boxed(self, code::Code::new(weights.code), context),
-            Self::Matches => ByLine::boxed(self, matches::Matches::new(context), context),
-            Self::Paths => ByLine::boxed(self, paths::Paths::new(weights.paths), context),
-            Self::Table => ByLine::boxed(self, table::Table::new(weights.table), context),
-            Self::JsonLines => ByLine::boxed(self, json::Records::new(context), context),
-        }
-    }
+/// All that there is to a format that is read by lines.
+pub struct Definition {
+    pub format: Format,
+    /// How sure it is that a text with this sample is of the format. `detect.rs` has the scale.
+    pub(super) vote: fn(&Sample) -> f32,
+    pub(super) reader: fn(&Rc<Context>) -> Box<dyn Reader>,
+}
+
+pub const FORMATS: [&Definition; 9] = [
+    &text::TEXT,
+    &log::LOG,
+    &markdown::MARKDOWN,
+    &diff::DIFF,
+    &code::CODE,
+    &matches::MATCHES,
+    &paths::PATHS,
+    &table::TABLE,
+    &json::JSON_LINES,
+];
+
+pub const FALLBACK: &Definition = &text::TEXT;
+
+/// The format that a report calls by this `name`.
+pub fn format_named(name: &str) -> Option<Format> {
+    let mut all = FORMATS.iter().map(|definition| definition.format).chain([Format::JSON, Format::BINARY]);
+    all.find(|format| format.name == name)
 }
 
 weights! {
@@ -54,16 +71,12 @@ weights! {
     budget: budget::Weights = budget::Weights::DEFAULT,
     /// For the caller's focus.
     focus: focus::Weights = focus::Weights::DEFAULT,
-    /// For telling the formats apart.
-    detect: detect::Weights = detect::Weights::DEFAULT,
     /// For a log.
     log: log::Weights = log::Weights::DEFAULT,
     /// For Markdown.
     markdown: markdown::Weights = markdown::Weights::DEFAULT,
     /// For a diff.
     diff: diff::Weights = diff::Weights::DEFAULT,
-    /// For code.
-    code: code::Weights = code::Weights::DEFAULT,
     /// For matches.
     matches: matches::Weights = matches::Weights::DEFAULT,
     /// For paths.

@@ -3,16 +3,34 @@
 //! A line scores by the level at which it shows something new, and by how many entries its folder has had there. So the
 //! upper levels come first, and each folder is cut after about as many entries as any other: a small one is whole.
 
-use super::by_line::{Entry, LineFormat, Seen, score_strays, set_score};
+use super::by_line::{ByLine, Entry, LineFormat, Seen, score_strays, set_score};
+use super::headers::Allowed;
+use super::outliers::Outliers;
+use super::sample::Sampled;
+use super::{Definition, Format, Sample};
 use crate::choose::budget::rank::fade;
 use crate::choose::focus::{Mode, Role};
-use crate::choose::render::Line;
+use crate::choose::render::{Line, Outline};
 use crate::choose::syntax::path::{is_evident_path, is_path};
 use crate::choose::weights::weights;
 use crate::choose::words::tally::Tally;
 use crate::text::hash::hash;
 
+pub const PATHS: Definition = Definition {
+    format: Paths::FORMAT,
+    vote,
+    reader: |context| ByLine::boxed(Paths::new(context.weights.paths), context),
+};
+
+/// A name with no folder and no extension could be any word, so some lines must be more than that.
+fn vote(sample: &Sample) -> f32 {
+    let is_entry = |line: &Sampled| parse(line.plain).is_some() || line.plain.starts_with("total ");
+    if sample.share(|line| is_listed(line.plain)) < 0.08 { 0.0 } else { 0.84 * sample.share(is_entry) }
+}
+
 weights! {
+    /// The entry whose size is farthest from those of the others.
+    outlier: f32 = 4.0,
     /// Multiplies the score for each level further down.
     lower_level: f32 = 0.1,
     /// After so many entries of its folder, an entry has lost half of its score.
@@ -81,6 +99,11 @@ pub fn parse(line: &str) -> Option<Listed<'_>> {
     }
 }
 
+/// Whether `line` is a line of a listing that no plain word could be taken for.
+pub fn is_listed(line: &str) -> bool {
+    parse(line).is_some_and(|listed| !matches!(listed, Listed::Path(name) if !name.contains(['/', '.', '\\'])))
+}
+
 /// The level at which a line shows a new entry, and how many its folder has had before.
 type Note = Option<(usize, u32)>;
 
@@ -102,11 +125,20 @@ pub struct Paths {
     /// The offset of the last path, which is the root of any tree below it.
     root: Option<u64>,
     open_entries: Vec<TreeEntry>,
+    sizes: Outliers,
 }
 
 impl Paths {
     pub fn new(weights: Weights) -> Self {
-        Self { weights, folders: Tally::default(), folder: None, entries: 0, root: None, open_entries: Vec::new() }
+        Self {
+            weights,
+            folders: Tally::default(),
+            folder: None,
+            entries: 0,
+            root: None,
+            open_entries: Vec::new(),
+            sizes: Outliers::default(),
+        }
     }
 
     /// Counts `path` in its folders. Returns the first level at which it is new, and its index there.
@@ -133,7 +165,16 @@ impl Paths {
 impl LineFormat for Paths {
     type Note = Note;
 
+    const FORMAT: Format = Format { name: "paths", has_separate_lines: true, counts_lines: true, ..Format::TEXT };
     const MODE: Mode = Mode::Records;
+
+    fn headers(&self, _: &Note) -> Allowed {
+        Allowed::TitlesAndSeries
+    }
+
+    fn is_quoted(note: &Note) -> bool {
+        note.is_some()
+    }
 
     fn role(note: &Note) -> Role {
         Role { is_heading: true, ..Role::alone(note.is_some()) }
@@ -142,11 +183,14 @@ impl LineFormat for Paths {
     fn place(&mut self, line: &mut Line, seen: &Seen, _: &mut Vec<Entry<Note>>) -> Note {
         let body = seen.reading.body.trim_ascii_end();
         let is_in_folder = self.folder.is_some() && !body.is_empty();
-        match parse(body) {
+        // The first folder of a listing may be named by a plain word.
+        let first_folder = body.strip_suffix(':').filter(|name| line.offset == 0 && is_path(name));
+        match parse(body).or(first_folder.map(Listed::Folder)) {
             Some(Listed::Folder(path)) => {
                 let (level, index) = self.count(path);
                 self.folder = Some((line.offset, level));
                 self.entries = 0;
+                line.at.outline = Some(Outline::Header(0));
                 Some((level, index))
             }
             Some(Listed::InTree(column)) => {
@@ -166,6 +210,7 @@ impl LineFormat for Paths {
             Some(Listed::Path(path)) if !is_in_folder => {
                 self.root = Some(line.offset);
                 self.open_entries.clear();
+                self.sizes.add(line.offset, 0, body.split_ascii_whitespace().next().unwrap_or_default());
                 Some(self.count(path))
             }
             listed if is_in_folder || listed.is_some() => {
@@ -190,7 +235,7 @@ impl LineFormat for Paths {
     }
 
     fn score(&mut self, entries: &mut [Entry<Note>], _: bool) {
-        let Weights { lower_level, half_entries, stray } = self.weights;
+        let Weights { outlier, lower_level, half_entries, stray } = self.weights;
         for Entry { candidate: line, note } in &mut *entries {
             let (level, index) = note.unwrap_or_default();
             set_score(
@@ -198,6 +243,7 @@ impl LineFormat for Paths {
                 (0..level.min(MAX_LEVEL)).fold(fade(index as f32, half_entries), |score, _| score * lower_level),
             );
         }
+        self.sizes.raise(entries, outlier);
         score_strays(entries, Option::is_none, stray);
     }
 }

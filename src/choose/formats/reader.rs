@@ -76,8 +76,7 @@ impl Context {
     /// The caller's focus, if there is one, for a text of this `format`.
     pub fn lens(&self, format: Format) -> Option<Lens> {
         let vocabulary = self.vocabulary.clone()?;
-        let has_escapes = matches!(format, Format::Json | Format::JsonLines);
-        Some(Lens::new(vocabulary, has_escapes, self.limit, self.weights.focus, self.weights.budget.isolated))
+        Some(Lens::new(vocabulary, format.has_escapes, self.limit, self.weights.focus, self.weights.budget.isolated))
     }
 
     /// Whether a text that a reader has `made`, by decoding or joining, may be shown. No stage has seen it, so it must

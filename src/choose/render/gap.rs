@@ -2,6 +2,39 @@
 
 use std::fmt::{self, Display};
 
+/// What a gap counts a line as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counted {
+    Failure,
+    /// What its format has a noun for, such as a file or a finding.
+    Item,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub failures: u32,
+    pub items: u32,
+}
+
+impl Counts {
+    /// The counts after so many more `copies` of a line that is `counted` so.
+    pub fn with(self, counted: Option<Counted>, copies: u64) -> Self {
+        let copies = u32::try_from(copies).unwrap_or(u32::MAX);
+        match counted {
+            Some(Counted::Failure) => Self { failures: self.failures.saturating_add(copies), ..self },
+            Some(Counted::Item) => Self { items: self.items.saturating_add(copies), ..self },
+            None => self,
+        }
+    }
+
+    pub fn since(self, earlier: Self) -> Self {
+        Self {
+            failures: self.failures.saturating_sub(earlier.failures),
+            items: self.items.saturating_sub(earlier.items),
+        }
+    }
+}
+
 /// Lines are numbered as in the raw output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Gap {
@@ -9,12 +42,11 @@ pub enum Gap {
         first: u64,
         last: u64,
     },
-    /// Lines among which are so many of the things that this is the singular of.
+    /// Lines among which are so many of the things that each noun is the singular of. A count of 0 is not said.
     Hiding {
         first: u64,
         last: u64,
-        count: u64,
-        noun: &'static str,
+        counts: [(u64, &'static str); 2],
     },
     /// So many copies of the line above.
     Repeats {
@@ -44,8 +76,10 @@ impl Display for Gap {
         match *self {
             Self::Lines { first, last } if first == last => write!(words, "line {first} omitted"),
             Self::Lines { first, last } => write!(words, "lines {first}-{last} omitted"),
-            Self::Hiding { first, last, count, noun } => {
-                write!(words, "{}: {count} {noun}{}", Self::Lines { first, last }, plural(count, noun))
+            Self::Hiding { first, last, counts } => {
+                write!(words, "{}", Self::Lines { first, last })?;
+                let mut said = counts.into_iter().filter(|&(count, _)| count > 0).zip([':', ',']);
+                said.try_for_each(|((count, noun), mark)| write!(words, "{mark} {count} {noun}{}", plural(count, noun)))
             }
             Self::Repeats { first, last, count } => {
                 let noun = if count == 1 { "repeat" } else { "repeats" };
@@ -68,9 +102,11 @@ impl Gap {
         {
             return "lines - omitted".len() + (first.ilog10() + last.ilog10()) as usize + 2;
         }
-        if let Self::Hiding { first, last, count, noun } = self {
-            let number = count.ilog10() as usize + 1;
-            return Self::Lines { first, last }.bytes() + ":  ".len() + number + noun.len() + plural(count, noun).len();
+        if let Self::Hiding { first, last, counts } = self {
+            let bytes_of = |(count, noun): (u64, &str)| {
+                Some(":  ".len() + count.checked_ilog10()? as usize + 1 + noun.len() + plural(count, noun).len())
+            };
+            return Self::Lines { first, last }.bytes() + counts.into_iter().filter_map(bytes_of).sum::<usize>();
         }
         self.to_string().len()
     }

@@ -227,7 +227,7 @@ impl<'a> Json<'a> {
             share = (text.len().min(share) as u64 * bytes as u64 / quoted.len() as u64) as usize * 31 / 32;
         }
         // The two ends of JSON would not parse.
-        (ranked.format == Format::Json)
+        (ranked.format == Format::JSON)
             .then(|| (format!("{:?}", self.marker("value omitted")), 0))
             .filter(|(quoted, _)| quoted.len() <= bytes)
     }

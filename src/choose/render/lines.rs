@@ -1,13 +1,16 @@
 //! Writes selected lines, with a notice for each gap.
 
 use super::Tag;
-use super::gap::{Gap, MORE, source_words};
+use super::gap::{Counted, Counts, Gap, MORE, source_words};
 use super::stretches::stretches;
 use crate::choose::Format;
 use crate::choose::budget::rank::IGNORED;
 use crate::choose::budget::{Address, Candidate, Clipping, Form, Plan, Selection, Weights};
 use crate::choose::lines::shared::SharedText;
 use std::fmt::Write;
+
+/// No reader nests its lines deeper. A saved capture could, and selecting would then be slow.
+const MAX_ANCESTORS: usize = 64;
 
 /// A line without its break, with any exact repeats of it that follow.
 pub type Line = Candidate<LineAt>;
@@ -23,9 +26,25 @@ pub struct LineAt {
     pub is_file_name: bool,
     /// Whether it ended in CRLF, and its text has lost the return.
     pub lost_return: bool,
-    /// Whether a gap that hides it says so, as of a failure or a file, and how many such lines come before it.
-    pub is_counted: bool,
-    pub counted_before: u32,
+    /// What a gap that hides it counts it as, and the counts of the lines before it.
+    pub counted: Option<Counted>,
+    pub counts_before: Counts,
+
+    // These serve only while it is being ranked.
+    /// The size of what stands before its body in its text, such as a viewer's number.
+    pub body_start: u16,
+    /// Whether it has a term of the caller's `match`.
+    pub is_match: bool,
+    pub outline: Option<Outline>,
+}
+
+/// What a line is in the outline of its text, and at which level, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outline {
+    /// It names a record, a section or a file.
+    Header(u8),
+    /// The lines below it are indented under it.
+    Block(u8),
 }
 
 impl Address for LineAt {}
@@ -63,14 +82,18 @@ pub struct Wrapper {
 
 /// How the lines of a `format` are clipped in `share`.
 pub fn clipping_of(format: Format, share: usize, weights: &Weights) -> Clipping {
-    if format.needs_whole_lines() { Clipping::of_records(share, weights) } else { Clipping::at(share, weights) }
+    if format.needs_whole_lines { Clipping::of_records(share, weights) } else { Clipping::at(share, weights) }
 }
 
 impl Line {
-    /// How many lines are counted up to its last copy.
-    pub fn counted(&self) -> u32 {
-        let copies = u32::try_from(self.repeat_count() + 1).unwrap_or(u32::MAX);
-        self.at.counted_before.saturating_add(if self.at.is_counted { copies } else { 0 })
+    /// The counts of the lines up to its last copy.
+    pub fn counts(&self) -> Counts {
+        self.at.counts_before.with(self.at.counted, self.repeat_count() + 1)
+    }
+
+    /// Its text without any wrapper that is still on it.
+    pub fn body(&self) -> &str {
+        self.text.get(self.at.body_start.into()..).unwrap_or_default()
     }
 
     pub fn repeat_count(&self) -> u64 {
@@ -162,19 +185,16 @@ impl Form for Listing<'_> {
     fn plan(&self, share: usize, weights: &Weights) -> Plan {
         let mut with_text =
             self.lines.iter().enumerate().rev().filter(|(_, line)| !line.is_blank() && line.rank != IGNORED);
-        let required = if self.format.ends_with_verdict() {
-            with_text.next()
-        } else {
-            with_text.max_by_key(|(_, line)| line.rank)
-        };
+        let required =
+            if self.format.ends_with_verdict { with_text.next() } else { with_text.max_by_key(|(_, line)| line.rank) };
         Plan {
             required: required.map_or(self.lines.len() - 1, |(index, _)| index),
             wanted: (share >= weights.first_line_share && self.lines[0].rank != IGNORED).then_some(0),
-            max_ancestors: weights.max_ancestors,
+            max_ancestors: MAX_ANCESTORS,
             has_companions: true,
             clipping: clipping_of(self.format, share, weights),
-            may_clip_last: !self.format.needs_whole_lines(),
-            keeps_trying_shorter_lines: self.format != Format::Code,
+            may_clip_last: !self.format.needs_whole_lines,
+            keeps_trying_shorter_lines: self.format.has_separate_lines,
             filler_rank: None,
         }
     }
@@ -218,7 +238,7 @@ impl Form for Listing<'_> {
         if line.at.is_file_name || line.at.binary.is_some() {
             return self.write(&[], 0);
         }
-        let hidden = line.counted().saturating_sub(line.at.is_counted.into());
+        let hidden = line.at.counts_before.with(line.at.counted, line.repeat_count());
         let before = (number > 1).then(|| Notice::Gap(self.hiding(1, number - 1, hidden)));
         let after = self.gap(Some(index), None).map(Notice::Gap);
         let gaps: usize = before.into_iter().chain(after).map(|gap| self.cost(gap)).sum();
@@ -311,25 +331,23 @@ impl<'a> Listing<'a> {
             below.map_or(self.lines[self.lines.len() - 1].last_number(), |index| self.lines[index].at.number - 1);
         // Cleaning can make several lines of one raw line.
         Some(if first <= last {
-            let up_to = below.map_or_else(
-                || self.lines[self.lines.len() - 1].counted(),
-                |index| self.lines[index].at.counted_before,
-            );
-            self.hiding(first, last, up_to.saturating_sub(above.map_or(0, |index| self.lines[index].counted())))
+            let last_line = &self.lines[self.lines.len() - 1];
+            let up_to = below.map_or_else(|| last_line.counts(), |index| self.lines[index].at.counts_before);
+            self.hiding(first, last, up_to.since(above.map(|index| self.lines[index].counts()).unwrap_or_default()))
         } else {
             Gap::PartOfLine { line: (last + 1).min(first - 1).max(1) }
         })
     }
 
-    /// The gap for some lines, of which so many are `counted`.
-    fn hiding(&self, first: u64, last: u64, counted: u32) -> Gap {
-        let (count, noun) = match (self.format, counted) {
-            (Format::Matches | Format::Paths, 0) if first < last => (last - first + 1, MORE),
-            (Format::Matches, _) => (counted.into(), "file"),
-            _ => (counted.into(), "failure"),
+    /// The gap for some lines, which have these `counts`.
+    fn hiding(&self, first: u64, last: u64, counts: Counts) -> Gap {
+        let items = match counts.items {
+            0 if self.format.counts_lines && first < last => (last - first + 1, MORE),
+            items => (items.into(), self.format.item),
         };
-        if self.tag.has_counts && count > 0 {
-            Gap::Hiding { first, last, count, noun }
+        let failures = (counts.failures.into(), "failure");
+        if self.tag.has_counts && failures.0 + items.0 > 0 {
+            Gap::Hiding { first, last, counts: [failures, items] }
         } else {
             Gap::Lines { first, last }
         }
@@ -384,7 +402,10 @@ mod tests {
             Line { rank: rank_of(score).max(1), parent, ..line }
         }));
         let tag = Tag { before: &"~".repeat(42), after: "", has_counts: false };
-        let ranked = Ranked { format: Format::Log, candidates: Candidates::Lines(lines) };
+        let ranked = Ranked {
+            format: Format { ends_with_verdict: true, has_separate_lines: true, ..Format::TEXT },
+            candidates: Candidates::Lines(lines),
+        };
         let Selection { text, .. } = ranked.select(&ranked.order(Weights::DEFAULT), 6100, tag, share);
         assert!(text.len() <= share);
         text.lines().filter_map(|line| line.trim().parse().ok()).collect()

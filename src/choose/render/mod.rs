@@ -8,9 +8,9 @@ mod stretches;
 use super::Format;
 use super::budget::{Order, Selection, Weights};
 
-pub use gap::PREFIXES_REMOVED;
+pub use gap::{Counted, Counts, PREFIXES_REMOVED};
 pub use json::{FILLER_SCORE, Inner, JsonText, Value, ValueAt, parents_of};
-pub use lines::{BinaryData, Line, LineAt, Repeats, Wrapper, clipping_of};
+pub use lines::{BinaryData, Line, LineAt, Outline, Repeats, Wrapper, clipping_of};
 
 /// How notices are written.
 #[derive(Clone, Copy)]
@@ -38,10 +38,10 @@ pub enum Candidates {
 }
 
 impl Ranked {
-    pub const BINARY: Self = Self { format: Format::Binary, candidates: Candidates::Lines(Vec::new()) };
+    pub const BINARY: Self = Self { format: Format::BINARY, candidates: Candidates::Lines(Vec::new()) };
 
     pub fn is_all_binary(&self) -> bool {
-        self.format == Format::Binary && self.lines().is_empty()
+        self.format == Format::BINARY && self.lines().is_empty()
     }
 
     pub fn order(&self, weights: Weights) -> Order {
@@ -72,7 +72,7 @@ impl Ranked {
 
     /// Whether `compact` has taken the wrapper off any of its lines. A match loses only a path that stands above it.
     pub fn has_lost_prefixes(&self) -> bool {
-        self.format != Format::Matches && self.lines().iter().any(|line| line.at.wrapper.is_some())
+        !self.format.groups_by_prefix && self.lines().iter().any(|line| line.at.wrapper.is_some())
     }
 
     /// Each stretch of the output that it holds.

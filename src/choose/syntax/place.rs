@@ -7,8 +7,24 @@ use crate::text::runs::run;
 pub struct Place<'a> {
     pub path: &'a str,
     pub is_match: bool,
+    pub has_column: bool,
     /// What follows the path and any numbers.
     pub text: &'a str,
+}
+
+impl Place<'_> {
+    /// Whether it is what a compiler or a linter says of that place, as against what a search has found there. Their
+    /// message follows one blank, and has a column before it, or else starts with a level or the code of a rule.
+    pub fn is_finding(&self) -> bool {
+        let Some(message) = self.text.strip_prefix(' ').filter(|_| self.is_match) else { return false };
+        let first_word = message.split(' ').next().unwrap_or_default();
+        let is_level = matches!(first_word.trim_end_matches(':'), "error" | "warning" | "note" | "fatal");
+        let rule = first_word.trim_matches(['[', ']', ':']);
+        let number = rule.trim_start_matches(|letter: char| letter.is_ascii_uppercase());
+        let is_rule =
+            number.len() < rule.len() && number.len() >= 3 && number.bytes().all(|byte| byte.is_ascii_digit());
+        is_level || is_rule || (self.has_column && !message.starts_with([' ', '\t', '*']))
+    }
 }
 
 /// What follows a number and this `separator` at the start of `text`.
@@ -42,14 +58,15 @@ pub fn parse<'a>(line: &'a str, known: &str) -> Option<Place<'a>> {
         unindented.strip_prefix("Line ").or(unindented.strip_prefix('L')).and_then(|rest| after_number(rest, b':'))
         && text.starts_with(' ')
     {
-        return Some(Place { path: "", is_match: true, text: text.trim_ascii_start() });
+        return Some(Place { path: "", is_match: true, has_column: false, text: text.trim_ascii_start() });
     }
     for separator in [b':', b'-'] {
-        // A time and a date start so too.
-        if let Some(text) =
-            after_number(line, separator).filter(|text| !text.starts_with(|next: char| next.is_ascii_digit()))
-        {
-            return Some(Place { path: "", is_match: separator == b':', text });
+        // A time, a date and a folder such as `01-intro` start so too.
+        let is_text = |text: &&str| {
+            !text.starts_with(|next: char| next.is_ascii_digit()) && (separator == b':' || !starts_with_place(text))
+        };
+        if let Some(text) = after_number(line, separator).filter(is_text) {
+            return Some(Place { path: "", is_match: separator == b':', has_column: false, text });
         }
     }
     let start = &line.as_bytes()[..line.len().min(MAX_PATH_BYTES)];
@@ -76,8 +93,9 @@ pub fn parse<'a>(line: &'a str, known: &str) -> Option<Place<'a>> {
         };
         // A revision and its colon may stand before the path.
         if ends_path && (path == known || is_path(without_revision(path))) {
-            let text = numbered.map_or(rest, |text| after_number(text, b':').unwrap_or(text));
-            return Some(Place { path, is_match: separator == b':', text });
+            let after_column = numbered.and_then(|text| after_number(text, b':'));
+            let text = after_column.or(numbered).unwrap_or(rest);
+            return Some(Place { path, is_match: separator == b':', has_column: after_column.is_some(), text });
         }
         if separator == b':' {
             return None;
@@ -90,8 +108,14 @@ pub fn parse<'a>(line: &'a str, known: &str) -> Option<Place<'a>> {
 /// it is for a text that is known to be matches.
 pub fn parse_context(line: &str) -> Option<Place<'_>> {
     let start = &line[..line.floor_char_boundary(run(line.as_bytes(), |byte| byte > b' ').min(MAX_PATH_BYTES))];
-    let place_at =
-        |(at, _)| Some(Place { path: &line[..at], is_match: false, text: after_number(&line[at + 1..], b'-')? });
+    let place_at = |(at, _)| {
+        Some(Place {
+            path: &line[..at],
+            is_match: false,
+            has_column: false,
+            text: after_number(&line[at + 1..], b'-')?,
+        })
+    };
     let mut places = start.match_indices('-').filter(|(at, _)| *at > 0).filter_map(place_at);
     // A folder's name may have a number in it.
     let ends_path = |place: &Place| {

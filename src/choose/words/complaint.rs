@@ -2,6 +2,8 @@
 
 use super::scan::{self, FAILURE};
 use super::signals::Signal;
+use super::signature::plain_words;
+use crate::choose::syntax::place;
 
 /// A longer line is no message.
 const MAX_BYTES: usize = 1024;
@@ -16,6 +18,11 @@ pub fn is_complaint(line: &str) -> bool {
     if !(is_named || is_announced) || is_value_in_code(message) {
         return false;
     }
+    // What a search has found stands behind a place too, and only a compiler's message starts with its level.
+    if place::parse(line, "").is_some() {
+        return ["error", "fatal"].iter().any(|level| message.starts_with(level))
+            && scan::read(message).signals.has(Signal::Error);
+    }
     let signals = scan::read(line).signals;
     // The system's own reason follows the name of a file, whatever its words.
     let has_reason = speaker.starts_with(char::is_lowercase)
@@ -23,6 +30,22 @@ pub fn is_complaint(line: &str) -> bool {
     let starts_with_trouble =
         message.split(' ').next().is_some_and(|first| scan::read(first).signals.has(Signal::Trouble));
     signals.has_any(FAILURE) || has_reason || (starts_with_trouble && message.contains(['\'', '‘', '`']))
+}
+
+/// Whether `line` has a level or a verdict in capitals, such as `ERROR` or `FAILED`, behind no more than a prefix.
+pub fn has_error_level(line: &str) -> bool {
+    const LEVELS: [&str; 6] = ["ERROR", "FATAL", "CRITICAL", "PANIC", "FAILED", "FAIL"];
+    let bytes = &line.as_bytes()[..line.len().min(MAX_BYTES)];
+    memchr::memchr3_iter(b'E', b'F', b'C', bytes).chain(memchr::memchr_iter(b'P', bytes)).any(|at| {
+        let Some(message) = LEVELS.iter().find_map(|level| line[at..].strip_prefix(level)) else { return false };
+        let prefix = &line[..at];
+        let is_word = (prefix.is_empty() || prefix.ends_with([' ', '\t', '[']))
+            && (message.is_empty() || message.starts_with([' ', '\t', '\r', ':', ']']));
+        // An indented line is a part of some text, and words before the level make it a sentence.
+        let is_prefix = !prefix.starts_with([' ', '\t'])
+            && (prefix.trim_ascii_end().ends_with(['|', ':', ']']) || plain_words(prefix).next().is_none());
+        is_word && is_prefix && !message.trim_ascii_start().starts_with('=')
+    })
 }
 
 /// Whether `text` is more likely the value of a key, as in `error: null` or `error: fail(),`.

@@ -61,7 +61,9 @@ pub const FAILURE: Signals =
 #[derive(Clone, Copy)]
 pub struct Reading<'a> {
     pub body: &'a str,
-    /// The body without its tag and the blanks before its text. It is empty in a blank line.
+    /// The body without a tag such as `[INFO]`.
+    pub untagged: &'a str,
+    /// The same without the blanks before its text. It is empty in a blank line.
     pub text: &'a str,
     /// The width of those blanks.
     pub indent: u8,
@@ -76,7 +78,7 @@ impl<'a> Reading<'a> {
         let text = untagged.trim_ascii_start();
         let blanks = untagged.as_bytes()[..untagged.len() - text.len()].iter().take(60);
         let indent = blanks.map(|&blank| if blank == b'\t' { 4 } else { 1 }).sum();
-        Self { body, text, indent, signals: Signals::default(), is_warning: false }
+        Self { body, untagged, text, indent, signals: Signals::default(), is_warning: false }
     }
 }
 
@@ -105,6 +107,21 @@ pub fn read_all<'a, Bodies: Iterator<Item = &'a str> + Clone>(
             signals = signals.with(more);
         }
         Reading { signals, is_warning, ..Reading::without_signals(body, untagged) }
+    })
+}
+
+/// The lines of `text` that have any of the `wanted` signals somewhere in them.
+pub fn lines_with(text: &str, wanted: Signals) -> impl Iterator<Item = &str> {
+    let mut end = 0;
+    search(&ANYWHERE, text.as_bytes()).filter_map(move |(at, signals)| {
+        if !signals.has_any(wanted) || at < end {
+            return None;
+        }
+        let start = memchr::memrchr(b'\n', text.as_bytes().get(..at)?).map_or(0, |newline| newline + 1);
+        end = memchr::memchr(b'\n', &text.as_bytes()[at..]).map_or(text.len(), |len| at + len);
+        let line = &text[start..end];
+        end += 1;
+        Some(line)
     })
 }
 

@@ -4,9 +4,7 @@ use super::json::check_json;
 use super::lines::check_lines;
 use super::template::{Part, parts};
 use super::{Case, decoded, utf16};
-use chain_handoff::{
-    CaptureOptions, Code, ComposeOptions, Content, Format, Input, Keep, Output, Report, Target, compose,
-};
+use chain_handoff::{CaptureOptions, Code, ComposeOptions, Content, Input, Keep, Output, Report, Target, compose};
 use unicode_segmentation::UnicodeSegmentation;
 
 const NAMES: [&str; 6] = ["a", "b", "review", "d", "e", "f"];
@@ -96,7 +94,7 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, each: &Captu
             text,
             above,
             &if is_compact { format!("[{}] ", &nonce[..8]) } else { tag },
-            is_compact || report.format == Some(Format::Matches),
+            is_compact || report.format.is_some_and(|format| format.name() == "matches"),
         );
         assert_eq!((report.kept_bytes, below), (kept_bytes, ""));
         return (above.len(), body.len() - above.len(), !is_all && !needs_whole_lines(text, each));
@@ -115,7 +113,7 @@ fn needs_whole_lines(text: &str, each: &CaptureOptions) -> bool {
     let options =
         CaptureOptions { keep: Some(Keep::Relevant), max_input_bytes: each.max_input_bytes, ..Default::default() };
     let format = chain_handoff::explain::format_of(text, &options).expect("memory");
-    matches!(format, Format::Code | Format::Table | Format::JsonLines)
+    matches!(format.name(), "text" | "code" | "table" | "json-lines")
 }
 
 /// The room that `task` leaves under each of its limits, or `None` if it is over one.

@@ -12,12 +12,12 @@ fn omitted(words: &str) -> Option<(usize, usize, &str)> {
 
 /// Checks what a gap of so many `lines` says that it hides, if anything. Returns nothing.
 fn without_count(words: &str, lines: usize) -> &'static str {
-    if let Some((count, noun)) = words.strip_prefix(": ").and_then(|words| words.split_once(' ')) {
-        let (count, plural) =
-            count.parse().map(|count: usize| (count, if count == 1 { "" } else { "s" })).expect("a number");
+    for said in words.strip_prefix(": ").into_iter().flat_map(|words| words.split(", ")) {
+        let (count, noun) = said.split_once(' ').expect("a count and a noun");
+        let count: usize = count.parse().expect("a number");
+        let singular = if count == 1 { Some(noun) } else { noun.strip_suffix('s') };
         assert!(
-            ["failure", "file"].map(|noun| [noun, plural].concat()).contains(&noun.into())
-                || (noun, count) == ("more", lines)
+            matches!(singular, Some("failure" | "finding" | "file" | "section")) || (noun, count) == ("more", lines)
         );
         assert!((1..=lines).contains(&count));
     }

@@ -1,6 +1,5 @@
 //! What the form of one line says, whatever its language.
 
-use crate::choose::syntax::path::has_extension;
 use crate::text::runs::run;
 
 pub fn is_comment(text: &str) -> bool {
@@ -14,11 +13,14 @@ pub fn is_comment(text: &str) -> bool {
     )
 }
 
-/// Whether `text` names the next of several files that are shown together, as `==> kiln.c <==` and `--- kiln.c ---` do.
-pub fn is_file_title(text: &str) -> bool {
-    // Dashes before a text, and none after it, are a comment.
-    let is_set_off = text.starts_with("==") || (text.starts_with("---") && text.ends_with("--"));
-    is_set_off && has_extension(text.trim_end_matches(['=', '-', '<', ' ']))
+/// Whether `text` is a comment, or ends as only a line of a program does.
+pub fn is_statement(text: &str) -> bool {
+    let opens_block = text.len() > 1 && text.ends_with(['{', '(', '[']);
+    is_comment(text)
+        || opens_block
+        || text.ends_with([';', ','])
+        || (text.ends_with(':') && text.contains(' '))
+        || text.starts_with(['@', '<', '#'])
 }
 
 /// Whether `text`, which has no blank at either end, has a form that code has and other texts seldom do.
@@ -48,12 +50,4 @@ pub fn looks_like_code(text: &str, is_indented: bool) -> bool {
         || (bytes.ends_with(b",") && is_indented)
         || matches!(bytes, [.., b')', b':' | b','] | [b'"', b'"', b'"', ..])
         || [" = ", " := ", " += ", " <- ", "\"$", " :: "].iter().any(|sign| text.contains(sign))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_comment_that_ends_as_a_path_does_is_no_title() {
-        assert_eq!(["--- kiln.lua ---", "--- See kiln.fire"].map(super::is_file_title), [true, false]);
-    }
 }

@@ -1,22 +1,41 @@
-//! Reads a diff. Every file is named, and the files share the rest of the room. A failure that a line mentions is code.
+//! Reads a diff. The files are named or counted, and share the rest of the room. A failure that a line mentions is code.
 //!
 //! A line scores less the more of its file comes before it. So every file is cut at about the same size, which shares the
 //! room max-min fairly. Within a file, its runs of changed lines take turns in the same way.
 
 mod syntax;
 
-use super::by_line::{Entry, LineFormat, Seen, depth_of, set_score};
+use super::by_line::{ByLine, Entry, LineFormat, Seen, depth_of, set_score};
+use super::headers::Allowed;
+use super::outline::Share;
+use super::{Definition, Format, Sample};
 use crate::choose::budget::index_of;
-use crate::choose::budget::rank::{fade, fade_to};
+use crate::choose::budget::rank::fade;
 use crate::choose::focus::{Mode, Role};
-use crate::choose::render::Line;
+use crate::choose::render::{Counted, Line, Outline};
 use crate::choose::weights::weights;
 
 pub use syntax::{DiffLine, Syntax};
 
+pub const DIFF: Definition = Definition {
+    format: Diff::FORMAT,
+    vote,
+    reader: |context| ByLine::boxed(Diff::new(context.weights.diff), context),
+};
+
+/// A stretch of the sample may start inside a hunk, so once there has been a file, any line with a sign counts.
+fn vote(sample: &Sample) -> f32 {
+    let mut syntax = Syntax::default();
+    let mut has_file = false;
+    let share = sample.share(|line| {
+        let is_in_diff = syntax.read(line.offset, &line.reading, true).is_some() || syntax.file.is_some();
+        has_file |= syntax.file.is_some();
+        has_file && (is_in_diff || line.reading.body.starts_with(['+', '-', ' ']))
+    });
+    1.25 * share
+}
+
 weights! {
-    /// The line that names a file. A line of a hunk scores up to 1.
-    file: f32 = 1200.0,
     /// After so many bytes of its file, a line has lost half of its score.
     half_depth: f32 = 200.0,
     /// A run of changed lines gets about so many bytes in each turn.
@@ -43,9 +62,20 @@ impl Diff {
 
 impl LineFormat for Diff {
     type Note = Option<DiffLine>;
-    const READS_SIGNALS: bool = true;
 
+    const FORMAT: Format =
+        Format { name: "diff", ends_with_verdict: true, has_separate_lines: true, item: "file", ..Format::TEXT };
+    const READS_SIGNALS: bool = true;
+    const OUTLINE: Share = Share { if_whole: 0.95, otherwise: 0.6 };
     const MODE: Mode = Mode::Passages;
+
+    fn headers(&self, note: &Self::Note) -> Allowed {
+        if note.is_none() { Allowed::TitlesAndSeries } else { Allowed::None }
+    }
+
+    fn is_quoted(note: &Self::Note) -> bool {
+        note.is_some()
+    }
 
     fn role(note: &Self::Note) -> Role {
         role_of(*note)
@@ -57,6 +87,7 @@ impl LineFormat for Diff {
         if is_message && !self.is_in_message && !line.is_blank() {
             self.message = Some(line.offset);
             self.is_in_message = true;
+            line.at.outline = Some(Outline::Header(0));
             return None;
         }
         self.is_in_message &= is_message;
@@ -68,6 +99,10 @@ impl LineFormat for Diff {
             self.message.take_if(|message| *message == file);
             above[index].note = Some(DiffLine::File);
             above[index].candidate.parent = self.message;
+            name_file(&mut above[index].candidate);
+        }
+        if let Some((DiffLine::File, _)) = found {
+            name_file(line);
         }
         found.map(|(kind, _)| kind)
     }
@@ -77,17 +112,17 @@ impl LineFormat for Diff {
     }
 
     fn score(&mut self, entries: &mut [Entry<Self::Note>], _: bool) {
-        let starts = |entry: &Entry<Self::Note>| match entry.note {
-            Some(kind) => kind == DiffLine::File,
-            None => entry.candidate.parent.is_none() && !entry.candidate.is_blank(),
-        };
+        let starts = |entry: &Entry<Self::Note>| entry.candidate.at.outline.is_some();
         for (index, file) in entries.chunk_by_mut(|_, next| !starts(next)).enumerate() {
             let lines = file.iter_mut().map(|entry| (&mut entry.candidate, entry.note));
-            score_file(&mut Vec::from_iter(lines), &self.weights);
-            // A message keeps its first line too.
-            set_score(&mut file[0].candidate, self.weights.file * earliness(index));
+            score_file(&mut Vec::from_iter(lines), lateness(index), &self.weights);
         }
     }
+}
+
+fn name_file(line: &mut Line) {
+    line.at.outline = Some(Outline::Header(0));
+    line.at.counted = Some(Counted::Item);
 }
 
 /// A focus takes a hunk whole, or else splits it in its context.
@@ -99,19 +134,19 @@ pub fn role_of(kind: Option<DiffLine>) -> Role {
         Some(DiffLine::Change { .. }) => Some(3),
     };
     let is_file = kind == Some(DiffLine::File);
-    Role { joint, is_heading: is_file || kind == Some(DiffLine::HunkHeader), comes_first: is_file }
+    Role { joint, is_heading: is_file || kind == Some(DiffLine::HunkHeader), comes_first: false }
 }
 
-/// Breaks ties between files or sections, so that the earlier ones cross if not all can.
-pub fn earliness(index: usize) -> f32 {
-    fade_to(0.8, index as f32, 20.0)
+/// The depth at which a file starts that has so many before it. So the earlier files have lines shown if not all can.
+pub fn lateness(files: usize) -> f32 {
+    files as f32 * files as f32 / 64.0
 }
 
 /// A line, and what it is.
 type Noted<'a> = (&'a mut Line, Option<DiffLine>);
 
-/// Scores the `lines` of one file: changes to code, then cosmetic ones, and then context.
-pub fn score_file(lines: &mut [Noted], weights: &Weights) {
+/// Scores the `lines` of one file: changes to code, then cosmetic ones, and then context. They start at this `depth`.
+pub fn score_file(lines: &mut [Noted], mut depth: f32, weights: &Weights) {
     let is_change = |(_, kind): &Noted| matches!(kind, Some(DiffLine::Change { .. }));
     // For each line: which of those three it is, the turn in which it comes, and its index.
     let mut queue = Vec::with_capacity(lines.len());
@@ -131,7 +166,6 @@ pub fn score_file(lines: &mut [Noted], weights: &Weights) {
         }
     }
     queue.sort_unstable();
-    let mut depth = 0.0;
     let mut factor = 1.0f32;
     for key in queue {
         let (line, kind) = &mut lines[key as u32 as usize];

@@ -123,7 +123,7 @@ impl Gatherer {
             weights,
             ignored,
             matches: 0,
-            lens: context.lens(Format::Json),
+            lens: context.lens(Format::JSON),
             noticer: Noticer::new(limit, weights),
             clipper: Clipper::new(limit),
             finder: Finder::new(Rc::clone(&matched)),
@@ -204,7 +204,7 @@ impl Gatherer {
         if let Some(lens) = &mut self.lens {
             score::apply_focus(&mut self.pool.entries, lens);
         }
-        self.context.record(Format::Json, &self.pool.entries);
+        self.context.record(Format::JSON, &self.pool.entries);
         score::raise_needed(&mut self.pool.entries);
         self.pool.prune(open_parents)
     }

@@ -46,7 +46,7 @@ impl InnerText {
         self.pass_on(self.escaped.len() - "\"".len(), true)?;
         let ranked = self.reader.finish()?;
         let is_worth_it =
-            self.bytes > 0 && !ranked.is_all_binary() && (ranked.format == Format::Json || self.line_breaks > 2);
+            self.bytes > 0 && !ranked.is_all_binary() && (ranked.format == Format::JSON || self.line_breaks > 2);
         Ok(is_worth_it.then(|| Inner { ranked, text_bytes: self.bytes }.into()))
     }
 

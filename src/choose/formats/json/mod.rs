@@ -21,7 +21,8 @@ use gather::Gatherer;
 use parse::Parser;
 use std::rc::Rc;
 
-pub use records::{Records, looks_like_record};
+pub use notice::is_failing_member;
+pub use records::{JSON_LINES, is_envelope, looks_like_record};
 pub use score::Weights;
 
 /// The value is looked for in so many bytes at the start of the text.
@@ -83,7 +84,7 @@ impl Json {
     pub fn finish(self) -> Result<Ranked> {
         let [banner, trailer] = [&self.banner, &self.trailer].map(|text| text.trim_matches(['\r', '\n']).to_string());
         let values = self.gatherer.expect("it has not given up").finish()?;
-        Ok(Ranked { format: Format::Json, candidates: Candidates::Json(JsonText { banner, values, trailer }) })
+        Ok(Ranked { format: Format::JSON, candidates: Candidates::Json(JsonText { banner, values, trailer }) })
     }
 
     /// Where the value starts in the text so far, if it has one. `is_all` says that no more will come.

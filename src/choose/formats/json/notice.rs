@@ -21,6 +21,8 @@ struct Slot {
     count: u32,
     /// How many different values or keys the path has had since its first.
     kinds: u16,
+    /// How many different failures it has had.
+    failures: u16,
     /// The signals of its key.
     key: Signals,
 }
@@ -101,7 +103,9 @@ impl Noticer {
     fn failure(&mut self, path: Path, scalar: &str) -> f32 {
         self.failure_count = self.failure_count.wrapping_add(1);
         let copies = self.failures.add(path.hash ^ wording(scalar)) - 1;
-        let kinds = if copies == 0 { self.failures.add(path.hash) } else { self.failures.count(path.hash) };
+        let kinds = &mut self.slots[usize::from(path.slot)].failures;
+        *kinds = kinds.saturating_add((copies == 0).into());
+        let kinds = *kinds;
         if usize::from(copies) > self.max_copies {
             0.0
         } else {
@@ -149,7 +153,9 @@ fn hash_of(seed: u64, text: &str) -> u64 {
 #[inline(always)]
 fn is_failure(key: Option<Signals>, scalar: &str) -> bool {
     let by_key = key.filter(|&key| key != Signals::default()).is_some_and(|key| match () {
-        _ if key.has(Signal::Error) => !matches!(scalar, "null" | "false" | "0" | "0.0" | "\"\"" | "[]" | "{}"),
+        _ if key.has(Signal::Error) => {
+            !matches!(scalar, "null" | "false" | "0" | "\"\"" | "[]" | "{}") && !is_fraction(scalar)
+        }
         _ if key.has(Signal::Status) => scalar.parse().is_ok_and(|status: u16| (400..600).contains(&status)),
         _ if key.has(Signal::BadExit) => scalar.parse().is_ok_and(|code: i64| code != 0),
         _ => scalar == "false",
@@ -157,6 +163,21 @@ fn is_failure(key: Option<Signals>, scalar: &str) -> bool {
     let own = if scalar.starts_with('"') { read_json(At::String, scalar) } else { Signals::default() };
     // An item that is only a word such as "error" is a name or a tag.
     by_key || own.has(Signal::Error) || (own.has(Signal::Trouble) && (key.is_some() || scalar.contains(':')))
+}
+
+/// Whether `line` is one member of an object, such as `"state": "failed",`, and reports a failure.
+pub fn is_failing_member(line: &str) -> bool {
+    let Some(key_len) = line.strip_prefix('"').and_then(|rest| rest.find("\": ")).map(|len| len + 2) else {
+        return false;
+    };
+    let (key, rest) = line.split_at(key_len);
+    let scalar = rest[": ".len()..].trim_end_matches(',');
+    !matches!(scalar, "{" | "[") && is_failure(Some(read_json(At::Key, key)), scalar)
+}
+
+/// Whether `scalar` is a number that counts nothing, and so is a measurement.
+fn is_fraction(scalar: &str) -> bool {
+    scalar.starts_with(|first: char| first.is_ascii_digit() || first == '-') && scalar.contains(['.', 'e', 'E'])
 }
 
 #[cfg(test)]

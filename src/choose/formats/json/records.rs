@@ -5,10 +5,26 @@ use super::notice::{Noticer, Path};
 use super::parse::{Parser, Visitor};
 use crate::choose::budget::rank::fade;
 use crate::choose::focus::{Mode, Role};
-use crate::choose::formats::Context;
-use crate::choose::formats::by_line::{Entry, LineFormat, Seen, score_strays, set_score};
-use crate::choose::render::Line;
+use crate::choose::formats::by_line::{ByLine, Entry, LineFormat, Seen, score_strays, set_score};
+use crate::choose::formats::headers::Allowed;
+use crate::choose::formats::sample::{Sample, Sampled};
+use crate::choose::formats::{Context, Definition, Format};
+use crate::choose::render::{Counted, Line};
 use crate::error::Result;
+use std::borrow::Cow;
+
+pub const JSON_LINES: Definition =
+    Definition { format: Records::FORMAT, vote, reader: |context| ByLine::boxed(Records::new(context), context) };
+
+fn vote(sample: &Sample) -> f32 {
+    1.05 * sample.share(|line| looks_like_record(line.plain))
+}
+
+/// Whether `line` is a line of text in JSON, with no more than a time and a name beside it.
+pub fn is_envelope(line: &Sampled) -> bool {
+    let has_few_fields = || !line.unwrapped.has_fields || line.plain.matches("\":").nth(3).is_none();
+    matches!(line.unwrapped.body, Cow::Owned(_)) && has_few_fields()
+}
 
 /// Whether a line with no blank at either end has the form of a record.
 pub fn looks_like_record(text: &str) -> bool {
@@ -81,7 +97,22 @@ impl LineFormat for Records {
     /// The score that a record has for what it says. Any other line has none.
     type Note = Option<f32>;
 
+    const FORMAT: Format = Format {
+        name: "json-lines",
+        needs_whole_lines: true,
+        has_separate_lines: true,
+        has_escapes: true,
+        ..Format::TEXT
+    };
     const MODE: Mode = Mode::Records;
+
+    fn headers(&self, note: &Self::Note) -> Allowed {
+        if note.is_none() { Allowed::Titles } else { Allowed::None }
+    }
+
+    fn is_quoted(note: &Self::Note) -> bool {
+        note.is_some()
+    }
 
     fn role(_: &Self::Note) -> Role {
         Role::alone(true)
@@ -97,7 +128,7 @@ impl LineFormat for Records {
         self.open.clear();
         // This visitor never fails, and a record that breaks the syntax is judged by its start.
         _ = Parser::default().write(text, self);
-        line.at.is_counted = self.noticer.failure_count != failures;
+        line.at.counted = (self.noticer.failure_count != failures).then_some(Counted::Failure);
         Some(self.score)
     }
 

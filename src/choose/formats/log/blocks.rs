@@ -3,6 +3,7 @@
 use super::Weights;
 use super::kind::Kind;
 use super::place::{Block, Place};
+use super::trace::Trace;
 use crate::choose::formats::by_line::{Named, Seen};
 use crate::choose::formats::markdown::syntax::is_heading;
 use crate::choose::render::Line;
@@ -64,10 +65,7 @@ pub struct SourceBlocks {
     /// The offset of the command or heading that the next line is under, and of the step within that.
     section: Option<u64>,
     step: Option<u64>,
-    /// The offset of the first line of the open record, such as a commit in a history.
-    record: Option<u64>,
-    /// A hash of the first word of the last paragraph that was not indented.
-    first_word: Option<u64>,
+    trace: Trace,
     /// The offset and the indentation of the ignored line that the last one was under.
     ignored: Option<(u64, u8)>,
     /// Whether the last line that was not blank reported a failure, and whether it was logged as one.
@@ -95,7 +93,7 @@ impl SourceBlocks {
             _ => Kind::of(reading),
         };
         self.follows_code = own_kind == Kind::Code;
-        let starts_paragraph = !std::mem::replace(&mut self.follows_text, !reading.text.is_empty());
+        self.follows_text = !reading.text.is_empty();
         let mut kind = if named == Named::Match { Kind::Match } else { own_kind };
         let mut place = Place { kind, signals: reading.signals, indent: reading.indent, ..Default::default() };
         if kind == Kind::Blank {
@@ -104,6 +102,7 @@ impl SourceBlocks {
             return place;
         }
 
+        place.continues_trace = self.trace.read(own_kind, reading.text, reading.indent);
         let signature = signature(reading.text, weights.signature_words);
         let alike = usize::from(tally.add(signature));
         place.is_new = alike == 1;
@@ -137,16 +136,6 @@ impl SourceBlocks {
 
         let is_path = || is_evident_path(reading.text.trim_ascii_end().trim_end_matches(':'));
         let as_parent = (line.held_bytes() <= weights.max_parent_bytes || is_path()).then_some(line.offset);
-        if starts_paragraph && reading.indent == 0 {
-            // Paragraphs that start with the same word, one after another, are records.
-            let word = reading.text.split_once(' ').map(|(word, _)| hash(0, word.as_bytes()));
-            let is_record = word.is_some() && std::mem::replace(&mut self.first_word, word) == word;
-            self.record = as_parent.filter(|_| is_record && kind == Kind::Text);
-        } else if kind.is_verdict() || matches!(kind, Kind::Command | Kind::GoodExit) {
-            self.record = None;
-        } else {
-            line.parent = line.parent.or(self.record);
-        }
         let parent = as_parent.filter(|_| kind != Kind::Pass && !place.kind.is_detail());
         self.indents.push(Indented { indent: reading.indent, parent, is_pass: kind == Kind::Pass });
         match kind {
@@ -170,7 +159,7 @@ impl SourceBlocks {
     /// The offset of each line that a line which has not come yet could be under.
     pub fn open_parents(&self) -> impl Iterator<Item = u64> {
         let blocks = self.open.iter().flat_map(|open| [Some(open.head), open.test.map(|(start, _)| start)]);
-        let others = [self.section, self.step, self.record];
+        let others = [self.section, self.step];
         self.indents.iter().map(|above| above.parent).chain(blocks).chain(others).flatten()
     }
 

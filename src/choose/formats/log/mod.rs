@@ -6,35 +6,56 @@ mod kind;
 
 mod place;
 
+mod trace;
+
 mod blocks;
 
 mod tree;
 
 mod score;
 
-use super::by_line::{LineFormat, Seen};
+mod vote;
+
+use super::by_line::{ByLine, LineFormat, Seen};
+use super::headers::Allowed;
+use super::outline::Share;
+use super::{Definition, Format};
 use crate::choose::focus::{Mode, Role};
 use crate::choose::render::Line;
 use crate::choose::syntax::place::is_pointer;
+use kind::Kind;
 use place::{Entry, Place};
 use std::num::NonZero;
 use tree::Tree;
 
+pub use vote::{is_of_run, reports_failure};
 pub use weights::Weights;
+
+pub const LOG: Definition = Definition {
+    format: Log::FORMAT,
+    vote: vote::vote,
+    reader: |context| ByLine::boxed(Log(Tree::new(context.weights.log)), context),
+};
 
 pub struct Log(Tree);
 
-impl Log {
-    pub fn new(weights: Weights) -> Self {
-        Self(Tree::new(weights))
-    }
-}
-
 impl LineFormat for Log {
     type Note = Place;
-    const READS_SIGNALS: bool = true;
 
+    const FORMAT: Format =
+        Format { name: "log", ends_with_verdict: true, has_separate_lines: true, item: "finding", ..Format::TEXT };
+    const READS_SIGNALS: bool = true;
+    const HAS_MESSAGES: bool = true;
+    const SKIPS_BINARY: bool = true;
+    const OUTLINE: Share = Share::NONE;
     const MODE: Mode = Mode::FocusIsSecondary;
+
+    fn headers(&self, place: &Place) -> Allowed {
+        match place.kind {
+            Kind::Text | Kind::Step | Kind::Command => Allowed::TitlesAndSeries,
+            _ => Allowed::Titles,
+        }
+    }
 
     fn role(place: &Place) -> Role {
         let comes_first = place.is_in_failure() && !place.is_copy && place.block.copies == 0;
@@ -47,7 +68,7 @@ impl LineFormat for Log {
         if let Some(finding) = above.last_mut().filter(|above| above.note.is_head && is_pointer(seen.reading.body)) {
             finding.candidate.companion = NonZero::new(line.offset);
         }
-        line.at.is_counted = place.starts_failure();
+        line.at.counted = place.counted();
         place
     }
 

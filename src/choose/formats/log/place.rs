@@ -3,7 +3,9 @@
 use super::Weights;
 use super::kind::Kind;
 use crate::choose::formats::by_line;
+use crate::choose::render::Counted;
 use crate::choose::words::scan::Signals;
+use crate::choose::words::signals::Signal;
 use std::fmt;
 
 pub type Entry = by_line::Entry<Place>;
@@ -15,6 +17,8 @@ pub struct Place {
     /// The block that it starts or is in. A line that is in none has a block of the kind `Text`.
     pub block: Block,
     pub is_head: bool,
+    /// Whether it is an exception that belongs to the failure above it.
+    pub continues_trace: bool,
     /// Its depth: the bytes above it in its block. Values and each sort of frame are counted apart from other lines.
     pub bytes_ahead: u32,
     /// How many lines in a row, up to this one, do not look like part of its block.
@@ -58,16 +62,18 @@ impl Place {
         self.block.is_in_test && is_new && self.loose <= 1 && (self.bytes_ahead as usize) < weights.message_bytes
     }
 
-    /// Whether a gap that hides it should count a failure. What a failed test reports is part of that one.
-    pub fn starts_failure(&self) -> bool {
+    /// What a gap that hides it counts it as. What a failed test reports is part of that one failure.
+    pub fn counted(&self) -> Option<Counted> {
         // Errors that are logged one after another are one block. One that looks like an earlier one is another
         // failure, and not more of its message.
         let is_logged_again =
             self.kind == Kind::Logged && self.block.kind == Kind::Logged && self.indent == 0 && !self.is_new;
+        let starts_failure = (self.is_head || is_logged_again) && !self.block.is_in_test && !self.continues_trace;
         match self.kind {
-            Kind::FailedTest => true,
-            Kind::Error | Kind::Exception | Kind::Logged => (self.is_head || is_logged_again) && !self.block.is_in_test,
-            _ => false,
+            Kind::FailedTest => Some(Counted::Failure),
+            Kind::Error | Kind::Exception | Kind::Logged => starts_failure.then_some(Counted::Failure),
+            Kind::Finding | Kind::Warning if self.is_head && self.signals.has(Signal::Location) => Some(Counted::Item),
+            _ => None,
         }
     }
 

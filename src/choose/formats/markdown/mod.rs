@@ -7,12 +7,17 @@ mod containers;
 
 pub mod syntax;
 
-use super::by_line::{Entry, LineFormat, Named, Seen, depth_of, set_score};
-use super::diff::{self, DiffLine, earliness};
+mod vote;
+
+use super::by_line::{ByLine, Entry, LineFormat, Named, Seen, depth_of, set_score};
+use super::diff::{self, DiffLine};
+use super::headers::Allowed;
+use super::outline::Share;
+use super::{Definition, Format};
 use crate::choose::budget::index_of;
-use crate::choose::budget::rank::{IGNORED, LAST, fade, score_of};
+use crate::choose::budget::rank::{IGNORED, LAST, fade, fade_to, score_of};
 use crate::choose::focus::{Mode, Role, UNBROKEN};
-use crate::choose::render::Line;
+use crate::choose::render::{Counted, Line, Outline};
 use crate::choose::syntax::path::is_file;
 use crate::choose::weights::weights;
 use crate::choose::words::scan::FAILURE;
@@ -22,11 +27,17 @@ use crate::text::hash::hash;
 use std::num::NonZero;
 use syntax::{Element, Syntax};
 
+pub use vote::{has_many_words, is_prose};
+
+pub const MARKDOWN: Definition = Definition {
+    format: Markdown::FORMAT,
+    vote: vote::vote,
+    reader: |context| ByLine::boxed(Markdown::new(context.weights.markdown, context.weights.diff), context),
+};
+
 weights! {
-    /// A heading of the top level, and the first line of text. A line of a section's body scores up to 1.
-    top_heading: f32 = 1200.0,
-    /// Multiplies that for each level further down.
-    lower_heading: f32 = 0.588,
+    /// The first line of text. A line of a section's body scores up to 1.
+    first_line: f32 = 1200.0,
     /// The first line of a section.
     opening: f32 = 10.0,
     /// The further lines of its paragraph,
@@ -62,8 +73,8 @@ pub struct Markdown {
     diff_weights: diff::Weights,
     syntax: Syntax,
     diff: diff::Syntax,
-    /// The offset of the last heading.
-    heading: Option<u64>,
+    /// The level and the offset of each heading that the next line is under, from the outermost.
+    headings: Vec<(u8, u64)>,
     /// The indentation of the line that started the report that is open.
     report: Option<u8>,
     /// The files that have been named.
@@ -79,7 +90,7 @@ impl Markdown {
             diff_weights,
             syntax: Syntax::default(),
             diff: diff::Syntax::default(),
-            heading: None,
+            headings: Vec::new(),
             report: None,
             paths: Tally::default(),
             is_numbered: false,
@@ -89,9 +100,25 @@ impl Markdown {
 
 impl LineFormat for Markdown {
     type Note = Note;
-    const READS_SIGNALS: bool = true;
 
+    const FORMAT: Format =
+        Format { name: "markdown", ends_with_verdict: true, has_separate_lines: true, ..Format::TEXT };
+    const READS_SIGNALS: bool = true;
+    const PAIRS_FENCES: bool = true;
+    const OUTLINE: Share = Share { if_whole: 0.9, otherwise: 0.5 };
     const MODE: Mode = Mode::Passages;
+
+    fn headers(&self, note: &Note) -> Allowed {
+        match note.element {
+            Element::Text if self.headings.is_empty() => Allowed::TitlesAndSeries,
+            Element::Text => Allowed::Titles,
+            _ => Allowed::None,
+        }
+    }
+
+    fn is_quoted(_: &Note) -> bool {
+        true
+    }
 
     fn role(note: &Note) -> Role {
         let joint = match note.element {
@@ -112,7 +139,8 @@ impl LineFormat for Markdown {
             line.text.trim_ascii_start().starts_with(|first: char| first.is_ascii_digit()) && reading.body.is_empty();
         let follows_blank = above.last().is_some_and(|above| above.note.element == Element::Blank);
         if let Some((kind, parent)) = self.diff.read(line.offset, reading, true) {
-            line.parent = parent.or(self.syntax.opener()).or(self.syntax.wrap());
+            line.parent = parent.or(self.syntax.opener()).or(self.heading()).or(self.syntax.wrap());
+            line.at.outline = (kind == DiffLine::File).then_some(Outline::Header(self.headings.len() as u8));
             return Note {
                 element: Element::Code,
                 diff: Some(kind),
@@ -124,14 +152,13 @@ impl LineFormat for Markdown {
         let (element, parent) = self.syntax.read(line.offset, reading);
         // What is in a fence around the whole answer brings that fence, by way of its heading.
         let wrap = self.syntax.wrap().filter(|&wrap| wrap < line.offset);
-        line.parent = parent.or(self.heading.max(wrap));
+        line.parent = parent.or(self.heading().max(wrap));
         match (element, above.last_mut()) {
-            (Element::Heading(_) | Element::Title(_), _) => (line.parent, self.heading) = (wrap, Some(line.offset)),
+            (Element::Heading(level) | Element::Title(level), _) => self.start_section(line, level, wrap),
             (Element::Underline(level), Some(Entry { candidate: title, note })) if note.element == Element::Text => {
                 note.element = Element::Title(level);
-                title.parent = wrap;
+                self.start_section(title, level, wrap);
                 line.parent = Some(title.offset);
-                self.heading = Some(title.offset);
             }
             (Element::Closer, _) => {
                 if let Some(opener) = parent.and_then(|offset| index_of(above, offset)) {
@@ -146,7 +173,9 @@ impl LineFormat for Markdown {
         let goes_on = |indent: &u8| {
             reading.indent > *indent || has(Signal::Frame) || (has(Signal::Value) && element == Element::Code)
         };
-        line.at.is_counted = is_failure && element == Element::Code && self.report.filter(goes_on).is_none();
+        if is_failure && element == Element::Code && self.report.filter(goes_on).is_none() {
+            line.at.counted = Some(Counted::Failure);
+        }
         self.report =
             self.report.filter(goes_on).or((is_failure || seen.named == Named::Match).then_some(reading.indent));
         let is_reference = element != Element::Code
@@ -155,7 +184,8 @@ impl LineFormat for Markdown {
     }
 
     fn open_parents(&self) -> Vec<u64> {
-        self.syntax.open_parents().into_iter().chain([self.heading, self.diff.file, self.diff.hunk]).flatten().collect()
+        let blocks = self.syntax.open_parents().into_iter().chain([self.diff.file, self.diff.hunk]).flatten();
+        blocks.chain(self.headings.iter().map(|&(_, offset)| offset)).collect()
     }
 
     #[inline(never)]
@@ -169,20 +199,19 @@ impl LineFormat for Markdown {
             let is_last = section.last().map(|entry| entry.candidate.offset) == last;
             if section[0].note.diff == Some(DiffLine::File) {
                 let lines = section.iter_mut().map(|entry| (&mut entry.candidate, entry.note.diff));
-                diff::score_file(&mut Vec::from_iter(lines), &self.diff_weights);
+                diff::score_file(&mut Vec::from_iter(lines), 0.0, &self.diff_weights);
             } else {
                 let body = &mut section[usize::from(level.is_some())..];
                 self.score_body(body, is_last, top_per_depth);
                 self.score_opening(body, earliness(index));
             }
-            if let Some(level) = level {
-                let top = weights.top_heading * earliness(index);
-                set_score(&mut section[0].candidate, (1..level).fold(top, |score, _| score * weights.lower_heading));
+            if level.is_some() {
+                set_score(&mut section[0].candidate, 0.0);
             }
         }
         let is_text = |entry: &&mut Entry<Note>| !is_blank_or_rule(entry) && level_of(entry).is_none();
         if let Some(first) = entries.iter_mut().find(is_text).filter(|first| first.note.diff.is_none()) {
-            set_score(&mut first.candidate, weights.top_heading);
+            set_score(&mut first.candidate, weights.first_line);
         }
         let mut depth = 0.0;
         for Entry { candidate: line, note } in entries.iter_mut().rev().filter(|entry| entry.candidate.rank != IGNORED)
@@ -194,6 +223,11 @@ impl LineFormat for Markdown {
             set_score(line, LAST * (1.0 + fade(depth, weights.last_bytes)));
         }
     }
+}
+
+/// Breaks ties between sections, so that the earlier ones cross if not all can.
+fn earliness(index: usize) -> f32 {
+    fade_to(0.8, index as f32, 20.0)
 }
 
 /// The words of `text` that are paths of files.
@@ -220,6 +254,19 @@ fn is_blank_or_rule(entry: &Entry<Note>) -> bool {
 }
 
 impl Markdown {
+    fn heading(&self) -> Option<u64> {
+        self.headings.last().map(|&(_, offset)| offset)
+    }
+
+    /// Starts the section of a `heading` of this `level`. `wrap` is the fence around the whole answer.
+    fn start_section(&mut self, heading: &mut Line, level: u8, wrap: Option<u64>) {
+        while self.headings.pop_if(|(open, _)| *open >= level).is_some() {}
+        heading.parent = self.heading().max(wrap);
+        heading.at.outline = Some(Outline::Header(level - 1));
+        heading.at.counted = Some(Counted::Item);
+        self.headings.push((level, heading.offset));
+    }
+
     /// Scores what is under a heading. The top of the text gets `top_per_depth` bytes for each that a section gets.
     fn score_body(&self, body: &mut [Entry<Note>], is_last: bool, top_per_depth: f32) {
         let Weights { half_depth, last_section_start: for_start, mut failure_depth, .. } = self.weights;

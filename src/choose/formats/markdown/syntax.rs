@@ -50,8 +50,6 @@ impl Opener {
 /// Each `u64` here is the offset of a line.
 #[derive(Default)]
 pub struct Syntax {
-    /// Whether the text may be no Markdown at all. Then what code and logs have too is no heading.
-    is_detecting: bool,
     /// The line above, whether that had any text, and whether it ended in a colon.
     above: u64,
     follows_text: bool,
@@ -76,10 +74,6 @@ fn heading_level(text: &str) -> Option<u8> {
 }
 
 impl Syntax {
-    pub fn for_detecting() -> Self {
-        Self { is_detecting: true, ..Self::default() }
-    }
-
     /// Returns what the line at `offset` is, and the line without which it cannot be read, if there is one.
     pub fn read(&mut self, offset: u64, reading: &Reading) -> (Element, Option<u64>) {
         let line = Rest::of(reading.body);
@@ -101,11 +95,6 @@ impl Syntax {
         self.wrap.map(|fence| fence.offset)
     }
 
-    /// The indentation of the whole answer, once a heading has shown it to be one.
-    pub fn base_indent_below_heading(&self) -> usize {
-        if self.has_heading { self.base_indent } else { 0 }
-    }
-
     /// The lines that one which has not come yet could need.
     pub fn open_parents(&self) -> [Option<u64>; 4] {
         [Some(self.above), self.opener(), self.wrap(), self.table]
@@ -114,7 +103,7 @@ impl Syntax {
     fn classify(&mut self, offset: u64, line: Rest, reading: &Reading) -> (Element, Option<u64>) {
         let is_near_start = offset < PREAMBLE_BYTES && !self.has_heading;
         let follows_opener = self.opener() == Some(self.above);
-        let level = heading_level(line.text).filter(|&level| level > 1 || follows_opener || !self.is_detecting);
+        let level = heading_level(line.text);
         let is_first_heading = is_near_start && level.is_some() && (!self.follows_text || follows_opener);
         if self.fence.is_none() && !line.text.is_empty() {
             let is_base = (is_first_heading && self.containers.depth() == 0) || offset == 0;
@@ -158,7 +147,7 @@ impl Syntax {
         if has_started {
             lines_above = 0;
         }
-        let element = self.leaf(offset, rest, lines_above, reading, is_near_start && self.containers.depth() == 0);
+        let element = self.leaf(offset, rest, lines_above, is_near_start && self.containers.depth() == 0);
         // A paragraph may go on without the signs of its containers.
         if !has_started && (lines_above == 0 || self.paragraph_lines == 0) {
             self.containers.close_after(kept);
@@ -169,13 +158,12 @@ impl Syntax {
     /// The level of the heading that `rest` makes of the so many `lines_above` it, if it underlines them.
     fn underline_level(&self, rest: Rest, lines_above: u8) -> Option<u8> {
         let sign = rest.text.bytes().next().filter(|sign| b"=-".contains(sign))?;
-        let is_allowed = if self.is_detecting { lines_above == 1 && rest.text.len() >= 3 } else { lines_above > 0 };
-        (is_allowed && rest.indent < CODE_INDENT && rest.text.bytes().all(|byte| byte == sign))
+        (lines_above > 0 && rest.indent < CODE_INDENT && rest.text.bytes().all(|byte| byte == sign))
             .then_some(if sign == b'=' { 1 } else { 2 })
     }
 
     /// What the `rest` of a line is inside its containers, below so many lines of a paragraph.
-    fn leaf(&mut self, offset: u64, rest: Rest, lines_above: u8, reading: &Reading, may_wrap: bool) -> Element {
+    fn leaf(&mut self, offset: u64, rest: Rest, lines_above: u8, may_wrap: bool) -> Element {
         if rest.text.is_empty() {
             return Element::Blank;
         }
@@ -184,21 +172,9 @@ impl Syntax {
             return Element::Text;
         }
         if let Some(level) = heading_level(rest.text) {
-            let is_likely = if level == 1 {
-                is_heading(reading, !self.follows_text)
-            } else {
-                rest.text.contains(char::is_alphanumeric)
-            };
-            if is_likely || !self.is_detecting {
-                return Element::Heading(level);
-            }
+            return Element::Heading(level);
         }
-        // Logs underline with tildes, and point with them.
-        let is_likely =
-            |(fence, info): &(CodeFence, &str)| fence.sign == b'`' || (fence.len <= 4 && !info.contains(['^', '~']));
-        if let Some((fence, info)) =
-            CodeFence::at_start(rest.text).filter(|found| !self.is_detecting || is_likely(found))
-        {
+        if let Some((fence, info)) = CodeFence::at_start(rest.text) {
             let may_wrap = may_wrap && self.wrap.is_none();
             let opener = Opener { offset, fence, may_wrap: may_wrap && matches!(info, "" | "text") };
             if may_wrap && matches!(info, "markdown" | "md") {

@@ -1,18 +1,43 @@
 //! Reads separated or aligned columns. The header crosses, the first and the last rows, and the rows that have a rare
-//! value in a column that has few.
+//! value in a column that has few, or a number that is far from the rest of its column.
 
 mod syntax;
 
-use super::by_line::{Entry, LineFormat, PREAMBLE_BYTES, Seen, depth_of, score_strays, set_score};
+use super::by_line::{ByLine, Entry, LineFormat, PREAMBLE_BYTES, Seen, depth_of, score_strays, set_score};
+use super::headers::Allowed;
+use super::outliers::Outliers;
+use super::{Definition, Format, Sample, paths};
 use crate::choose::budget::index_of;
 use crate::choose::budget::rank::fade;
 use crate::choose::focus::{Mode, Role};
 use crate::choose::render::Line;
+use crate::choose::syntax::{header::is_option, place};
 use crate::choose::weights::weights;
+use crate::choose::wrapper::has_stamp;
+use crate::text::hash::hash;
 use std::num::NonZero;
 use syntax::MAX_COLUMNS;
 
-pub use syntax::{Note, Syntax};
+use syntax::{Note, Syntax};
+
+pub const TABLE: Definition = Definition {
+    format: Table::FORMAT,
+    vote,
+    reader: |context| ByLine::boxed(Table::new(context.weights.table), context),
+};
+
+fn vote(sample: &Sample) -> f32 {
+    let mut syntax = Syntax::default();
+    let share = sample.share(|line| {
+        let may_be_header = line.offset < PREAMBLE_BYTES
+            && !line.plain.starts_with(['\t', '#', '*'])
+            && !is_option(line.reading.text)
+            && (place::parse(line.plain, "").is_none() || has_stamp(line.plain))
+            && paths::after_details(line.plain).is_none();
+        syntax.read(line.offset, line.plain, may_be_header) != Note::Stray
+    });
+    0.96 * share
+}
 
 weights! {
     /// The first row and the last. Those next to them fall away fast, to the score of a row that only fills the room.
@@ -38,21 +63,52 @@ pub struct Table {
     gutter: usize,
     /// The offset of the last row.
     row: u64,
+    outliers: Outliers,
 }
 
 impl Table {
     pub fn new(weights: Weights) -> Self {
-        Self { weights, syntax: Syntax::default(), columns: Vec::new(), gutter: 0, row: 0 }
+        Self {
+            weights,
+            syntax: Syntax::default(),
+            columns: Vec::new(),
+            gutter: 0,
+            row: 0,
+            outliers: Outliers::default(),
+        }
     }
 
     /// How many rows have the rarest value in `row`.
-    fn rarest(&self, row: &str) -> Option<u32> {
+    fn rarest(&self, row: &str, part: Note) -> Option<u32> {
         let mut least = u32::MAX;
-        self.syntax.layouts.first()?.each_cell(row, |(column, hash)| {
+        self.syntax.layouts.first()?.each_cell(row, part, |(column, cell)| {
+            let hash = hash(0, cell.as_bytes());
             let values = self.columns.get(column).into_iter().flatten().flatten();
             least = values.filter(|value| value.0 == hash).fold(least, |least, value| least.min(value.1));
         });
         self.is_rare(least).then_some(least)
+    }
+
+    /// Counts the values in this `part` of the row at `offset`. Returns how many rows have had the rarest of them.
+    fn count_values(&mut self, row: &str, part: Note, offset: u64) -> u32 {
+        let mut least = u32::MAX;
+        self.syntax.layouts[0].each_cell(row, part, |(column, cell)| {
+            self.outliers.add(offset, column, cell);
+            let Some(values) = self.columns.get_mut(column).and_then(Option::as_mut) else { return };
+            let hash = hash(0, cell.as_bytes());
+            match values.iter().position(|value| value.0 == hash) {
+                Some(known) => {
+                    values[known].1 = values[known].1.saturating_add(1);
+                    least = least.min(values[known].1);
+                }
+                None if values.len() < self.weights.max_values => {
+                    values.push((hash, 1));
+                    least = 1;
+                }
+                None => self.columns[column] = None,
+            }
+        });
+        least
     }
 
     /// Whether a value is rare that so many `rows` have.
@@ -65,7 +121,12 @@ impl LineFormat for Table {
     /// Beside what a line is: how many rows had had its rarest value by then. That count can only grow.
     type Note = (Note, u32);
 
+    const FORMAT: Format = Format { name: "table", needs_whole_lines: true, has_separate_lines: true, ..Format::TEXT };
     const MODE: Mode = Mode::Records;
+
+    fn headers(&self, (note, _): &Self::Note) -> Allowed {
+        if *note == Note::Stray { Allowed::TitlesAndSeries } else { Allowed::None }
+    }
 
     fn role((note, _): &Self::Note) -> Role {
         Role::alone(matches!(note, Note::Row | Note::RestOfRow | Note::Stray))
@@ -77,6 +138,7 @@ impl LineFormat for Table {
         if let Some(last) = above.last_mut().filter(|_| note == Note::RestOfRow) {
             line.parent = Some(self.row);
             last.candidate.companion = NonZero::new(line.offset);
+            return (note, self.count_values(body, note, line.offset));
         }
         if note != Note::Row {
             return (note, 0);
@@ -90,22 +152,7 @@ impl LineFormat for Table {
             above[header].candidate.companion = rule;
             self.columns = vec![Some(Vec::new()); MAX_COLUMNS];
         }
-        let mut least = u32::MAX;
-        self.syntax.layouts[0].each_cell(body, |(column, hash)| {
-            let Some(values) = &mut self.columns[column] else { return };
-            match values.iter().position(|value| value.0 == hash) {
-                Some(known) => {
-                    values[known].1 = values[known].1.saturating_add(1);
-                    least = least.min(values[known].1);
-                }
-                None if values.len() < self.weights.max_values => {
-                    values.push((hash, 1));
-                    least = 1;
-                }
-                None => self.columns[column] = None,
-            }
-        });
-        (note, least)
+        (note, self.count_values(body, note, line.offset))
     }
 
     fn open_parents(&self) -> Vec<u64> {
@@ -119,10 +166,14 @@ impl LineFormat for Table {
         let mut depth = 0.0;
         let mut of_row = 0.0;
         for Entry { candidate: line, note: (note, least) } in &mut *entries {
+            let body = line.text.get(self.gutter..).unwrap_or_default().trim_ascii_end();
+            let has_rare = matches!(note, Note::Row | Note::RestOfRow) && self.is_rare(*least);
+            let as_rare =
+                has_rare.then(|| self.rarest(body, *note)).flatten().map_or(0.0, |rows| rare_row / rows as f32);
             if *note != Note::Row {
                 let score = match note {
                     Note::Header => HEADER,
-                    Note::RestOfRow => of_row,
+                    Note::RestOfRow => as_rare.max(of_row),
                     _ => 0.0,
                 };
                 set_score(line, score);
@@ -130,15 +181,13 @@ impl LineFormat for Table {
             }
             let from_an_end = index.min(rows - 1 - index) as f32;
             let at_end = end_row / (1.0 + from_an_end * from_an_end * from_an_end);
-            let body = line.text.get(self.gutter..).unwrap_or_default().trim_ascii_end();
-            let as_rare =
-                self.is_rare(*least).then(|| self.rarest(body)).flatten().map_or(0.0, |rows| rare_row / rows as f32);
             // The rest of the room goes to the rows from the top.
             of_row = at_end.max(as_rare).max(fade(depth, PREAMBLE_BYTES as f32) / HEADER);
             set_score(line, of_row);
             index += 1;
             depth += depth_of(line);
         }
+        self.outliers.raise(entries, rare_row);
         score_strays(entries, |(note, _)| *note == Note::Stray, stray);
     }
 }

@@ -1,7 +1,6 @@
 //! Finds the header of a table, the layout of its columns, and its rows.
 
 use crate::choose::formats::by_line::PREAMBLE_BYTES;
-use crate::text::hash::hash;
 use std::ops::Range;
 
 /// Later columns are not searched for rare values.
@@ -32,8 +31,10 @@ impl Layout {
             let words = names.clone().filter(|name| {
                 !name.starts_with(|first: char| first.is_ascii_digit()) && name.contains(char::is_alphabetic)
             });
-            !line.ends_with([',', ';'])
+            // A line of code may end in a separator too, but it has a blank after the others.
+            !(line.ends_with([',', ';']) && (line.contains(' ') || cells.len() < 4))
                 && names.clone().count() >= 2
+                && !names.clone().next().is_some_and(|first| first.ends_with(':') && line.starts_with(' '))
                 && 2 * words.count() > names.clone().count()
                 && names.into_iter().all(is_name)
         };
@@ -69,14 +70,19 @@ impl Layout {
         }
     }
 
-    /// Passes on a hash of each cell of `row`, with its column.
-    pub fn each_cell(&self, row: &str, take: impl FnMut((usize, u64))) {
-        let hash = |cell: &str| hash(0, cell.trim_ascii().as_bytes());
-        match self {
-            Self::Separated { separator, .. } => {
-                split(row, *separator).map(hash).take(MAX_COLUMNS).enumerate().for_each(take)
+    /// Passes on each cell of a `line` that is such a `part` of a row, with its column.
+    pub fn each_cell<'a>(&self, line: &'a str, part: Note, take: impl FnMut((usize, &'a str))) {
+        match *self {
+            Self::Separated { separator, columns } if part == Note::RestOfRow => {
+                // The cells after the closing quote are the last of the row.
+                let rest = line.split_once('"').and_then(|(_, rest)| rest.strip_prefix(char::from(separator)));
+                let cells = || rest.into_iter().flat_map(|rest| split(rest, separator)).map(str::trim_ascii);
+                (columns.saturating_sub(cells().count())..MAX_COLUMNS).zip(cells()).for_each(take)
             }
-            Self::Aligned(_) => row.split_ascii_whitespace().map(hash).take(MAX_COLUMNS).enumerate().for_each(take),
+            Self::Separated { separator, .. } => {
+                (0..MAX_COLUMNS).zip(split(line, separator).map(str::trim_ascii)).for_each(take)
+            }
+            Self::Aligned(_) => (0..MAX_COLUMNS).zip(line.split_ascii_whitespace()).for_each(take),
         }
     }
 }
@@ -144,7 +150,7 @@ impl Syntax {
                 self.cell_lines_left = if has_odd_quote { 0 } else { self.cell_lines_left - 1 };
                 return Note::RestOfRow;
             }
-            if has_odd_quote && split(line, separator).skip(1).last().is_some_and(|cell| cell.starts_with('"')) {
+            if has_odd_quote && split(line, separator).last().is_some_and(|cell| cell.starts_with('"')) {
                 self.cell_lines_left = Self::MAX_CELL_LINES;
                 self.rows = self.rows.saturating_add(1);
                 return Note::Row;
