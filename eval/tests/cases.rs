@@ -315,7 +315,7 @@ pub fn cases() -> Vec<Case> {
         case(
             "headings in a log come with the lines just below them",
             1024,
-            &[&lines(4, |at| format!("## Stage {}\n{}", name(at), plain(400, 400 * at)))],
+            &[&lines(4, |at| format!("## Stage {}\n{}", name(at), plain(400, 400 * at))), "exit code 0\n", &passes(1)],
             &[&name(1), &name(2), &words(400), &words(800)],
         ),
         case(

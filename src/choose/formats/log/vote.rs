@@ -82,7 +82,9 @@ fn is_evidence(line: &Sampled) -> bool {
 fn has_time(line: &Sampled) -> bool {
     let has_lost_prefix = line.unwrapped.shown().trim_ascii_end().len() < line.plain.len();
     let is_before_body = |(at, _): (usize, &str)| at < line.wrapper().len() && has_stamp(&line.plain[at + 1..]);
-    has_lost_prefix && (has_stamp(line.plain) || line.plain.match_indices([' ', '\t']).any(is_before_body))
+    let is_behind_name =
+        || !line.unwrapped.source.is_empty() && line.plain.match_indices([' ', '\t']).any(is_before_body);
+    has_lost_prefix && (has_stamp(line.plain) || is_behind_name())
 }
 
 /// Whether the first or the second word of a line is a level of logging, as in `INFO served` or `npm warn old`.

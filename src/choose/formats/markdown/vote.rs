@@ -45,7 +45,8 @@ pub fn vote(sample: &Sample) -> f32 {
 /// Whether a heading stands anywhere below a title. The sections of a document may be too long for the sample to show.
 fn has_later_heading(sample: &Sample) -> bool {
     let mut texts = sample.batches.iter().map(|batch| batch.text.get(FRAME_BYTES..).unwrap_or_default());
-    sample.fences == 0 && texts.any(|text| text.contains("\n## "))
+    let is_run = sample.lines.iter().any(|line| is_of_run(&line.reading));
+    sample.fences == 0 && !is_run && texts.any(|text| text.contains("\n## "))
 }
 
 /// Whether `line` is a heading, or all in bold. A comment in a script has a single sign, or text just above it.
