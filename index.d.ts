@@ -178,8 +178,9 @@ export interface CaptureOptions {
    */
   keep?: "auto" | "tail" | "head" | "ends" | "relevant" | "json" | undefined;
   /**
-   * What the reader is working on, in free text of up to 1 MiB: the next step's task, say. The functions, sections and
-   * records that have its rarer words get most of the room. It is never written anywhere. Needs a `keep` that chooses.
+   * What the reader is working on, in free text of up to 1 MiB: the next step's task, say. What it names is kept where
+   * that is defined, and so are the passages that have its rarer words. It is never written anywhere. With no `keep`,
+   * it means `"auto"`. It cannot go with `"tail"`, `"head"` or `"ends"`.
    */
   focus?: string | undefined;
   /** Up to 256 literal terms whose lines rank above all others. Case counts. Needs a `keep` that chooses. */

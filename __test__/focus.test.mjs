@@ -39,7 +39,7 @@ describe("in code", () => {
     "Why does close_damper_valve leak?",
     "See closeDamperValve.",
     "The VALVES of the dampers are not closing",
-    `${"We fire pots in the kiln, and the heat is too low. ".repeat(99)} Is it the damper valve?`,
+    `${"We fire pots in the oven, and the heat is too low. ".repeat(99)} Is it the damper valve?`,
   ])("a whole method crosses under its class, with the top, for focus %#", (focus) => {
     expectBrought(CODE, 2048, focus, [DAMPER, "class Kiln31:", "class Kiln0:"]);
   });
@@ -178,5 +178,76 @@ test("it is a string of up to 1 MiB, with a keep that chooses", () => {
     expectError(() => cut("", { keep: "auto", focus }), RangeError, "ERR_HANDOFF_TOO_LARGE");
   }
   expectError(() => cut("", { keep: "auto", focus: ["a"] }), TypeError, "ERR_INVALID_ARG_TYPE");
-  expectError(() => cut("", { focus: "a" }), TypeError, "ERR_INVALID_ARG_VALUE");
+  expectError(() => cut("", { keep: "head", focus: "a" }), TypeError, "ERR_INVALID_ARG_VALUE");
+});
+
+describe("what it names", () => {
+  const request = lines(80, (at) => `Then ${nameOf(20 + at)} should fire with more heat.`);
+
+  test.each([`Raise MAX_HEAT. ${request}`, `${request} Raise MAX_HEAT.`])("crosses where it is defined: %#", (focus) => {
+    const output = code("MAX_HEAT = 1300\n\nclass Wheel:").replaceAll("self.fire(2, 1)", "MAX_HEAT");
+    expectBrought(output, 2048, focus, ["MAX_HEAT = 1300"]);
+  });
+
+  test("comes before longer names that hold it", () => {
+    const names = Array.from({ length: 300 }, (_, at) => (at === 250 ? "glaze" : `${at < 40 ? "@glaze/" : ""}${nameOf(at)}`));
+    const record = (name, at) => ({ version: `${at}.0`, from: `https://pots.example/${name}/${name}.tgz`.padEnd(200, "#") });
+    const json = JSON.stringify(Object.fromEntries(names.map((name, at) => [`modules/${name}`, record(name, at)])));
+    expectBrought(json, 1500, "Which version of glaze is locked?", ['"modules/glaze":{"version":"250.0"']);
+    const toml = lines(300, (at) => `[[package]]\nname = "${names[at]}"\nversion = "${at}.0"\n`);
+    expectBrought(toml, 700, "Which version of glaze is locked?", ['[[package]]\nname = "glaze"\nversion = "250.0"']);
+  });
+
+  test("is an option with its text, however many others speak of it", () => {
+    const option = (at) => `  --${at === 70 ? "keep-lid" : nameOf(at)}\n        Sets ${at}. It overrides --keep-lid.\n`;
+    expectBrought(`OPTIONS\n${lines(90, option)}`, 700, "What does --keep-lid do?", [option(70)]);
+  });
+
+  test("is a whole function behind the fields of a blame", () => {
+    const blame = CODE.split("\n").map((line, at) => `${(at % 7) + 1}f3a9c2 (2026-01-02 ${String(at + 1).padStart(4)}) ${line}`);
+    const start = blame.findIndex((line) => line.includes("close_damper_valve"));
+    expectBrought(blame.join("\n"), 2048, "Who wrote close_damper_valve?", [blame.slice(start, start + 6).join("\n")]);
+  });
+});
+
+describe("a sentence deep in a long line crosses", () => {
+  const deep = (count, filler, wanted) => Array.from({ length: count }, (_, at) => (at === count / 2 ? wanted : filler(at))).join("");
+  const PROSE = [(at) => `The ${nameOf(at)} team went through its list once more. `, "The damper is set to nine at dawn. "];
+
+  test.each([
+    ["of prose", 80, ...PROSE, "How is the damper set?"],
+    ["that is too long to hold", 9000, ...PROSE, "How is the damper set?"],
+    ["with no blanks", 400, (at) => `第${at}窑在早上装好了。`, "烟道闸门调到九格。", "烟道闸门调到多少？"],
+    ["of minified code", 2000, (at) => `function f${at}(a){return a+${at}};`, "function shutDamper(a){return 9};", "shutDamper"],
+  ])("%s", (_, count, filler, wanted, focus) => {
+    const line = deep(count, filler, wanted);
+    expectBrought(`${line}\n`, 2048, focus, [wanted.trim()]);
+    expectBrought(JSON.stringify({ id: 1, text: line }), 2048, focus, [wanted.trim()]);
+  });
+});
+
+test("a weak focus leaves the top of a file in one piece", () => {
+  const history = lines(90, (at) => `Pot: ${at}\nNote: ${nameOf(at)} was changed\nShelf: ${at % 7}\n`);
+  const top = (focus) => focused(history, 2048, focus).indexOf("[line");
+  expect(top("Summarise what has changed lately in the workshop")).toBeGreaterThan(0.85 * top(""));
+});
+
+describe("with no keep", () => {
+  const options = { focus: "close_damper_valve", maxInputBytes: 2048 };
+
+  test('it means "auto"', () => {
+    const expected = cut(CODE, { ...options, keep: "auto" });
+    const short = captureOf([CODE], { maxInputBytes: 1e5 });
+    const results = [cut(CODE, options), cut(captureOf([CODE], options)), cut(short, options), cut(structuredClone(short), options)];
+    expect(results).toEqual(Array(4).fill(expected));
+    expect(compose("", CODE, options).task).toContain(DAMPER);
+  });
+
+  test("a Capture keeps its own, and a long one its tail", () => {
+    for (const own of [{ keep: "head", maxInputBytes: 1e5 }, { keep: "tail", maxInputBytes: 1e5 }, { maxInputBytes: 2048 }]) {
+      const capture = captureOf([CODE], own);
+      const { text, warnings } = cut(capture, options);
+      expect([text, warnings[0].code]).toEqual([cut(capture, { maxInputBytes: 2048 }).text, "WARN_HANDOFF_FOCUS"]);
+    }
+  });
 });

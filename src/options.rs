@@ -108,6 +108,8 @@ pub struct CaptureOptions {
 pub struct Settings {
     pub max_input_bytes: usize,
     pub keep: Keep,
+    /// Whether no option has asked for that.
+    pub has_default_keep: bool,
     pub terms: Vec<String>,
     pub ignore: Vec<String>,
     pub focus: Focus,
@@ -126,6 +128,7 @@ impl Default for Settings {
         Self {
             max_input_bytes: HANDOFF_MAX_BYTES,
             keep: Keep::default(),
+            has_default_keep: true,
             terms: Vec::new(),
             ignore: Vec::new(),
             focus: Focus::default(),
@@ -143,18 +146,24 @@ impl Default for Settings {
 impl Settings {
     /// The settings that `options` ask for, with a default for each that they leave open.
     pub fn of(options: &CaptureOptions) -> Result<Self> {
-        let cleaning = match options.keep {
+        let cleaning = match Self::default().keep_for(options) {
             // A width says that the output was written to a terminal.
-            Some(Keep::Auto) if options.columns.is_some() => Cleaning::Full,
-            Some(Keep::Auto) if options.clean.is_none() => Cleaning::Gentle,
+            Keep::Auto if options.columns.is_some() => Cleaning::Full,
+            Keep::Auto if options.clean.is_none() => Cleaning::Gentle,
             _ => Cleaning::Off,
         };
         Self { cleaning, ..Self::default() }.with(options)
     }
 
+    /// The `keep` that `options` ask for, given these settings. If neither has one, a focus asks for `"auto"`.
+    pub fn keep_for(&self, options: &CaptureOptions) -> Keep {
+        let unasked = if self.has_default_keep && options.focus.is_some() { Keep::Auto } else { self.keep };
+        options.keep.unwrap_or(unasked)
+    }
+
     /// These settings, with those that `options` give in their place.
     pub fn with(&self, options: &CaptureOptions) -> Result<Self> {
-        let keep = options.keep.unwrap_or(self.keep);
+        let keep = self.keep_for(options);
         let cleaning = match (options.clean, self.cleaning) {
             (Some(false), _) => Cleaning::Off,
             (Some(true), Cleaning::Off) => Cleaning::Full,
@@ -187,6 +196,7 @@ impl Settings {
         let settings = Self {
             max_input_bytes: options.max_input_bytes.unwrap_or(self.max_input_bytes),
             keep,
+            has_default_keep: self.has_default_keep && options.keep.is_none() && options.focus.is_none(),
             terms: terms(&options.terms, &self.terms),
             ignore: terms(&options.ignore, &self.ignore),
             focus: options.focus.as_ref().or(keep.chooses().then_some(&self.focus)).cloned().unwrap_or_default(),

@@ -8,6 +8,13 @@ use crate::text::Content;
 
 /// The excerpt of the input called `name`, with the settings that `options` ask for.
 pub fn adopt(mut excerpt: Box<Excerpt>, name: &str, options: &CaptureOptions) -> Result<Box<Excerpt>> {
+    // A capture that kept only an end, or was told to, has no use for a focus. The call may have other inputs that do.
+    let can_choose = excerpt.keep().chooses() || (excerpt.settings.has_default_keep && excerpt.is_within_limit);
+    if let (None, Some(focus), false) = (options.keep, &options.focus, can_choose) {
+        let mut excerpt = adopt(excerpt, name, &CaptureOptions { focus: None, ..options.clone() })?;
+        excerpt.misses_focus = focus.is_given();
+        return Ok(excerpt);
+    }
     let mut asked = excerpt.settings.with(options)?;
     check_redaction(&excerpt, &asked, name)?;
     if let Some((text, option)) = excerpt.settings.other_text(&asked) {

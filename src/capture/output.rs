@@ -30,7 +30,7 @@ impl<'a> Output<'a> {
     /// A size that its text is sure to have, found without reading the text. It is zero if any of it may be dropped.
     pub(crate) fn least_bytes(&self, options: &CaptureOptions) -> Result<u64> {
         Ok(match self {
-            Self::Captured(excerpt) if options.keep.unwrap_or(excerpt.keep()).chooses() => 0,
+            Self::Captured(excerpt) if excerpt.settings.keep_for(options).chooses() => 0,
             Self::Captured(excerpt) => excerpt.text_bytes,
             Self::Whole(_) if Settings::of(options)?.needs_every_byte() => 0,
             Self::Whole(Content::Text(text)) => text.units() as u64,

@@ -7,7 +7,6 @@
 use super::detect::detect;
 use super::formats::{Context, Definition, Exit, InnerReader, Json, LOG, Reader, Weights, reports_failure};
 use super::lines::clipper::Clipper;
-use super::lines::find::Finder;
 use super::lines::split::{Batch, Splitter};
 use super::render::Ranked;
 use crate::error::Result;
@@ -58,7 +57,7 @@ impl Chooser {
 
     fn within(context: Rc<Context>, expects_json: bool) -> Self {
         Self {
-            splitter: Splitter::new(Clipper::new(context.limit), Finder::new(Rc::clone(&context.matched))),
+            splitter: Splitter::new(Clipper::new(context.limit), context.searches(&context.matched, false)),
             state: State::Json(Json::new(&context, expects_json).into()),
             backlog: VecDeque::new(),
             backlog_bytes: 0,
@@ -166,7 +165,7 @@ impl Chooser {
         self.backlog_bytes -= memory_of(&batch);
         let is_near_start = batch.offset <= self.context.limit as u64;
         let has_term =
-            || batch.huge_lines.iter().any(|huge| !huge.finds.is_empty()) || self.context.matched.are_in(&batch.text);
+            || batch.huge_lines.iter().any(|huge| huge.found.has_match) || self.context.matched.are_in(&batch.text);
         let has_failure = || matches!(self.state, State::Reading(_)) && reports_failure(&batch);
         if is_near_start || has_term() || has_failure() { self.read_as_log(&batch) } else { Ok(()) }
     }

@@ -244,7 +244,7 @@ impl Excerpt {
         self.path().filter(|_| matches!(self.file, FileState::Written(_)))
     }
 
-    /// The warning for a task that holds a choice of its lines, if that was not made for the focus that is asked for.
+    /// The warning for a task that holds a cut of it, if that was not made for the focus that is asked for.
     pub(crate) fn focus_warning(&self, name: &str) -> Option<Problem> {
         self.misses_focus.then(|| {
             let message = format!(

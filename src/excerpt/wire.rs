@@ -165,6 +165,8 @@ pub struct Options {
     gentle: bool,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     compact_all: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    default_keep: bool,
 }
 
 impl From<Settings> for Options {
@@ -176,6 +178,7 @@ impl From<Settings> for Options {
             gentle: settings.cleaning == Cleaning::Gentle,
             max_input_bytes: settings.max_input_bytes,
             keep: settings.keep.into(),
+            default_keep: settings.has_default_keep,
             terms: settings.terms,
             ignore: settings.ignore,
             columns: settings.columns,
@@ -197,6 +200,7 @@ impl From<Options> for Settings {
                 _ => Compaction::All,
             },
             keep: options.keep.into(),
+            has_default_keep: options.default_keep,
             terms: options.terms,
             ignore: options.ignore,
             focus: Focus::forgotten(options.focused),

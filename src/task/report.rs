@@ -59,6 +59,8 @@ pub fn report_on(
     warnings.extend(file.and_then(|file| file.warning(name)));
     if is_chosen {
         warnings.extend(excerpt.line_end_warning(name));
+    }
+    if outcome == Outcome::Cut {
         warnings.extend(excerpt.focus_warning(name));
     }
     Report {

@@ -32,6 +32,14 @@ pub fn fade_to(floor: f32, distance: f32, half: f32) -> f32 {
 /// No match has a lower score, and nothing else but the last lines has as much.
 pub const LEAST_MATCH: f32 = MATCH / 50.0;
 
+/// Below the matches come the lines that define what a focus names, and then what is under those. Even with a gap of
+/// its own, such a line comes before any of those.
+pub const NAMED_LINE: f32 = LEAST_MATCH * 0.95;
+pub const NAMED_BODY: f32 = LEAST_MATCH * 0.62;
+
+/// Nothing is raised above this for its words, or for being a header.
+pub const CEILING: f32 = LEAST_MATCH * 0.4;
+
 /// The score of a candidate with one of the caller's terms, after so many others. The earlier ones cross first.
 pub fn as_match(count: u32) -> f32 {
     MATCH * fade_to(LEAST_MATCH / MATCH, count as f32, 64.0)

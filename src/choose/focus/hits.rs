@@ -20,9 +20,7 @@ impl Hits {
             let start = terms.len();
             match known.find(|(offset, _)| *offset == part.offset) {
                 Some((_, range)) => terms.extend(&self.terms[range.clone()]),
-                None => {
-                    part.texts.iter().filter(|text| !text.is_empty()).for_each(|text| counts.find(text, &mut terms))
-                }
+                None => part.texts().for_each(|text| counts.find(text, &mut terms)),
             }
             (part.offset, start..terms.len())
         };

@@ -3,6 +3,7 @@
 use super::Weights;
 use crate::choose::budget::rank::IGNORED;
 use crate::choose::budget::{Address, Candidate};
+use crate::choose::lines::find::Find;
 use std::ops::Range;
 
 /// How a focus applies to a format.
@@ -29,6 +30,10 @@ pub struct Role {
     pub joint: Option<Joint>,
     /// Whether it names the candidates that have it as their parent.
     pub is_heading: bool,
+    /// Whether it is the header of a record, a section or a file, so that any word in it may be their name.
+    pub is_header: bool,
+    /// Whether it is a value of JSON, and not a line.
+    pub is_json: bool,
     /// Whether it stays ahead of all that the focus raises.
     pub comes_first: bool,
 }
@@ -44,20 +49,49 @@ impl Role {
 pub struct Part<'a> {
     pub(super) offset: u64,
     pub(super) parent: Option<u64>,
-    pub(super) texts: [&'a str; 3],
+    /// Its key, if it is a member of JSON, and its text without any wrapper.
+    pub(super) key: &'a str,
+    pub(super) body: &'a str,
+    text: &'a str,
+    /// If its middle has been dropped: its end, and what was found in the middle.
+    tail: &'a str,
+    finds: &'a [Find],
+    /// The size of its key, its text and its line break.
+    bytes: usize,
     pub(super) role: Role,
     pub(super) rank: &'a mut u16,
 }
 
 impl<'a> Part<'a> {
-    pub fn of(candidate: &'a mut Candidate<impl Address>, role: Role) -> Self {
-        let Candidate { offset, rank, parent, text, clip, at, .. } = candidate;
-        let [label, tail] = [at.label().map(|label| &**label), clip.as_ref().map(|clip| &*clip.tail)];
-        Self { offset: *offset, parent: *parent, texts: [label.unwrap_or(""), text, tail.unwrap_or("")], role, rank }
+    /// The part for a `candidate` whose body has this `start` in its text.
+    pub fn of(candidate: &'a mut Candidate<impl Address>, start: usize, role: Role) -> Self {
+        let Candidate { offset, rank, parent, text, clip, finds, at, .. } = candidate;
+        let key = at.label().map_or("", |label| &**label);
+        let tail = clip.as_ref().map_or("", |clip| &*clip.tail);
+        let finds = if clip.is_some() { &finds[..] } else { &[] };
+        let bytes = key.len() + text.len() + tail.len() + 1;
+        let text: &str = text;
+        Self {
+            offset: *offset,
+            parent: *parent,
+            key,
+            text,
+            body: text.get(start..).unwrap_or(text),
+            tail,
+            finds,
+            bytes,
+            role,
+            rank,
+        }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.texts.iter().map(|text| text.len()).sum::<usize>() + 1
+        self.bytes
+    }
+
+    pub(super) fn texts(&self) -> impl Iterator<Item = &str> {
+        let finds = self.finds.iter().map(|find| &find.term[..]);
+        [self.key, self.text, self.tail].into_iter().chain(finds).filter(|text| !text.is_empty())
     }
 }
 

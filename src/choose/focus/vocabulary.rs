@@ -1,6 +1,7 @@
 //! The terms of the focus, and how often the output has had each.
 
 use super::Weights;
+use super::names::Names;
 use super::terms::{LONG_WORD, NAME, PAIR, SORT_BITS, each_term};
 use crate::text::escapes::unescape;
 use rustc_hash::FxHashMap;
@@ -14,6 +15,7 @@ pub struct Vocabulary {
     index_of_term: FxHashMap<u64, u32>,
     /// What each is worth, however rare it is in the output.
     worths: Vec<f32>,
+    pub names: Names,
 }
 
 /// Close to the base-2 logarithm, and the same on every platform.
@@ -40,7 +42,7 @@ impl Vocabulary {
         let made_names = std::iter::repeat_n(weights.made_name, MADE_NAMES);
         let worths = terms.chunk_by(|a, b| a == b).map(worth).chain(made_names).collect();
         terms.dedup();
-        Self { index_of_term: terms.into_iter().zip(0..).collect(), worths }
+        Self { index_of_term: terms.into_iter().zip(0..).collect(), worths, names: Names::of(focus) }
     }
 
     /// Appends to `hits` the index of each of its terms in `text`.
@@ -60,7 +62,7 @@ impl Vocabulary {
 
 /// How often one output has had each term of a vocabulary.
 pub struct Counts {
-    vocabulary: Rc<Vocabulary>,
+    pub vocabulary: Rc<Vocabulary>,
     counts: Vec<u32>,
     /// Whether the output is JSON, whose escapes hide where words start.
     has_escapes: bool,
@@ -88,9 +90,25 @@ impl Counts {
         self.counts[term as usize]
     }
 
-    /// What a hit of each term is worth in an output of `bytes`. That is nothing for one that is all over it.
-    pub fn weights(&self, bytes: u64, weights: &Weights) -> Vec<f32> {
-        let rarity = |count: u32| log2(bytes as f32 / (count.max(1) as f32 * weights.common_bytes).max(1.0)).max(0.0);
-        self.counts.iter().zip(&self.vocabulary.worths).map(|(&count, worth)| worth * rarity(count)).collect()
+    /// How many terms it counts.
+    pub fn len(&self) -> u32 {
+        self.counts.len() as u32
+    }
+
+    /// The part of the focus that the output has had, by what its terms are worth.
+    pub fn share_found(&self) -> f32 {
+        let own_terms = || self.vocabulary.worths.iter().zip(&self.counts).take(self.vocabulary.index_of_term.len());
+        let found: f32 = own_terms().filter(|(_, count)| **count > 0).map(|(worth, _)| worth).sum();
+        found / own_terms().map(|(worth, _)| worth).sum::<f32>()
+    }
+
+    pub fn clear(&mut self) {
+        self.counts.fill(0);
+    }
+
+    /// What a hit of `term` is worth, if it could have been in so many `places`. That is nothing if it is in all.
+    pub fn weight_among(&self, term: u32, places: f32) -> f32 {
+        let rarity = log2(places / self.count(term).max(1) as f32).max(0.0);
+        self.vocabulary.worths[term as usize] * rarity
     }
 }

@@ -3,7 +3,7 @@
 use super::by_line::Entry;
 use crate::choose::Format;
 use crate::choose::budget::index_of;
-use crate::choose::budget::rank::{LEAST_MATCH, rank_of};
+use crate::choose::budget::rank::{NAMED_LINE, rank_of};
 use crate::choose::lines::binary::MIN_TEXT_BYTES;
 use crate::choose::lines::split::Span;
 use crate::choose::render::{BinaryData, Candidates, Line, LineAt, Ranked};
@@ -79,6 +79,6 @@ impl Stretches {
 /// Ranks the first stretch above all that a reader weighs. The text beside it would mislead without it.
 pub fn rank_first<Note>(entries: &mut [Entry<Note>]) {
     if let Some(first) = entries.iter_mut().find(|entry| entry.candidate.at.binary.is_some()) {
-        first.candidate.rank = rank_of(LEAST_MATCH / 2.0);
+        first.candidate.rank = rank_of(NAMED_LINE);
     }
 }

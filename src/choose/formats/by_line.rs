@@ -9,7 +9,7 @@ use crate::choose::budget::rank::{IGNORED, LAST, LOWEST, as_match, fade, rank_of
 use crate::choose::budget::{self, Clip, Clipping, Pool, index_of};
 use crate::choose::focus::{Lens, Mode, Part, Role};
 use crate::choose::lines::binary::{has_binary, set_apart};
-use crate::choose::lines::find::{Find, Finder};
+use crate::choose::lines::find::Find;
 use crate::choose::lines::split::{Batch, Span};
 use crate::choose::render::{Counted, Counts, Line, LineAt, Outline, Ranked, clipping_of};
 use crate::choose::syntax::fence::is_fence;
@@ -228,15 +228,20 @@ impl<F: LineFormat> ByLine<F> {
 
     fn rank(&mut self, has_succeeded: bool) {
         self.format.score(&mut self.pool.entries, has_succeeded);
+        let mut outline_share = F::OUTLINE;
         if let Some(lens) = &mut self.lens {
             let parts = self.pool.entries.iter_mut().map(|entry| {
                 let role = role_of(&entry.candidate, F::role(&entry.note));
-                Part::of(&mut entry.candidate, role)
+                let body_start = entry.candidate.at.body_start.into();
+                Part::of(&mut entry.candidate, body_start, role)
             });
-            lens.raise(&mut Vec::from_iter(parts), F::MODE);
+            // A specific focus has more use for the room than a part of an outline has.
+            if lens.raise(&mut Vec::from_iter(parts), F::MODE) && F::MODE != Mode::FocusIsSecondary {
+                outline_share.otherwise /= 4.0;
+            }
         }
         let isolated = self.context.weights.budget.isolated;
-        outline::raise_headers(&mut self.pool.entries, F::OUTLINE, self.context.limit, isolated);
+        outline::raise_headers(&mut self.pool.entries, outline_share, self.context.limit, isolated);
         if !F::HAS_MESSAGES {
             outline::raise_failures(&mut self.pool.entries, FAILURE_SHARE, isolated);
         }
@@ -296,8 +301,10 @@ impl<F: LineFormat> ByLine<F> {
             return self.format.repeat(note);
         }
         let named = named_in(span, unwrapped, context);
-        if named == Named::Match {
+        if named == Named::Match || self.lens.is_some() {
             line.finds = finds_in(&line, span, context).into();
+        }
+        if named == Named::Match {
             line.rank = rank_of(as_match(self.matches));
             line.at.is_match = true;
             self.matches = self.matches.saturating_add(1);
@@ -329,7 +336,9 @@ fn body_start(line: &Line, span: &Span, reading: &Reading) -> u16 {
 /// The role of `line` for a focus, given the `own` one that its reader sees. A header starts a piece, and names it.
 fn role_of(line: &Line, own: Role) -> Role {
     match line.at.outline {
-        Some(Outline::Header(level)) => Role { joint: own.joint.map(|_| level.into()), is_heading: true, ..own },
+        Some(Outline::Header(level)) => {
+            Role { joint: own.joint.map(|_| level.into()), is_heading: true, is_header: true, ..own }
+        }
         outline => Role {
             joint: own.joint.map(|joint| joint.saturating_add(u8::MAX.into())),
             is_heading: own.is_heading || outline.is_some(),
@@ -342,27 +351,27 @@ fn named_in(span: &Span, unwrapped: &Unwrapped, context: &Context) -> Named {
     let decoded = if let Cow::Owned(body) = &unwrapped.body { body } else { "" };
     let [is_matched, is_ignored] = [&*context.matched, &context.ignored]
         .map(|terms| !terms.is_empty() && (terms.are_in(span.text) || terms.are_in(decoded)));
-    match (is_matched || span.huge.is_some_and(|huge| !huge.finds.is_empty()), is_ignored) {
+    match (is_matched || span.huge.is_some_and(|huge| huge.found.has_match), is_ignored) {
         (true, _) => Named::Match,
         (false, true) => Named::Ignore,
         (false, false) => Named::Neither,
     }
 }
 
-/// The places of the caller's terms in `line`, if it is long enough to be clipped in some usual share.
+/// The places of the caller's terms, and the sentences of the focus, in `line`, if it is long enough to be clipped in some usual share.
 #[inline(never)]
 fn finds_in(line: &Line, span: &Span, context: &Context) -> Vec<Find> {
     if let Some(huge) = span.huge {
         let wrapper_bytes = line.at.wrapper.as_ref().map_or(0, |wrapper| wrapper.bytes as usize);
-        return huge.finds.iter().filter_map(|find| find.clone().after_losing(wrapper_bytes)).collect();
+        return huge.found.finds.iter().filter_map(|find| find.clone().after_losing(wrapper_bytes)).collect();
     }
     let weights = &context.weights.budget;
     if line.text.len() <= Clipping::at(context.limit, weights).whole.min(weights.min_whole) {
         return Vec::new();
     }
-    let mut finder = Finder::new(Rc::clone(&context.matched));
-    finder.write(&line.text);
-    finder.finish()
+    let mut searches = context.searches(&context.matched, false);
+    searches.write(&line.text);
+    searches.finish().finds
 }
 
 #[inline]

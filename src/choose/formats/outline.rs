@@ -1,12 +1,12 @@
 //! Gives a part of the room to the lines that say what else a text has: its headers, its outer blocks and its errors.
 
 use super::by_line::Entry;
-use crate::choose::budget::rank::{IGNORED, LEAST_MATCH, LOWEST, rank_of, score_of};
+use crate::choose::budget::rank::{CEILING, IGNORED, LOWEST, rank_of, score_of};
 use crate::choose::budget::{GAP_BYTES, Ladder, index_of};
 use crate::choose::render::{Counted, Outline};
 use std::iter::successors;
 
-/// The part of the room that an outline may take. One that cannot be whole is worth less, since a gap counts the rest.
+/// The part of the room that an outline may take. A level that cannot be whole is worth less: a gap counts the rest.
 #[derive(Clone, Copy)]
 pub struct Share {
     pub if_whole: f32,
@@ -25,31 +25,44 @@ pub fn raise_headers<Note>(entries: &mut [Entry<Note>], share: Share, limit: usi
         Outline::Header(level) => Some((2 * u16::from(level), index)),
         Outline::Block(level) => Some((2 * u16::from(level) + 1, index)),
     });
-    let mut queue = Vec::from_iter(with_level);
-    queue.sort_unstable();
-    let queue = Vec::from_iter(queue.into_iter().map(|(_, index)| index));
-    let bytes: usize = queue.iter().map(|&index| cost_of(entries, index)).sum();
-    let is_whole = bytes as f32 <= share.if_whole * limit as f32;
-    raise(entries, &queue, if is_whole { share.if_whole } else { share.otherwise }, isolated);
+    let mut by_level = Vec::from_iter(with_level.filter(|_| share.if_whole > 0.0));
+    by_level.sort_unstable();
+
+    let mut queue = Vec::with_capacity(by_level.len());
+    let mut bytes = 0;
+    for level in by_level.chunk_by(|a, b| a.0 == b.0) {
+        bytes += level.iter().map(|&(_, index)| cost_of(entries, index)).sum::<usize>();
+        let is_whole = bytes as f32 <= share.if_whole * limit as f32;
+        let share = match entries[level[0].1].candidate.at.outline {
+            _ if is_whole => share.if_whole,
+            // The first few of many blocks say less of a text than the first few of its headers do.
+            Some(Outline::Block(_)) => share.otherwise / 2.0,
+            _ => share.otherwise,
+        };
+        queue.extend(level.iter().map(|&(_, index)| (index, share)));
+    }
+    raise(entries, &queue, isolated);
 }
 
 /// Raises the failures among `entries`, from the first, to about this `share` of any room.
 pub fn raise_failures<Note>(entries: &mut [Entry<Note>], share: f32, isolated: f32) {
     let is_failure = |&index: &usize| entries[index].candidate.at.counted == Some(Counted::Failure);
-    raise(entries, &Vec::from_iter((0..entries.len()).filter(is_failure)), share, isolated);
+    let queue = Vec::from_iter((0..entries.len()).filter(is_failure).map(|index| (index, share)));
+    raise(entries, &queue, isolated);
 }
 
-/// `queue` has indexes of `entries`. Selecting multiplies the score of a line that needs a gap by `isolated`.
-fn raise<Note>(entries: &mut [Entry<Note>], queue: &[usize], share: f32, isolated: f32) {
-    if queue.is_empty() || share == 0.0 {
+/// `queue` has indexes of `entries`, each with the part of the room that the queue may have taken by then. Selecting
+/// multiplies the score of a line that needs a gap by `isolated`.
+fn raise<Note>(entries: &mut [Entry<Note>], queue: &[(usize, f32)], isolated: f32) {
+    if queue.is_empty() {
         return;
     }
-    let ceiling = rank_of(LEAST_MATCH * isolated);
+    let ceiling = rank_of(CEILING);
     let others = entries.iter().map(|entry| &entry.candidate).filter(|line| (LOWEST + 1..ceiling).contains(&line.rank));
     let mut ladder = Ladder::new(others.map(|line| (line.rank, line.held_bytes() + 1)));
     let mut rank = ceiling;
     let mut bytes = 0;
-    for &index in queue {
+    for &(index, share) in queue {
         if entries[index].candidate.rank == IGNORED {
             continue;
         }

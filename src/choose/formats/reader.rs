@@ -2,7 +2,8 @@
 
 use super::{Format, Weights};
 use crate::choose::budget::Entry;
-use crate::choose::focus::{Lens, Vocabulary};
+use crate::choose::focus::{Lens, Sentences, Vocabulary};
+use crate::choose::lines::find::{Finder, Searches};
 use crate::choose::lines::split::Batch;
 use crate::choose::render::Ranked;
 use crate::error::Result;
@@ -77,6 +78,12 @@ impl Context {
     pub fn lens(&self, format: Format) -> Option<Lens> {
         let vocabulary = self.vocabulary.clone()?;
         Some(Lens::new(vocabulary, format.has_escapes, self.limit, self.weights.focus, self.weights.budget.isolated))
+    }
+
+    /// What searches a long line for the `matched` terms and for the focus. It may be a string that `has_escapes`.
+    pub fn searches(&self, matched: &Rc<Literals>, has_escapes: bool) -> Searches {
+        let focus = self.vocabulary.clone().map(|vocabulary| Box::new(Sentences::new(vocabulary, has_escapes)) as _);
+        Searches { matches: Finder::new(Rc::clone(matched)), focus }
     }
 
     /// Whether a text that a reader has `made`, by decoding or joining, may be shown. No stage has seen it, so it must

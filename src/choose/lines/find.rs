@@ -38,7 +38,52 @@ impl Find {
     }
 }
 
-/// Takes one line after another, each in any number of pieces.
+/// Searches one line after another, each of which comes in any number of pieces.
+pub trait Search {
+    fn write(&mut self, text: &str);
+
+    /// Ends the line, and returns its finds, the best first.
+    fn finish(&mut self) -> Vec<Find>;
+
+    /// Ends a line whose finds are not wanted.
+    fn forget(&mut self);
+}
+
+/// What has been found in a line.
+#[derive(Default)]
+pub struct Found {
+    /// Whether any of the finds is a term of `match`. Those come first.
+    pub has_match: bool,
+    pub finds: Vec<Find>,
+}
+
+/// Searches for the terms of `match`, and for what a focus is about.
+pub struct Searches {
+    pub matches: Finder,
+    pub focus: Option<Box<dyn Search>>,
+}
+
+impl Searches {
+    #[inline]
+    pub fn write(&mut self, text: &str) {
+        self.matches.write(text);
+        self.focus.iter_mut().for_each(|focus| focus.write(text));
+    }
+
+    pub fn finish(&mut self) -> Found {
+        let mut finds = self.matches.finish();
+        let has_match = !finds.is_empty();
+        finds.extend(self.focus.iter_mut().flat_map(|focus| focus.finish()));
+        Found { has_match, finds }
+    }
+
+    pub fn forget(&mut self) {
+        self.matches.forget();
+        self.focus.iter_mut().for_each(|focus| focus.forget());
+    }
+}
+
+/// Searches for the terms of `match`.
 pub struct Finder {
     terms: Rc<Literals>,
     /// The end of the line so far, and its offset in the line.

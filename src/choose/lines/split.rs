@@ -1,7 +1,7 @@
 //! Splits a text into batches of whole lines. Where a batch ends depends on the text alone, and not on its chunks.
 
 use super::clipper::Clipper;
-use super::find::{Find, Finder};
+use super::find::{Found, Searches};
 use super::shared::SharedText;
 use crate::error::{Result, no_memory};
 use std::collections::VecDeque;
@@ -30,7 +30,7 @@ pub struct HugeLine {
     pub missing_bytes: u64,
     /// The size of what follows the missing bytes.
     pub tail_len: usize,
-    pub finds: Vec<Find>,
+    pub found: Found,
 }
 
 /// One line of a batch.
@@ -78,15 +78,15 @@ pub struct Splitter {
     offset: u64,
     number_before: u64,
     clipper: Clipper,
-    finder: Finder,
+    searches: Searches,
     /// The raw numbers of the lines that are in no finished batch, if a stage has given any.
     raw_lines: VecDeque<u64>,
 }
 
 impl Splitter {
-    pub fn new(clipper: Clipper, finder: Finder) -> Self {
+    pub fn new(clipper: Clipper, searches: Searches) -> Self {
         let (text, huge_lines, raw_lines) = Default::default();
-        Self { text, line_start: 0, huge_lines, offset: 0, number_before: 0, clipper, finder, raw_lines }
+        Self { text, line_start: 0, huge_lines, offset: 0, number_before: 0, clipper, searches, raw_lines }
     }
 
     /// Notes the raw numbers of the lines that start in the next text.
@@ -104,7 +104,7 @@ impl Splitter {
             *rest = &rest[text.len() + usize::from(line_len.is_some())..];
             self.text.try_reserve(text.len() + 1).map_err(|_| no_memory(text.len()))?;
             self.text.push_str(text);
-            self.finder.write(text);
+            self.searches.write(text);
             if line_len.is_none() {
                 self.clipper.grown(&mut self.text, self.line_start);
             } else if self.end_line() >= BATCH_BYTES {
@@ -139,10 +139,10 @@ impl Splitter {
         let (missing_bytes, tail_len) = self.clipper.finish(&mut self.text, self.line_start);
         if missing_bytes > 0 {
             let end = self.text.len();
-            let finds = self.finder.finish();
-            self.huge_lines.push(HugeLine { end, missing_bytes, tail_len, finds });
+            let found = self.searches.finish();
+            self.huge_lines.push(HugeLine { end, missing_bytes, tail_len, found });
         }
-        self.finder.forget();
+        self.searches.forget();
         self.text.push('\n');
         self.line_start = self.text.len();
         self.line_start
@@ -165,12 +165,14 @@ impl Splitter {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::choose::lines::find::Finder;
 
     #[test]
     fn batches_do_not_depend_on_chunks() {
         let text = format!("{}{}\nend", "a line\n".repeat(5000), "aé界😀".repeat(900));
         let batches = |size: usize| {
-            let mut splitter = Splitter::new(Clipper::new(256), Finder::new(Default::default()));
+            let mut splitter =
+                Splitter::new(Clipper::new(256), Searches { matches: Finder::new(Default::default()), focus: None });
             let (mut batches, characters) = (Vec::new(), Vec::from_iter(text.chars()));
             for chunk in characters.chunks(size).map(String::from_iter) {
                 let mut rest = &chunk[..];

@@ -1,5 +1,6 @@
 //! The forms that several formats have. Each has one recogniser, here.
 
+pub mod definition;
 pub mod fence;
 pub mod header;
 pub mod list_item;

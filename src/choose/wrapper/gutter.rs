@@ -3,12 +3,12 @@
 use crate::text::runs::run;
 
 /// What may stand between a number and its line.
-const SEPARATORS: [&str; 7] = ["\t", "→", " | ", " │ ", "| ", ":", " "];
+const SEPARATORS: [&str; 8] = [") ", "\t", "→", " | ", " │ ", "| ", ":", " "];
 
 /// The separator that the lines of a text have been seen to have, if any.
 #[derive(Default)]
 pub struct Gutter {
-    separator: Option<String>,
+    separator: Option<(Split, String)>,
     is_known: bool,
     /// The number of the last line that had one.
     last_number: u64,
@@ -21,14 +21,24 @@ fn split_number(line: &str) -> Option<(u64, &str)> {
     Some((digits.parse().ok()?, rest))
 }
 
+/// The same for a line whose number ends some fields in brackets, as in `1f3a (Potter 2026-01-02 12) fire();`.
+fn split_number_in_brackets(line: &str) -> Option<(u64, &str)> {
+    let end = memchr::memchr(b')', line.as_bytes())?;
+    let (fields, number) = line[..end].rsplit_once(' ')?;
+    Some((number.parse().ok()?, &line[end..])).filter(|_| !fields.starts_with([' ', '\t']))
+}
+
+type Split = fn(&str) -> Option<(u64, &str)>;
+
 impl Gutter {
     /// Each of `lines` without its number. The first batch decides whether they have any.
     pub fn strip<'a>(&mut self, lines: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
         let mut lines = Vec::from_iter(lines);
         if !std::mem::replace(&mut self.is_known, true) {
-            self.separator = separator_of(&lines);
+            let splits: [Split; 2] = [split_number, split_number_in_brackets];
+            self.separator = splits.into_iter().find_map(|split| Some((split, separator_of(&lines, split)?)));
         }
-        let Some(separator) = &self.separator else { return lines };
+        let Some((split_number, separator)) = &self.separator else { return lines };
         for index in 0..lines.len() {
             let Some((number, rest)) = split_number(lines[index]) else { continue };
             // A number that is no part of the count is the line's own.
@@ -48,7 +58,7 @@ impl Gutter {
     }
 }
 
-fn separator_of(lines: &[&str]) -> Option<String> {
+fn separator_of(lines: &[&str], split_number: Split) -> Option<String> {
     let first = lines.iter().position(|line| split_number(line).is_some())?;
     let numbered = Vec::from_iter(lines.iter().filter_map(|line| split_number(line)));
     let in_order = numbered.windows(2).filter(|pair| pair[0].0.checked_add(1) == Some(pair[1].0)).count();

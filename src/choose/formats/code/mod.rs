@@ -11,9 +11,9 @@ use super::{Definition, Format};
 use crate::choose::budget::index_of;
 use crate::choose::focus::{Joint, Mode, Role, UNBROKEN};
 use crate::choose::render::{Line, Outline};
+use crate::choose::syntax::definition::is_statement_keyword;
 use crate::choose::syntax::header::{banner_sign, is_path_title};
 use crate::choose::words::complaint::is_complaint;
-use crate::text::runs::run;
 
 pub use line::{is_comment, is_statement, looks_like_code};
 
@@ -28,19 +28,8 @@ const MAX_OPEN: usize = 32;
 
 const CLOSERS: [char; 3] = ['}', ')', ']'];
 
-/// A block that starts with one of these steers a function, and defines nothing.
-const STATEMENTS: [&str; 16] = [
-    "if", "else", "elif", "for", "while", "do", "switch", "match", "case", "try", "catch", "except", "finally", "with",
-    "return", "raise",
-];
-
 /// A line that is only one of these goes on with the line that it is level with.
 const CONTINUATIONS: [&str; 5] = ["where", "begin", "public:", "protected:", "private:"];
-
-/// The word that starts `text`.
-fn first_word(text: &str) -> &str {
-    &text[..run(text.as_bytes(), |byte| byte.is_ascii_alphanumeric() || byte == b'_')]
-}
 
 /// Whether `text` may be the header of a record whose lines look like code. A keyword and a name, such as an import,
 /// may not, and those are in small letters and seldom have a number.
@@ -175,7 +164,7 @@ impl LineFormat for Code {
             above[opener].candidate.at.outline = Some(Outline::Block(level as u8 - 1));
         }
         if !goes_on && self.open.len() < MAX_OPEN {
-            let may_define = !text.starts_with(CLOSERS) && !STATEMENTS.contains(&first_word(text));
+            let may_define = !text.starts_with(CLOSERS) && !is_statement_keyword(text);
             self.open.push(Open { offset: line.offset, indent, may_define });
         }
         let has_label =

@@ -134,7 +134,7 @@ pub fn role_of(kind: Option<DiffLine>) -> Role {
         Some(DiffLine::Change { .. }) => Some(3),
     };
     let is_file = kind == Some(DiffLine::File);
-    Role { joint, is_heading: is_file || kind == Some(DiffLine::HunkHeader), comes_first: false }
+    Role { joint, is_heading: is_file || kind == Some(DiffLine::HunkHeader), ..Role::default() }
 }
 
 /// The depth at which a file starts that has so many before it. So the earlier files have lines shown if not all can.

@@ -12,7 +12,7 @@ use crate::choose::budget::{Clip, Clipping, Pool, index_of};
 use crate::choose::focus::Lens;
 use crate::choose::formats::{Context, Format};
 use crate::choose::lines::clipper::Clipper;
-use crate::choose::lines::find::{Find, Finder};
+use crate::choose::lines::find::{Find, Found, Searches};
 use crate::choose::lines::shared::SharedText;
 use crate::choose::render::{Inner, Value, ValueAt};
 use crate::error::{Result, no_memory};
@@ -95,7 +95,7 @@ pub struct Gatherer {
     lens: Option<Lens>,
     noticer: Noticer,
     clipper: Clipper,
-    finder: Finder,
+    searches: Searches,
     /// A string of more than so many bytes may be read as an output by itself.
     /// This reads the current one.
     inner_from: usize,
@@ -126,7 +126,7 @@ impl Gatherer {
             lens: context.lens(Format::JSON),
             noticer: Noticer::new(limit, weights),
             clipper: Clipper::new(limit),
-            finder: Finder::new(Rc::clone(&matched)),
+            searches: context.searches(&matched, true),
             matched,
             inner_from: match reads_inner_texts {
                 true => Clipping::of_strings(limit, &context.weights.budget).whole,
@@ -223,9 +223,9 @@ impl Gatherer {
         let (missing_bytes, tail_len) = self.clipper.finish(&mut self.buffer, value);
         let is_long = self.position - start
             > Clipping::of_strings(self.limit.min(1024), &self.context.weights.budget).whole as u64;
-        let finds = if is_long { self.finder.finish() } else { Vec::new() };
-        self.finder.forget();
-        self.apply_terms(!finds.is_empty());
+        let Found { has_match, finds } = if is_long { self.searches.finish() } else { Found::default() };
+        self.searches.forget();
+        self.apply_terms(has_match);
         let inner = self.inner.take().map(InnerText::finish).transpose()?.flatten();
         if missing_bytes > 0 || !finds.is_empty() || inner.is_some() {
             self.long_strings.push(LongString { index: self.staged.len() - 1, missing_bytes, tail_len, finds, inner });
@@ -356,7 +356,7 @@ impl Visitor for Gatherer {
         let start = self.current().value;
         let before = self.buffer.len() - start;
         self.append(chunk);
-        self.finder.write(chunk);
+        self.searches.write(chunk);
         if let Some(inner) = &mut self.inner {
             inner.write(chunk)?;
         } else if before <= self.inner_from && before + chunk.len() > self.inner_from {

@@ -132,9 +132,9 @@ pub fn apply_focus(entries: &mut [Entry], lens: &mut Lens) {
         while open.pop_if(|parent| Some(*parent) != value.parent).is_some() {}
         // A string with no blank in it is a name, and says more of its record than a word in a sentence does.
         let is_heading = value.is_container() || (value.text.starts_with('"') && !value.text.contains(' '));
-        let role = Role { joint: Some(open.len() as Joint), is_heading, comes_first: false };
+        let role = Role { joint: Some(open.len() as Joint), is_heading, is_json: true, ..Role::default() };
         open.extend(value.is_container().then_some(value.offset));
-        Part::of(value, role)
+        Part::of(value, 0, role)
     });
     lens.raise(&mut Vec::from_iter(parts), Mode::Records);
     entries.iter_mut().for_each(|entry| entry.note.focused_rank = entry.candidate.rank);

@@ -129,7 +129,7 @@ impl LineFormat for Markdown {
             _ if note.follows_blank => 2,
             _ => 3,
         };
-        Role { joint: Some(joint), is_heading: joint == 1, comes_first: false }
+        Role { joint: Some(joint), is_heading: joint == 1, ..Role::default() }
     }
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Note>>) -> Note {
