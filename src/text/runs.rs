@@ -33,3 +33,24 @@ pub fn run_len(bytes: &[u8], test: impl Fn(u8x16) -> u8x16) -> usize {
     last[..rest.len()].copy_from_slice(rest);
     16 * blocks.len() + passing(last).min(rest.len())
 }
+
+/// So many bytes are classed at once, with a bit for each. Finding words byte by byte takes twice as long, since the
+/// processor cannot foresee where each ends.
+pub const WINDOW: usize = u64::BITS as usize;
+
+/// Up to that many bytes from the start of `text`, and then blanks.
+#[inline(always)]
+pub fn window_of(text: &[u8]) -> [u8; WINDOW] {
+    text.first_chunk().copied().unwrap_or_else(|| {
+        let mut window = [b' '; WINDOW];
+        window[..text.len()].copy_from_slice(text);
+        window
+    })
+}
+
+/// A bit for each byte of `window` that is from `low` to `high`. The lowest bit is for the first byte.
+#[inline(always)]
+pub fn mask(window: &[u8; WINDOW], low: u8, high: u8) -> u64 {
+    let blocks = window.as_chunks::<16>().0.iter().map(|&block| within(u8x16::from_array(block), low, high));
+    blocks.enumerate().fold(0, |mask, (index, found)| mask | u64::from(found.to_bitmask()) << (16 * index))
+}

@@ -8,6 +8,8 @@
 
 mod piece;
 
+mod words;
+
 mod terms;
 
 mod names;

@@ -28,7 +28,7 @@ pub struct Names {
 
 /// The words of `text` that could be names. Each may have several parts, as a path and `kiln.fire` do.
 fn compounds(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|sign: char| !(sign.is_alphanumeric() || "_-./@$".contains(sign)));
+    let words = text.split(|sign: char| !(sign.is_alphanumeric() || matches!(sign, '_' | '-' | '.' | '/' | '@' | '$')));
     words
         .map(|word| word.trim_end_matches(['.', '/', '-']).trim_start_matches(['.', '/']))
         .filter(|word| !word.is_empty())
@@ -43,12 +43,16 @@ fn is_coded(word: &str) -> bool {
 
 impl Names {
     pub fn of(focus: &str) -> Self {
-        let count = compounds(focus).count();
+        let words = Vec::from_iter(compounds(focus));
+        let count = words.len();
         let is_short = count <= SHORT_FOCUS_WORDS;
         let mut names = FxHashMap::default();
-        for (at, word) in compounds(focus).enumerate() {
+        for (at, word) in words.into_iter().enumerate() {
             let start = word.as_ptr().addr() - focus.as_ptr().addr();
             let is_marked = focus[..start].ends_with('`') || focus[start + word.len()..].starts_with('(');
+            if !(is_short || is_marked || is_coded(word)) {
+                continue;
+            }
             let file = word.rsplit('/').next().unwrap_or(word);
             for spelling in [word, file].into_iter().chain(file.split('.')) {
                 let is_plain = !(is_coded(spelling) || (is_marked && word.ends_with(spelling)));

@@ -2,6 +2,7 @@
 //!
 //! A term is known by a hash, which is the same whatever its case and its ending.
 
+use super::words::each_word;
 use crate::text::hash::{combine, hash};
 
 /// The lowest bits of a term say what sort it is: a word of so many letters, or one of these.
@@ -15,63 +16,6 @@ const MIN_STEM: usize = 3;
 
 /// A word that is not in ASCII is known by at most so many characters, so no language's endings need be listed.
 const MAX_FOREIGN_STEM: usize = 5;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Class {
-    Small,
-    Capital,
-    Digit,
-    /// It is of a script with few spaces, in which each character counts as a word.
-    Syllable,
-    /// It stands between two words of one name.
-    Joiner,
-    Other,
-}
-
-/// The class and the size of the character at `at`. The end of the text is of the class `Other`.
-#[inline(always)]
-fn class_at(text: &str, at: usize) -> (Class, usize) {
-    match text.as_bytes().get(at) {
-        Some(b'a'..=b'z') => (Class::Small, 1),
-        Some(b'A'..=b'Z') => (Class::Capital, 1),
-        Some(b'0'..=b'9') => (Class::Digit, 1),
-        Some(b'_' | b'-') => (Class::Joiner, 1),
-        Some(0x80..) => text[at..].chars().next().map_or((Class::Other, 1), |one| (class_of(one), one.len_utf8())),
-        _ => (Class::Other, 1),
-    }
-}
-
-fn class_of(character: char) -> Class {
-    match character {
-        // Signs and the lines of boxes are common, and slow to look up.
-        '\u{A0}' | '\u{2000}'..='\u{2BFF}' => Class::Other,
-        _ if !character.is_alphanumeric() => Class::Other,
-        // Thai, Lao, Tibetan, Myanmar and Khmer, and the scripts of China, Japan and Korea.
-        '\u{E00}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' | '\u{2E80}'..='\u{D7FF}' => Class::Syllable,
-        _ if character.is_uppercase() => Class::Capital,
-        _ => Class::Small,
-    }
-}
-
-/// Where the characters of this `class` that start at `at` end.
-#[inline(always)]
-fn end_of_run(text: &str, mut at: usize, class: Class) -> usize {
-    while let (next, len) = class_at(text, at)
-        && next == class
-    {
-        at += len;
-    }
-    at
-}
-
-/// Where the word ends that has a capital at `start`.
-fn end_of_capitalised(text: &str, start: usize) -> usize {
-    let capitals_end = end_of_run(text, start, Class::Capital);
-    let end = end_of_run(text, capitals_end, Class::Small);
-    let last_capital = text.floor_char_boundary(capitals_end - 1);
-    // The last capital of `HTTPServer` starts a word, but that of `URLs` does not.
-    if last_capital > start && end - capitals_end > 1 { last_capital } else { end }
-}
 
 /// `word` without its ending, so that `copy`, `copies` and `copied` are the same. It is in ASCII.
 #[inline(always)]
@@ -89,8 +33,8 @@ fn stem(word: &[u8]) -> &[u8] {
 }
 
 #[inline(always)]
-fn term_of_word(word: &str, class: Class) -> u64 {
-    if class == Class::Digit {
+fn term_of_word(word: &str) -> u64 {
+    if word.starts_with(|first: char| first.is_ascii_digit()) {
         return term(hash(1, word.as_bytes()), LONG_WORD.min(word.len() as u64));
     }
     if word.is_ascii() {
@@ -115,41 +59,71 @@ struct Name {
     has_unwanted_word: bool,
 }
 
-/// Passes each term of `text` to `take`. If that returns false for a word, no pair or name is made with the word.
+/// What takes the terms of a text.
+pub trait Terms {
+    /// Whether a word whose [`initials`] are these could be wanted. Most words are passed over so, with no more work.
+    fn may_want(&mut self, initials: usize) -> bool;
+
+    /// Takes a term. If it returns false for a word, no pair or name is made with the word.
+    fn take(&mut self, term: u64) -> bool;
+}
+
+/// A number below this stands for the first letters of a word.
+pub const INITIALS: usize = 1 << 15;
+
+/// That number for `word`. It is the same for all words that give one term.
+fn initials(word: &[u8]) -> usize {
+    let start = &word[..word.len().min(MIN_STEM)];
+    if start.is_ascii() { start.iter().fold(0, |number, byte| number << 5 | usize::from(byte & 31)) } else { 0 }
+}
+
+/// Passes each term of `text` to `terms`.
 #[inline(always)]
-pub fn each_term(text: &str, mut take: impl FnMut(u64) -> bool) {
-    let text = text.trim_ascii();
+pub fn each_term(text: &str, terms: &mut impl Terms) {
     let mut word_before = None;
     let mut name = Name::default();
-    let mut start = 0;
-    while start <= text.len() {
-        let (class, len) = class_at(text, start);
-        let end = match class {
-            Class::Small | Class::Digit => end_of_run(text, start + len, class),
-            Class::Capital => end_of_capitalised(text, start),
-            Class::Syllable | Class::Joiner | Class::Other => start + len,
-        };
-        match class {
-            Class::Joiner => {}
-            Class::Other => {
-                if name.words > 1 && !name.has_unwanted_word {
-                    take(term(name.hash, NAME));
-                }
-                name = Name::default();
-            }
-            _ => {
-                let word = term_of_word(&text[start..end], class);
-                let is_wanted = take(word);
-                if let Some(first) = word_before.filter(|_| is_wanted) {
-                    take(term(combine(first, word), PAIR));
-                }
-                word_before = is_wanted.then_some(word);
-                name.hash = combine(name.hash, word);
-                name.words += 1;
-                name.has_unwanted_word |= !is_wanted;
-            }
+    each_word(text, |word, ends_name| {
+        let may_want = terms.may_want(initials(word.as_bytes()));
+        let word = may_want.then(|| term_of_word(word)).filter(|&word| terms.take(word));
+        if let Some((first, second)) = word_before.zip(word) {
+            terms.take(term(combine(first, second), PAIR));
         }
-        start = end;
+        word_before = word;
+        name.hash = combine(name.hash, word.unwrap_or(0));
+        name.words += 1;
+        name.has_unwanted_word |= word.is_none();
+        if ends_name && name.words > 1 && !name.has_unwanted_word {
+            terms.take(term(name.hash, NAME));
+        }
+        if ends_name {
+            name = Name::default();
+        }
+    });
+}
+
+/// All the terms of a text, and the initials of its words.
+pub struct AllTerms {
+    pub terms: Vec<u64>,
+    pub has_initials: Vec<bool>,
+}
+
+impl AllTerms {
+    pub fn of(text: &str) -> Self {
+        let mut all = Self { terms: Vec::new(), has_initials: vec![false; INITIALS] };
+        each_term(text, &mut all);
+        all
+    }
+}
+
+impl Terms for AllTerms {
+    fn may_want(&mut self, initials: usize) -> bool {
+        self.has_initials[initials] = true;
+        true
+    }
+
+    fn take(&mut self, term: u64) -> bool {
+        self.terms.push(term);
+        true
     }
 }
 
@@ -158,12 +132,7 @@ mod tests {
     use super::*;
 
     fn terms(text: &str) -> Vec<u64> {
-        let mut terms = Vec::new();
-        each_term(text, |term| {
-            terms.push(term);
-            true
-        });
-        terms
+        AllTerms::of(text).terms
     }
 
     #[test]

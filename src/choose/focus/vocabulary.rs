@@ -2,17 +2,18 @@
 
 use super::Weights;
 use super::names::Names;
-use super::terms::{LONG_WORD, NAME, PAIR, SORT_BITS, each_term};
+use super::terms::{AllTerms, LONG_WORD, NAME, PAIR, SORT_BITS, Terms, each_term};
 use crate::text::escapes::unescape;
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
 /// The names that are made of words of the focus are counted in so many slots, after its own terms.
-const MADE_NAMES: usize = 4096;
+const MADE_NAMES: usize = 1024;
 
 /// The different terms of a focus. Each is known by its index.
 pub struct Vocabulary {
     index_of_term: FxHashMap<u64, u32>,
+    has_initials: Vec<bool>,
     /// What each is worth, however rare it is in the output.
     worths: Vec<f32>,
     pub names: Names,
@@ -25,11 +26,7 @@ fn log2(value: f32) -> f32 {
 
 impl Vocabulary {
     pub fn new(focus: &str, weights: &Weights) -> Self {
-        let mut terms = Vec::new();
-        each_term(focus, |term| {
-            terms.push(term);
-            true
-        });
+        let AllTerms { mut terms, has_initials } = AllTerms::of(focus);
         terms.sort_unstable();
         let worth = |same: &[u64]| {
             let of_sort = match same[0] & SORT_BITS {
@@ -42,21 +39,36 @@ impl Vocabulary {
         let made_names = std::iter::repeat_n(weights.made_name, MADE_NAMES);
         let worths = terms.chunk_by(|a, b| a == b).map(worth).chain(made_names).collect();
         terms.dedup();
-        Self { index_of_term: terms.into_iter().zip(0..).collect(), worths, names: Names::of(focus) }
+        Self { index_of_term: terms.into_iter().zip(0..).collect(), has_initials, worths, names: Names::of(focus) }
     }
 
     /// Appends to `hits` the index of each of its terms in `text`.
     #[inline(never)]
     fn find(&self, text: &str, hits: &mut Vec<u32>) {
-        each_term(text, |term| {
-            let index = self.index_of_term.get(&term).copied();
-            if let Some(index) = index {
-                hits.push(index);
-            } else if term & SORT_BITS == NAME {
-                hits.push((self.index_of_term.len() + (term >> 32) as usize % MADE_NAMES) as u32);
-            }
-            index.is_some()
-        });
+        each_term(text, &mut Lookup { vocabulary: self, hits });
+    }
+}
+
+struct Lookup<'a> {
+    vocabulary: &'a Vocabulary,
+    hits: &'a mut Vec<u32>,
+}
+
+impl Terms for Lookup<'_> {
+    fn may_want(&mut self, initials: usize) -> bool {
+        self.vocabulary.has_initials[initials]
+    }
+
+    #[inline(always)]
+    fn take(&mut self, term: u64) -> bool {
+        let index_of_term = &self.vocabulary.index_of_term;
+        let index = index_of_term.get(&term).copied();
+        if let Some(index) = index {
+            self.hits.push(index);
+        } else if term & SORT_BITS == NAME {
+            self.hits.push((index_of_term.len() + (term >> 32) as usize % MADE_NAMES) as u32);
+        }
+        index.is_some()
     }
 }
 

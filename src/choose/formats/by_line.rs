@@ -302,7 +302,7 @@ impl<F: LineFormat> ByLine<F> {
         }
         let named = named_in(span, unwrapped, context);
         if named == Named::Match || self.lens.is_some() {
-            line.finds = finds_in(&line, span, context).into();
+            line.finds = finds_in(&line, span, named == Named::Match, context).into();
         }
         if named == Named::Match {
             line.rank = rank_of(as_match(self.matches));
@@ -360,13 +360,14 @@ fn named_in(span: &Span, unwrapped: &Unwrapped, context: &Context) -> Named {
 
 /// The places of the caller's terms, and the sentences of the focus, in `line`, if it is long enough to be clipped in some usual share.
 #[inline(never)]
-fn finds_in(line: &Line, span: &Span, context: &Context) -> Vec<Find> {
+fn finds_in(line: &Line, span: &Span, is_match: bool, context: &Context) -> Vec<Find> {
     if let Some(huge) = span.huge {
         let wrapper_bytes = line.at.wrapper.as_ref().map_or(0, |wrapper| wrapper.bytes as usize);
         return huge.found.finds.iter().filter_map(|find| find.clone().after_losing(wrapper_bytes)).collect();
     }
     let weights = &context.weights.budget;
-    if line.text.len() <= Clipping::at(context.limit, weights).whole.min(weights.min_whole) {
+    let whole = Clipping::at(context.limit, weights).whole;
+    if line.text.len() <= if is_match { whole.min(weights.min_whole) } else { whole / 2 } {
         return Vec::new();
     }
     let mut searches = context.searches(&context.matched, false);

@@ -23,7 +23,7 @@ pub const MATCHES: Definition =
 fn vote(sample: &Sample) -> f32 {
     let mut path = String::new();
     let mut matches = 0;
-    let share = sample.share(|line| match parse(line.plain, &path) {
+    let share = sample.share_if_most(|line| match parse(line.plain, &path) {
         Some(place) if !place.is_finding() && !has_stamp(line.plain) => {
             place.path.clone_into(&mut path);
             matches += usize::from(place.is_match);

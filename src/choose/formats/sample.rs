@@ -6,14 +6,15 @@ use crate::choose::lines::split::{Batch, Span};
 use crate::choose::syntax::fence::CodeFence;
 use crate::choose::words::scan::{self, Reading};
 use crate::choose::wrapper::{Gutter, Unwrapped, Unwrapper};
+use memchr::memmem;
 use std::ops::Range;
 
-const FIRST_LINES: usize = 48;
-const LAST_LINES: usize = 16;
+const FIRST_LINES: usize = 32;
+const LAST_LINES: usize = 12;
 
 /// Between those are so many stretches of so many lines.
 const STRETCHES: usize = 5;
-const STRETCH_LINES: usize = 14;
+const STRETCH_LINES: usize = 11;
 
 /// A line counts by its size, so that the many short lines of code do not outvote prose. None counts for more than this.
 const MAX_LINE_BYTES: usize = 200;
@@ -39,6 +40,10 @@ pub struct Sampled<'a> {
 }
 
 impl Sampled<'_> {
+    fn weight(&self) -> usize {
+        self.plain.len().min(MAX_LINE_BYTES)
+    }
+
     /// What stands before its body, without blanks.
     pub fn wrapper(&self) -> &str {
         let len = self.plain.len().saturating_sub(self.unwrapped.body.trim_ascii_end().len());
@@ -83,6 +88,19 @@ impl Sample<'_> {
     pub fn share(&self, test: impl FnMut(&Sampled) -> bool) -> f32 {
         share_of(self.lines.iter(), test)
     }
+
+    /// The same, but it gives 0 as soon as so much has failed that no vote could count. Most formats do not fit most texts.
+    pub fn share_if_most(&self, mut test: impl FnMut(&Sampled) -> bool) -> f32 {
+        let all: usize = self.lines.iter().map(Sampled::weight).sum();
+        let mut failed = 0;
+        for line in &self.lines {
+            failed += if test(line) { 0 } else { line.weight() };
+            if 2 * failed > all {
+                return 0.0;
+            }
+        }
+        (all - failed) as f32 / all.max(1) as f32
+    }
 }
 
 /// The part of `lines` that passes the `test`.
@@ -90,7 +108,7 @@ pub fn share_of<'a>(lines: impl Iterator<Item = &'a Sampled<'a>>, mut test: impl
     let mut passed = 0;
     let mut all = 0;
     for line in lines {
-        let bytes = line.plain.len().min(MAX_LINE_BYTES);
+        let bytes = line.weight();
         passed += if test(line) { bytes } else { 0 };
         all += bytes;
     }
@@ -133,7 +151,9 @@ fn fence_offsets(batches: &[&Batch]) -> Vec<u64> {
         text.len() - text.trim_start_matches(|sign: char| sign.is_ascii_digit() || " \t→│|:L".contains(sign)).len()
     };
     let mut offsets = Vec::new();
-    for spans in batches.iter().filter(|batch| batch.text.contains("```")).map(|batch| batch.spans()) {
+    for spans in
+        batches.iter().filter(|batch| memmem::find(batch.text.as_bytes(), b"```").is_some()).map(|batch| batch.spans())
+    {
         let mut lines = spans.iter().map(|span| (span.offset, &span.text[unnumbered(span.text)..])).peekable();
         while let Some((offset, text)) = lines.next() {
             let Some((fence, info)) = CodeFence::at_start(text) else { continue };

@@ -25,12 +25,12 @@ pub fn banner_sign(text: &str) -> Option<char> {
 
 /// Whether `text` is a path that is marked as a title, as `src/kiln:`, `File: kiln.c` and `### src/kiln.c` are.
 pub fn is_path_title(text: &str) -> bool {
-    let after_signs = text.trim_start_matches(['#', '/', '>']).strip_prefix(' ').filter(|_| !text.starts_with(' '));
+    let after_signs = text.trim_start_matches(['#', '/', '>']).strip_prefix(' ');
     let title = after_signs.unwrap_or(text);
-    match title.split_once(": ") {
-        Some((label, path)) => label.eq_ignore_ascii_case("file") && is_evident_path(path),
-        None if after_signs.is_some() => title.contains('/') && !title.contains(' ') && is_file(title),
-        None => title.strip_suffix(':').is_some_and(is_evident_path),
+    match title.split_at_checked("File: ".len()) {
+        Some((label, path)) if label.eq_ignore_ascii_case("File: ") => is_evident_path(path),
+        _ if after_signs.is_some() => !title.contains(' ') && title.contains('/') && is_file(title),
+        _ => title.strip_suffix(':').is_some_and(is_evident_path),
     }
 }
 

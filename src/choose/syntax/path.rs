@@ -1,5 +1,7 @@
 //! The path of a file or a folder.
 
+use crate::text::runs::run;
+
 pub const MAX_BYTES: usize = 1024;
 
 /// Whether `text` could be a path. A bare word could.
@@ -7,8 +9,8 @@ pub fn is_path(text: &str) -> bool {
     let has_drive = text.get(1..3) == Some(":\\");
     let rest = if has_drive { &text[2..] } else { text };
     // In a sentence or a call, a blank or a bracket comes before any slash.
-    let first_name = rest.split(['/', '\\']).next().unwrap_or_default();
-    let is_in_folder = first_name.len() < rest.len() && !first_name.contains([' ', '(', ',']);
+    let first_name = run(rest.as_bytes(), |byte| !matches!(byte, b'/' | b'\\' | b' ' | b'(' | b','));
+    let is_in_folder = rest[first_name..].starts_with(['/', '\\']);
     let is_rooted = has_drive || text.starts_with('/') || text.starts_with("./");
     let may_have_blanks = (is_rooted || (is_in_folder && has_extension(text))) && !has_argument(text);
     let is_odd = |byte: u8| match byte {
@@ -31,9 +33,9 @@ pub fn is_file(text: &str) -> bool {
 }
 
 pub fn has_extension(path: &str) -> bool {
-    let Some((_, extension)) = path.rsplit_once('.') else { return false };
-    extension.starts_with(|first: char| first.is_ascii_alphabetic())
-        && extension.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    let letters = path.bytes().rev().take_while(u8::is_ascii_alphanumeric).count();
+    let (name, extension) = path.split_at(path.len() - letters);
+    name.ends_with('.') && extension.starts_with(|first: char| first.is_ascii_alphabetic())
 }
 
 /// Whether `text` is more likely a command with its arguments.

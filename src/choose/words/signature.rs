@@ -1,6 +1,8 @@
 //! Hashes that tell which lines look alike.
 
 use crate::text::hash::hash;
+use crate::text::runs::{WINDOW, mask, run, window_of};
+use std::num::NonZero;
 
 /// The most bytes of a text that are looked at.
 const MAX_BYTES: usize = 512;
@@ -16,17 +18,49 @@ pub fn signature(text: &str, max_words: usize) -> u64 {
 
 /// The words of `text` that have only letters, no capital after a small one, and at most one mark at their end.
 pub fn plain_words(text: &str) -> impl Iterator<Item = &[u8]> {
-    start_of(text).split(|&byte| byte <= b' ').filter(|word| is_plain(word))
+    let mut rest = start_of(text);
+    let mut part = &rest[..0];
+    let mut words = Words::default();
+    std::iter::from_fn(move || {
+        while words.plain_ends == 0 && !rest.is_empty() {
+            let len;
+            (words, len) = Words::at_start(rest);
+            (part, rest) = rest.split_at(len);
+        }
+        let last = NonZero::new(words.plain_ends)?.trailing_zeros();
+        words.plain_ends &= words.plain_ends - 1;
+        let len = (words.in_word << (u64::BITS - 1 - last)).leading_ones();
+        Some(&part[(last + 1 - len) as usize..=last as usize])
+    })
 }
 
-fn is_plain(word: &[u8]) -> bool {
-    let letters = match word {
-        [] => return false,
-        [letters @ .., b':' | b',' | b'.'] => letters,
-        letters => letters,
-    };
-    let mut after_capitals = letters.iter().skip_while(|byte| byte.is_ascii_uppercase());
-    after_capitals.all(|byte| byte.is_ascii_lowercase() || !byte.is_ascii())
+/// The words in a part of a text, as masks with a bit for each byte.
+#[derive(Default)]
+struct Words {
+    in_word: u64,
+    /// The last byte of each plain word.
+    plain_ends: u64,
+}
+
+impl Words {
+    /// The whole words at the start of `text`, and the size of the part that has them.
+    fn at_start(text: &[u8]) -> (Self, usize) {
+        let window = &window_of(text);
+        let in_word = !mask(window, 0, b' ');
+        if in_word == u64::MAX {
+            return (Self::default(), run(text, |byte| byte > b' '));
+        }
+        let small = mask(window, b'a', b'z') | mask(window, 0x80, 0xFF);
+        let leading_capital = mask(window, b'A', b'Z') & !(small << 1);
+        let ends = in_word & !(in_word >> 1);
+        let last_mark = ends & (mask(window, b':', b':') | mask(window, b',', b',') | mask(window, b'.', b'.'));
+        let other = in_word & !(small | leading_capital | last_mark);
+        // Adding sends a carry from each other byte to the end of its word.
+        let spoilt = (in_word.wrapping_add(other) ^ in_word) | other;
+        // A word that reaches the edge may go on, so the next part starts with it.
+        let torn = if text.len() > WINDOW { in_word.leading_ones() as usize } else { 0 };
+        (Self { in_word, plain_ends: ends & !spoilt & u64::MAX >> torn }, text.len().min(WINDOW) - torn)
+    }
 }
 
 /// A finer hash, of every word that has no digit. Lines that differ only in their numbers share it.

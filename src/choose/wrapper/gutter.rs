@@ -59,6 +59,8 @@ impl Gutter {
 }
 
 fn separator_of(lines: &[&str], split_number: Split) -> Option<String> {
+    // Most texts have no numbers, and a few lines from the middle show that.
+    lines.iter().skip(lines.len() / 2).take(16).find_map(|line| split_number(line))?;
     let first = lines.iter().position(|line| split_number(line).is_some())?;
     let numbered = Vec::from_iter(lines.iter().filter_map(|line| split_number(line)));
     let in_order = numbered.windows(2).filter(|pair| pair[0].0.checked_add(1) == Some(pair[1].0)).count();

@@ -1,7 +1,7 @@
 //! Finds base64 of a text that has a secret in it, such as a value of a Kubernetes Secret.
 
 use super::cursor::run_back;
-use crate::text::runs::run;
+use crate::text::runs::{WINDOW, mask, run, window_of};
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use base64::{Engine, alphabet};
 use std::ops::Range;
@@ -30,7 +30,9 @@ fn is_digit(byte: u8) -> bool {
 pub fn find_all(text: &[u8], part: Range<usize>, has_secret: &dyn Fn(&[u8]) -> bool) -> Vec<Range<usize>> {
     let (mut blocks, mut from) = (Vec::new(), part.start);
     while let Some(start) = next_run(text, from..part.end) {
-        let starts_with_text = decode(&text[start..start + MIN_DIGITS]).is_some_and(|plain| is_text(&plain));
+        let mut first_bytes = [0; MIN_DIGITS / 4 * 3];
+        let starts_with_text =
+            DECODER.decode_slice(&text[start..start + MIN_DIGITS], &mut first_bytes).is_ok() && is_text(&first_bytes);
         // The data of a URL is a whole file, such as the map of some source code.
         if !starts_with_text || text[..start].ends_with(b"base64,") {
             from = start + run(&text[start..], is_digit);
@@ -49,8 +51,8 @@ pub fn find_all(text: &[u8], part: Range<usize>, has_secret: &dyn Fn(&[u8]) -> b
 fn next_run(text: &[u8], starts: Range<usize>) -> Option<usize> {
     let mut start = starts.start;
     while start < starts.end {
-        // Looking from the far end passes over most of a text that has no such run.
-        let digits = run_back(text.get(start..start + MIN_DIGITS)?, is_digit);
+        start += bytes_before_long_run(&text[start..text.len().min(starts.end + MIN_DIGITS)]);
+        let digits = run_back(text.get(start..start + MIN_DIGITS).filter(|_| start < starts.end)?, is_digit);
         start += match text[..start].last() {
             _ if digits < MIN_DIGITS => MIN_DIGITS - digits,
             // The letter of an escape is no digit.
@@ -60,6 +62,22 @@ fn next_run(text: &[u8], starts: Range<usize>) -> Option<usize> {
         };
     }
     None
+}
+
+/// So many bytes at the start of `text` are sure to start no run of enough digits.
+fn bytes_before_long_run(text: &[u8]) -> usize {
+    const STEP: usize = WINDOW - MIN_DIGITS;
+    for start in (0..text.len()).step_by(STEP) {
+        let window = &window_of(&text[start..]);
+        let digits =
+            mask(window, b'a', b'z') | mask(window, b'A', b'Z') | mask(window, b'/', b'9') | mask(window, b'+', b'+');
+        // Each step keeps the bits that start a longer run: of 2, 4, 8, 16 and then 20.
+        let run_starts = [1, 2, 4, 8, 4].iter().fold(digits, |starts, shift| starts & starts >> shift);
+        if run_starts != 0 {
+            return start + run_starts.trailing_zeros() as usize;
+        }
+    }
+    text.len()
 }
 
 /// The first digits of the block at `start`, and where it ends.

@@ -12,7 +12,7 @@ const REACH: usize = 12;
 pub fn vote(sample: &Sample) -> f32 {
     let mut reach = 0usize;
     let mut sure_lines = 0;
-    let share = sample.share(|line| {
+    let share = sample.share_if_most(|line| {
         let text = line.plain.trim_ascii_start();
         let is_indented = text.len() < line.plain.len();
         if is_wrapped(line) || is_of_run(&line.reading) {

@@ -1,18 +1,11 @@
 //! What the form of each line, and of those beside it, says of whether it is a header.
 
 use crate::choose::syntax::header::{banner_sign, is_option, is_path_title, is_section, rule_sign, without_graph};
-use crate::choose::syntax::path::{has_extension, is_path};
+use crate::choose::syntax::path::is_path;
 use crate::choose::words::scan::Reading;
-use crate::text::hash::combine;
 
 /// A longer line costs too much to cross only because another is under it.
 const MAX_HEADER_BYTES: usize = 300;
-
-/// Only so many bytes of a line's first word are in its shape.
-const MAX_WORD_BYTES: usize = 96;
-
-/// The shape of a line that is only the path of a file.
-pub const PATH_SHAPE: u64 = 1;
 
 /// The sort of a header. Headers of one sort are siblings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,8 +72,6 @@ pub struct Mark<'a> {
     pub allowed: Allowed,
     /// The form that it has by itself.
     pub form: Option<Form>,
-    /// A hash of how it starts, which the headers of a series share.
-    pub shape: u64,
 }
 
 /// The marks of the lines that have these `bodies`. The first of them `starts_paragraph` or not.
@@ -90,8 +81,7 @@ pub fn marks<'a>(bodies: impl Iterator<Item = (&'a str, Allowed)>, mut starts_pa
         let Reading { text, indent, .. } = Reading::without_signals(body, without_graph(body.trim_ascii_end()));
         if !text.is_empty() {
             let allowed = if text.len() <= MAX_HEADER_BYTES { allowed } else { Allowed::None };
-            let shape = if allowed == Allowed::None { 0 } else { shape_of(text, indent) };
-            marks.push(Mark { index, text, indent, starts_paragraph, allowed, form: None, shape });
+            marks.push(Mark { index, text, indent, starts_paragraph, allowed, form: None });
         }
         starts_paragraph = text.is_empty();
     }
@@ -102,26 +92,6 @@ pub fn marks<'a>(bodies: impl Iterator<Item = (&'a str, Allowed)>, mut starts_pa
         }
     }
     marks
-}
-
-/// A hash of the indentation and the first word of a line, in which all numbers and hashes are the same.
-fn shape_of(text: &str, indent: u8) -> u64 {
-    let word = text.as_bytes()[..text.len().min(MAX_WORD_BYTES)].split(u8::is_ascii_whitespace).next();
-    let word = word.unwrap_or_default();
-    if indent == 0 && word.len() == text.len().min(MAX_WORD_BYTES) && is_bare_path(text) {
-        return PATH_SHAPE;
-    }
-    let mut shape = combine(2, indent.into());
-    for part in word.chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric()) {
-        let is_hash = part.len() >= 7 && part.iter().all(u8::is_ascii_hexdigit);
-        let letters = part.iter().filter(|byte| !is_hash && !byte.is_ascii_digit());
-        shape = letters.fold(shape, |shape, &letter| combine(shape, letter.into()));
-    }
-    shape
-}
-
-fn is_bare_path(text: &str) -> bool {
-    (has_extension(text) || text.contains(['/', '\\'])) && is_path(text)
 }
 
 fn form_of(marks: &[Mark], at: usize) -> Option<Form> {

@@ -3,12 +3,14 @@
 
 mod mark;
 mod series;
+mod shape;
 
 use super::by_line::Entry;
 use crate::choose::budget::rank::IGNORED;
 use crate::choose::render::{Counted, Line, Outline};
 use crate::choose::syntax::header::is_name_field;
 use mark::{Form, Mark, marks};
+use shape::Shape;
 use std::num::NonZero;
 
 pub use mark::Allowed;
@@ -74,7 +76,7 @@ struct Finding {
 #[derive(Default)]
 pub struct Headers {
     /// The shape of the headers of a series. The first lines decide whether there is any.
-    series: Option<u64>,
+    series: Option<Shape>,
     has_started: bool,
     follows_text: bool,
     /// Each form so far, from the outermost.
@@ -121,11 +123,11 @@ impl Headers {
         let marks =
             marks(entries.iter().map(|entry| (entry.candidate.body(), allowed(&entry.note))), !self.follows_text);
         if !std::mem::replace(&mut self.has_started, true) {
-            self.series = series::find(&marks).map(|first| first.shape);
+            self.series = series::find(&marks).map(Shape::of);
         }
         let form_of = |mark: &Mark| {
-            let is_member = self.series.is_some_and(|shape| series::is_member(mark, shape));
-            if is_member { Some(series::form_of_series(mark.shape)) } else { mark.form }
+            let series = self.series.as_ref().filter(|shape| series::is_member(mark, shape));
+            series.map(series::form_of_series).or(mark.form)
         };
         let finding = |(at, mark): (usize, &Mark)| {
             let form = form_of(mark);

@@ -3,7 +3,8 @@
 //! A series starts with its header, so only the first few lines of a text can be one. The header is the first of those
 //! whose shape comes again and again, and each time starts something.
 
-use super::mark::{Form, Mark, PATH_SHAPE};
+use super::mark::{Form, Mark};
+use super::shape::Shape;
 use crate::choose::syntax::header::rule_sign;
 
 /// The first header is among so many lines, below any title or comment.
@@ -18,7 +19,7 @@ pub fn find<'a>(marks: &'a [Mark<'a>]) -> Option<&'a Mark<'a>> {
         match first.form {
             // Headers that show by their own form need no series.
             Some(form) if marks[at + 1..].iter().any(|other| other.form == Some(form)) => return None,
-            None if is_member(first, first.shape) && Recurrence::of(marks, first.shape).is_series(at) => {
+            None if Recurrence::of(marks, at).is_some_and(|recurrence| recurrence.is_series(at)) => {
                 return Some(first);
             }
             _ => {}
@@ -28,14 +29,14 @@ pub fn find<'a>(marks: &'a [Mark<'a>]) -> Option<&'a Mark<'a>> {
 }
 
 /// The form of the headers that have this `shape`. A path names a whole file, which may have sections of its own.
-pub fn form_of_series(shape: u64) -> Form {
-    if shape == PATH_SHAPE { Form::PathTitle } else { Form::Series }
+pub fn form_of_series(shape: &Shape) -> Form {
+    if *shape == Shape::Path { Form::PathTitle } else { Form::Series }
 }
 
-pub fn is_member(mark: &Mark, shape: u64) -> bool {
-    mark.shape == shape
-        && mark.form.is_none()
+pub fn is_member(mark: &Mark, shape: &Shape) -> bool {
+    mark.form.is_none()
         && mark.allowed.has(form_of_series(shape))
+        && shape.fits(mark)
         && !mark.text.starts_with(['}', ')', ']'])
         && rule_sign(mark.text).is_none()
 }
@@ -43,13 +44,19 @@ pub fn is_member(mark: &Mark, shape: u64) -> bool {
 /// The lines of a text that have one shape.
 struct Recurrence<'a> {
     marks: &'a [Mark<'a>],
+    shape: Shape,
     /// The index of each among `marks`. There is at least one.
     members: Vec<usize>,
 }
 
 impl<'a> Recurrence<'a> {
-    fn of(marks: &'a [Mark<'a>], shape: u64) -> Self {
-        Self { marks, members: (0..marks.len()).filter(|&at| is_member(&marks[at], shape)).collect() }
+    /// Those with the shape of the line at `first`, unless that cannot be a header or is not the first of them.
+    fn of(marks: &'a [Mark<'a>], first: usize) -> Option<Self> {
+        let shape = Shape::of(&marks[first]);
+        let is_member = |&at: &usize| is_member(&marks[at], &shape);
+        (0..=first).find(is_member).filter(|&at| at == first)?;
+        let members = (first..marks.len()).filter(is_member).collect();
+        Some(Self { marks, shape, members })
     }
 
     fn first(&self) -> &Mark<'a> {
@@ -72,8 +79,7 @@ impl<'a> Recurrence<'a> {
 
     /// Whether most have other lines under them. A runner may end each part as it started it, so its lines come in pairs.
     fn are_apart(&self) -> bool {
-        let shape = self.first().shape;
-        let adjacent = self.share(|at| self.marks.get(at + 1).is_some_and(|below| below.shape == shape));
+        let adjacent = self.share(|at| self.marks.get(at + 1).is_some_and(|below| self.shape.fits(below)));
         let are_few = 8 * self.members.len() <= self.marks.len();
         adjacent <= if self.is_label() && are_few { 0.7 } else { 0.25 }
     }
@@ -120,10 +126,11 @@ impl<'a> Recurrence<'a> {
     fn start_records(&self) -> bool {
         let first = self.first();
         let below = |at: usize| self.marks.get(at + 1);
-        let usual_shape = below(self.members[self.members.len() / 2]).map(|below| below.shape);
-        first.shape == PATH_SHAPE
+        let usual_shape = below(self.members[self.members.len() / 2]).map(Shape::of);
+        self.shape == Shape::Path
             || self.is_label()
-            || self.share(|at| below(at).map(|below| below.shape) == usual_shape) >= 0.7
+            || self.share(|at| usual_shape.as_ref().zip(below(at)).is_some_and(|(usual, below)| usual.fits(below)))
+                >= 0.7
             || self.share(|at| below(at).is_some_and(|below| below.indent > first.indent)) >= 0.8
     }
 }

@@ -8,6 +8,7 @@ use crate::choose::syntax::{fence::is_fence, list_item, place};
 use crate::choose::words::scan::Signals;
 use crate::choose::words::signals::Signal;
 use crate::choose::words::signature::plain_words;
+use memchr::memmem;
 
 /// A line is prose if it has so many plain words, or half as many and the end of a sentence.
 const PROSE_WORDS: usize = 8;
@@ -46,7 +47,7 @@ pub fn vote(sample: &Sample) -> f32 {
 fn has_later_heading(sample: &Sample) -> bool {
     let mut texts = sample.batches.iter().map(|batch| batch.text.get(FRAME_BYTES..).unwrap_or_default());
     let is_run = sample.lines.iter().any(|line| is_of_run(&line.reading));
-    sample.fences == 0 && !is_run && texts.any(|text| text.contains("\n## "))
+    sample.fences == 0 && !is_run && texts.any(|text| memmem::find(text.as_bytes(), b"\n## ").is_some())
 }
 
 /// Whether `line` is a heading, or all in bold. A comment in a script has a single sign, or text just above it.

@@ -28,7 +28,7 @@ pub const TABLE: Definition = Definition {
 
 fn vote(sample: &Sample) -> f32 {
     let mut syntax = Syntax::default();
-    let share = sample.share(|line| {
+    let share = sample.share_if_most(|line| {
         let may_be_header = line.offset < PREAMBLE_BYTES
             && !line.plain.starts_with(['\t', '#', '*'])
             && !is_option(line.reading.text)
