@@ -11,9 +11,16 @@ const MIN_VOTE: f32 = 0.5;
 
 /// The format with the highest vote for a text of these `batches`. If that is weak or tied, it is the fallback.
 pub fn detect(batches: &[&Batch], exit: Exit, weights: &Weights) -> &'static Definition {
-    let mut votes =
-        Sample::with(batches, exit, weights, |sample| FORMATS.map(|format| ((format.vote)(sample), format)));
-    votes.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    let [(best, winner), (second, _), ..] = votes;
-    if best >= MIN_VOTE && best > second { winner } else { FALLBACK }
+    Sample::with(batches, exit, weights, |sample| {
+        let mut winner = FALLBACK;
+        let mut best = MIN_VOTE;
+        for format in FORMATS {
+            let vote = (format.vote)(sample, best);
+            if vote >= best {
+                winner = if vote > best { format } else { FALLBACK };
+                best = vote;
+            }
+        }
+        winner
+    })
 }

@@ -11,6 +11,8 @@ use std::iter::successors;
 /// share, and not on how many candidates there are.
 const MAX_MISSES: usize = 64;
 
+const MAX_LINES_IN_GAP: usize = 64;
+
 /// The order of some candidates, whatever the share.
 pub struct Order {
     /// The index of each, best first, with the rank that it has while it would need a gap of its own.
@@ -143,7 +145,7 @@ impl<At> Choice<'_, At> {
                 .filter(|&companion| companion > at && self.plan.has_companions)
         };
         let with_ancestors = successors(Some(index), parent_of).take(1 + max_ancestors);
-        let mut family = Vec::new();
+        let mut family = Vec::with_capacity(4);
         for member in with_ancestors.flat_map(|at| successors(Some(at), companion_of)) {
             family.binary_search(&member).err().into_iter().for_each(|place| family.insert(place, member));
         }
@@ -159,7 +161,12 @@ impl<At> Choice<'_, At> {
             let (above, below) = self.neighbours(index);
             self.form.has_gap(above, Some(index)) && self.form.has_gap(Some(index), below)
         };
-        !(self.candidates[index].says_nothing() && is_alone()) && self.take_all(&self.family(index))
+        let candidate = &self.candidates[index];
+        match (candidate.parent, candidate.companion) {
+            _ if candidate.says_nothing() && is_alone() => false,
+            (None, None) => self.take_all(&[index]),
+            _ => self.take_all(&self.family(index)),
+        }
     }
 
     /// Chooses all of these candidates, or none of them.
@@ -205,7 +212,8 @@ impl<At> Choice<'_, At> {
     /// Chooses the candidates between two chosen ones, if they take no more room than the gap that would stand for them.
     fn close_up(&mut self, above: Option<usize>, below: Option<usize>) {
         let between = above.map_or(0, |above| above + 1)..below.unwrap_or(self.candidates.len());
-        if between.is_empty() {
+        // No gap is as long as so many lines, and most stretches are far longer.
+        if between.is_empty() || between.len() > MAX_LINES_IN_GAP {
             return;
         }
         let mut saved = self.form.bytes_between(above, below);

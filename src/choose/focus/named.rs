@@ -28,6 +28,9 @@ pub struct Found {
 
 /// The definitions among `parts` that are worth raising, from the one that matters most.
 pub fn find(parts: &[Part], hits: &Hits, names: &Names) -> Vec<Found> {
+    if names.is_empty() {
+        return Vec::new();
+    }
     let may_have_name = |&index: &usize| *parts[index].rank != IGNORED && !hits.terms(index..index + 1).is_empty();
     best_of((0..parts.len()).filter(may_have_name).filter_map(|index| definition_at(parts, index, names)).collect())
 }

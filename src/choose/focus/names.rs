@@ -2,9 +2,10 @@
 
 use crate::choose::syntax::definition::in_key;
 use crate::text::hash::hash;
+use crate::text::runs::run;
 use rustc_hash::FxHashMap;
 
-/// In a focus of up to so many words, any word may be a name. In a longer one, many would be by chance.
+/// In a focus of up to so many words of a usual size, any word may be a name. In a longer one, many would be by chance.
 const SHORT_FOCUS_WORDS: usize = 40;
 
 /// A shorter plain word is never taken for a name.
@@ -26,26 +27,32 @@ pub struct Names {
     pub is_short: bool,
 }
 
-/// The words of `text` that could be names. Each may have several parts, as a path and `kiln.fire` do.
+/// The words of `text` that could be names. Each may have several parts, as a path and `kiln.fire` do. They are in
+/// ASCII, since some scripts put no blank between a name and their own words.
 fn compounds(text: &str) -> impl Iterator<Item = &str> {
-    let words = text.split(|sign: char| !(sign.is_alphanumeric() || matches!(sign, '_' | '-' | '.' | '/' | '@' | '$')));
-    words
-        .map(|word| word.trim_end_matches(['.', '/', '-']).trim_start_matches(['.', '/']))
-        .filter(|word| !word.is_empty())
+    let is_part = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'/' | b'@' | b'$');
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        rest = &rest[run(rest.as_bytes(), |byte| !is_part(byte) || matches!(byte, b'.' | b'/'))..];
+        let (word, after) = rest.split_at(run(rest.as_bytes(), is_part));
+        rest = after;
+        (!word.is_empty()).then(|| word.trim_end_matches(['.', '/', '-']))
+    })
 }
 
 /// Whether `word` has a form that no word of prose has.
 fn is_coded(word: &str) -> bool {
-    let has_inner_capital = word.chars().skip(1).any(char::is_uppercase) && word.contains(char::is_lowercase);
-    word.len() > 2 && word.contains(char::is_alphabetic) && (has_inner_capital || word.contains(['_', '-', '.', '/']))
-        || (word.starts_with('-') && word.len() == 2)
+    let has = |test: fn(&u8) -> bool| word.as_bytes().iter().any(test);
+    let has_inner_capital = word.bytes().skip(1).any(|byte| byte.is_ascii_uppercase()) && has(u8::is_ascii_lowercase);
+    let has_parts = has_inner_capital || has(|byte| matches!(byte, b'_' | b'-' | b'.' | b'/'));
+    has_parts && has(u8::is_ascii_alphabetic) && (word.len() > 2 || word.starts_with('-'))
 }
 
 impl Names {
     pub fn of(focus: &str) -> Self {
         let words = Vec::from_iter(compounds(focus));
         let count = words.len();
-        let is_short = count <= SHORT_FOCUS_WORDS;
+        let is_short = count <= SHORT_FOCUS_WORDS && focus.len() <= 16 * SHORT_FOCUS_WORDS;
         let mut names = FxHashMap::default();
         for (at, word) in words.into_iter().enumerate() {
             let start = word.as_ptr().addr() - focus.as_ptr().addr();
@@ -67,6 +74,10 @@ impl Names {
             }
         }
         Self { names, is_short }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.names.is_empty()
     }
 
     /// The name that is spelt exactly so.

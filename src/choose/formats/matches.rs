@@ -20,10 +20,10 @@ use std::rc::Rc;
 pub const MATCHES: Definition =
     Definition { format: Matches::FORMAT, vote, reader: |context| ByLine::boxed(Matches::new(context), context) };
 
-fn vote(sample: &Sample) -> f32 {
+fn vote(sample: &Sample, to_beat: f32) -> f32 {
     let mut path = String::new();
     let mut matches = 0;
-    let share = sample.share_if_most(|line| match parse(line.plain, &path) {
+    let vote = sample.vote(0.92, to_beat, |line| match parse(line.plain, &path) {
         Some(place) if !place.is_finding() && !has_stamp(line.plain) => {
             place.path.clone_into(&mut path);
             matches += usize::from(place.is_match);
@@ -35,7 +35,7 @@ fn vote(sample: &Sample) -> f32 {
             matches > 0 && (is_title || is_separator(line.plain) || parse_context(line.plain).is_some())
         }
     });
-    if matches == 0 { 0.0 } else { 0.92 * share }
+    if matches == 0 { 0.0 } else { vote }
 }
 
 weights! {

@@ -39,21 +39,23 @@ pub use sample::{Exit, Sample};
 /// All that there is to a format that is read by lines.
 pub struct Definition {
     pub format: Format,
-    /// How sure it is that a text with this sample is of the format. `detect.rs` has the scale.
-    pub(super) vote: fn(&Sample) -> f32,
+    /// How sure it is that a text with this sample is of the format. `detect.rs` has the scale. It is also
+    /// given the best vote so far, and may give 0 as soon as it cannot reach that.
+    pub(super) vote: fn(&Sample, f32) -> f32,
     pub(super) reader: fn(&Rc<Context>) -> Box<dyn Reader>,
 }
 
+/// Their order changes no result. The commonest are first, so that the others can give up early.
 pub const FORMATS: [&Definition; 9] = [
-    &text::TEXT,
-    &log::LOG,
-    &markdown::MARKDOWN,
-    &diff::DIFF,
     &code::CODE,
+    &markdown::MARKDOWN,
     &matches::MATCHES,
+    &diff::DIFF,
+    &log::LOG,
     &paths::PATHS,
     &table::TABLE,
     &json::JSON_LINES,
+    &text::TEXT,
 ];
 
 pub const FALLBACK: &Definition = &text::TEXT;

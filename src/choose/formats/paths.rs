@@ -23,10 +23,10 @@ pub const PATHS: Definition = Definition {
 };
 
 /// A name with no folder and no extension could be any word, so some lines must be more than that.
-fn vote(sample: &Sample) -> f32 {
+fn vote(sample: &Sample, to_beat: f32) -> f32 {
     let is_entry = |line: &Sampled| parse(line.plain).is_some() || line.plain.starts_with("total ");
-    let share = sample.share_if_most(is_entry);
-    if share > 0.0 && sample.share(|line| is_listed(line.plain)) >= 0.08 { 0.84 * share } else { 0.0 }
+    let vote = sample.vote(0.84, to_beat, is_entry);
+    if vote > 0.0 && sample.share(|line| is_listed(line.plain)) >= 0.08 { vote } else { 0.0 }
 }
 
 weights! {

@@ -86,33 +86,32 @@ impl Sample<'_> {
 
     /// The part of the sample that passes the `test`, which is given each line in turn.
     pub fn share(&self, test: impl FnMut(&Sampled) -> bool) -> f32 {
-        share_of(self.lines.iter(), test)
+        self.vote(1.0, 0.0, test)
     }
 
-    /// The same, but it gives 0 as soon as so much has failed that no vote could count. Most formats do not fit most texts.
-    pub fn share_if_most(&self, mut test: impl FnMut(&Sampled) -> bool) -> f32 {
-        let all: usize = self.lines.iter().map(Sampled::weight).sum();
-        let mut failed = 0;
-        for line in &self.lines {
-            failed += if test(line) { 0 } else { line.weight() };
-            if 2 * failed > all {
-                return 0.0;
-            }
-        }
-        (all - failed) as f32 / all.max(1) as f32
+    /// That part times `sureness`. It gives 0 as soon as so much has failed that this cannot reach `to_beat`.
+    pub fn vote(&self, sureness: f32, to_beat: f32, test: impl FnMut(&Sampled) -> bool) -> f32 {
+        vote_of(self.lines.iter(), sureness, to_beat, test)
     }
 }
 
-/// The part of `lines` that passes the `test`.
-pub fn share_of<'a>(lines: impl Iterator<Item = &'a Sampled<'a>>, mut test: impl FnMut(&Sampled) -> bool) -> f32 {
-    let mut passed = 0;
-    let mut all = 0;
+/// The same as [`Sample::vote`], for some of its `lines`.
+pub fn vote_of<'a>(
+    lines: impl Iterator<Item = &'a Sampled<'a>> + Clone,
+    sureness: f32,
+    to_beat: f32,
+    mut test: impl FnMut(&Sampled) -> bool,
+) -> f32 {
+    let all: usize = lines.clone().map(Sampled::weight).sum();
+    let vote_if = |passed: usize| sureness * passed as f32 / all.max(1) as f32;
+    let mut at_best = all;
     for line in lines {
-        let bytes = line.weight();
-        passed += if test(line) { bytes } else { 0 };
-        all += bytes;
+        if vote_if(at_best) < to_beat {
+            return 0.0;
+        }
+        at_best -= if test(line) { 0 } else { line.weight() };
     }
-    passed as f32 / all.max(1) as f32
+    vote_if(at_best)
 }
 
 /// The indexes of the sampled lines of a text that has so many.

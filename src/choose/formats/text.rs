@@ -16,14 +16,16 @@ pub const TEXT: Definition =
     Definition { format: Text::FORMAT, vote, reader: |context| ByLine::boxed(Text::default(), context) };
 
 /// The records of a series often look like settings, prose or paths. Their headers matter more than that.
-fn vote(sample: &Sample) -> f32 {
+fn vote(sample: &Sample, to_beat: f32) -> f32 {
+    if sample.has_binary || to_beat > 0.85 {
+        return if sample.has_binary { 0.95 } else { 0.0 };
+    }
     let structure = structure_of(sample.lines.iter().flat_map(|line| {
         let blank = line.follows_blank.then_some("");
         blank.into_iter().chain([line.plain])
     }));
     let has_statements = || sample.share(|line| line.plain.ends_with(';')) > 0.2;
     match structure {
-        _ if sample.has_binary => 0.95,
         Some(Structure::Options) => 0.85,
         Some(Structure::Series(header)) if !code::is_statement(header) && !has_statements() => 0.8,
         _ => 0.0,

@@ -45,9 +45,7 @@ pub fn in_line(text: &str, opens_block: bool) -> Option<(&str, Definition)> {
     if is_name_field(text) {
         return Some((text.split_once([':', '=', '|'])?.1, Definition::Field));
     }
-    if is_statement_keyword(text) || USES.contains(&first_word(text)) {
-        return None;
-    }
+    let keyword = first_word(text);
     let text = after_receiver(text).unwrap_or(text);
     let is_in_head = |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_-.$@#&*/\"' \t".contains(&byte);
     let (head, rest) = text.split_at(run(text.as_bytes(), is_in_head));
@@ -65,7 +63,7 @@ pub fn in_line(text: &str, opens_block: bool) -> Option<(&str, Definition)> {
         _ if first_word(head.trim_start_matches('#')) == "define" => Definition::Assigned,
         _ => return None,
     };
-    Some((head, definition))
+    (!STATEMENTS.contains(&keyword) && !USES.contains(&keyword)).then_some((head, definition))
 }
 
 /// What follows the brackets behind a first keyword, as in `pub(crate) fn fire` and `func (k *Kiln) Fire`.

@@ -4,6 +4,7 @@ use super::scan::{self, FAILURE};
 use super::signals::Signal;
 use super::signature::plain_words;
 use crate::choose::syntax::place;
+use crate::text::runs::run;
 
 /// A longer line is no message.
 const MAX_BYTES: usize = 1024;
@@ -11,7 +12,10 @@ const MAX_BYTES: usize = 1024;
 /// Whether `line` has the form `tool: message`, `file:line: error: message` or `ERROR message`, and reports an error.
 /// Code and prose have the same words, so this asks for more than the reader of a log does.
 pub fn is_complaint(line: &str) -> bool {
-    let Some((speaker, message)) = line.split_once(' ').filter(|_| line.len() <= MAX_BYTES) else { return false };
+    let (speaker, rest) = line.split_at(run(line.as_bytes(), |byte| byte > b' '));
+    let Some(message) = rest.strip_prefix(' ').filter(|_| !speaker.is_empty() && line.len() <= MAX_BYTES) else {
+        return false;
+    };
     let message = message.trim_ascii_end();
     let is_named = speaker.len() > 1 && speaker.ends_with(':') && !speaker.starts_with(['"', '\'', '#', '*', '-', '+']);
     let is_announced = matches!(speaker, "ERROR" | "FATAL" | "[ERROR]" | "Traceback" | "Segmentation");

@@ -9,10 +9,10 @@ use crate::choose::wrapper::has_stamp;
 /// So many lines still count as code after one that looks like it. A line of prose counts as four.
 const REACH: usize = 12;
 
-pub fn vote(sample: &Sample) -> f32 {
+pub fn vote(sample: &Sample, to_beat: f32) -> f32 {
     let mut reach = 0usize;
     let mut sure_lines = 0;
-    let share = sample.share_if_most(|line| {
+    let vote = sample.vote(0.76, to_beat, |line| {
         let text = line.plain.trim_ascii_start();
         let is_indented = text.len() < line.plain.len();
         if is_wrapped(line) || is_of_run(&line.reading) {
@@ -26,7 +26,7 @@ pub fn vote(sample: &Sample) -> f32 {
         }
         reach > 0
     });
-    if sure_lines * REACH < sample.lines.len() { 0.0 } else { 0.76 * share }
+    if sure_lines * REACH < sample.lines.len() { 0.0 } else { vote }
 }
 
 /// Whether a logger has put something before `line`. A key or the sign of a comment may be taken for that too.

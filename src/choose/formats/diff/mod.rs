@@ -24,15 +24,14 @@ pub const DIFF: Definition = Definition {
 };
 
 /// A stretch of the sample may start inside a hunk, so once there has been a file, any line with a sign counts.
-fn vote(sample: &Sample) -> f32 {
+fn vote(sample: &Sample, to_beat: f32) -> f32 {
     let mut syntax = Syntax::default();
     let mut has_file = false;
-    let share = sample.share(|line| {
+    sample.vote(1.25, to_beat, |line| {
         let is_in_diff = syntax.read(line.offset, &line.reading, true).is_some() || syntax.file.is_some();
         has_file |= syntax.file.is_some();
         has_file && (is_in_diff || line.reading.body.starts_with(['+', '-', ' ']))
-    });
-    1.25 * share
+    })
 }
 
 weights! {

@@ -16,8 +16,8 @@ use std::borrow::Cow;
 pub const JSON_LINES: Definition =
     Definition { format: Records::FORMAT, vote, reader: |context| ByLine::boxed(Records::new(context), context) };
 
-fn vote(sample: &Sample) -> f32 {
-    1.05 * sample.share(|line| looks_like_record(line.plain))
+fn vote(sample: &Sample, to_beat: f32) -> f32 {
+    sample.vote(1.05, to_beat, |line| looks_like_record(line.plain))
 }
 
 /// Whether `line` is a line of text in JSON, with no more than a time and a name beside it.

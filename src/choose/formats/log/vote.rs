@@ -15,7 +15,10 @@ const VERDICT_LINES: usize = 6;
 /// A run may quote much code, or list many files. It is a log if this part of it is what only a run prints.
 const MIN_SHARE: f32 = 0.03;
 
-pub fn vote(sample: &Sample) -> f32 {
+/// The vote for a text that has a verdict somewhere, and no other evidence.
+const VERDICT_ANYWHERE: f32 = 0.68;
+
+pub fn vote(sample: &Sample, to_beat: f32) -> f32 {
     let share = sample.share(is_evidence);
     let has_verdict = sample.lines.iter().rev().take(VERDICT_LINES).any(|line| is_verdict(&line.reading));
     let vote = match () {
@@ -23,9 +26,11 @@ pub fn vote(sample: &Sample) -> f32 {
         _ if sample.share(json::is_envelope) > 0.2 => return 1.1,
         _ if has_verdict => 0.97,
         _ if share >= MIN_SHARE => (0.7 + 2.0 * share).min(0.94),
+        // Searching all of the text takes time, and what is found there counts for no more than this.
+        _ if to_beat > VERDICT_ANYWHERE && !sample.has_binary => return 0.0,
         _ => match sample.batches.iter().flat_map(|batch| failures_in(batch)).map(|failure| is_verdict(&failure)).max()
         {
-            Some(true) => 0.77,
+            Some(true) => VERDICT_ANYWHERE,
             // These are enough only where no other format is likely.
             Some(false) => 0.55,
             None if sample.exit == Exit::Bad => 0.55,

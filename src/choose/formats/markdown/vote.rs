@@ -2,7 +2,7 @@
 
 use super::syntax::is_heading;
 use crate::choose::formats::log::is_of_run;
-use crate::choose::formats::sample::{Sample, Sampled, share_of};
+use crate::choose::formats::sample::{Sample, Sampled, vote_of};
 use crate::choose::formats::{code, json, paths};
 use crate::choose::syntax::{fence::is_fence, list_item, place};
 use crate::choose::words::scan::Signals;
@@ -20,7 +20,7 @@ const FRAME_BYTES: usize = 512;
 const TITLED_FRAME_BYTES: usize = 128;
 const TITLE_HEADINGS: usize = 2;
 
-pub fn vote(sample: &Sample) -> f32 {
+pub fn vote(sample: &Sample, to_beat: f32) -> f32 {
     let own = || sample.lines.iter().filter(|line| !line.is_quoted && !is_fence(line.reading.text));
     let headings = own().filter(|line| is_section(line)).count();
     let own_bytes: usize = own().map(|line| line.plain.len()).sum();
@@ -39,8 +39,10 @@ pub fn vote(sample: &Sample) -> f32 {
         is_written || (has_structure && !is_other(line))
     };
     // The lines of a list of titles have as many words as prose has, but no sentence ends in them.
-    let has_sentences = share_of(own(), |line| line.plain.ends_with(SENTENCE_ENDS) || line.plain.contains(". ")) > 0.1;
-    if has_sentences || headings > 0 || has_structure { 1.2 * share_of(own(), is_document) } else { 0.0 }
+    let has_sentences =
+        || vote_of(own(), 1.0, 0.0, |line| line.plain.ends_with(SENTENCE_ENDS) || line.plain.contains(". ")) > 0.1;
+    let vote = vote_of(own(), 1.2, to_beat, is_document);
+    if vote > 0.0 && (headings > 0 || has_structure || has_sentences()) { vote } else { 0.0 }
 }
 
 /// Whether a heading stands anywhere below a title. The sections of a document may be too long for the sample to show.

@@ -26,17 +26,16 @@ pub const TABLE: Definition = Definition {
     reader: |context| ByLine::boxed(Table::new(context.weights.table), context),
 };
 
-fn vote(sample: &Sample) -> f32 {
+fn vote(sample: &Sample, to_beat: f32) -> f32 {
     let mut syntax = Syntax::default();
-    let share = sample.share_if_most(|line| {
+    sample.vote(0.96, to_beat, |line| {
         let may_be_header = line.offset < PREAMBLE_BYTES
             && !line.plain.starts_with(['\t', '#', '*'])
             && !is_option(line.reading.text)
             && (place::parse(line.plain, "").is_none() || has_stamp(line.plain))
             && paths::after_details(line.plain).is_none();
         syntax.read(line.offset, line.plain, may_be_header) != Note::Stray
-    });
-    0.96 * share
+    })
 }
 
 weights! {
