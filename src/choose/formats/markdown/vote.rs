@@ -34,8 +34,9 @@ pub fn vote(sample: &Sample, to_beat: f32) -> f32 {
     let is_document = |line: &Sampled| {
         let is_item = list_item::marker_len(line.reading.text).is_some()
             && (headings > 0 || plain_words(line.reading.text).nth(2).is_some());
-        let is_written =
-            (is_item && line.reading.indent < 4 && !line.plain.starts_with('+')) || is_prose(line) || is_section(line);
+        let is_written = (is_item && line.reading.indent < 4 && !line.plain.starts_with('+') && !is_in_comment(line))
+            || is_prose(line)
+            || is_section(line);
         is_written || (has_structure && !is_other(line))
     };
     // The lines of a list of titles have as many words as prose has, but no sentence ends in them.
@@ -75,6 +76,11 @@ fn is_other(line: &Sampled) -> bool {
         || !line.wrapper().is_empty()
 }
 
+/// Whether `line` goes on with a comment in the style of C, whose stars are indented by one blank more than its code.
+fn is_in_comment(line: &Sampled) -> bool {
+    line.reading.indent % 2 == 1 && line.reading.text.starts_with('*')
+}
+
 pub fn has_many_words(text: &str) -> bool {
     plain_words(text).nth(PROSE_WORDS - 1).is_some()
 }
@@ -90,8 +96,7 @@ pub fn is_prose(line: &Sampled) -> bool {
         _ => PROSE_WORDS,
     };
     let has_no_wrapper = line.plain.trim_ascii_start().len() <= line.reading.text.len();
-    let starts_with_sign =
-        text.starts_with(['#', '/', '+', ';', '%', '{', '|']) || (line.reading.indent == 1 && text.starts_with('*'));
+    let starts_with_sign = text.starts_with(['#', '/', '+', ';', '%', '{', '|']) || is_in_comment(line);
     has_no_wrapper
         && !starts_with_sign
         && line.reading.indent < 4
