@@ -82,7 +82,11 @@ fn separator_of(lines: &[&str], split_number: Split) -> Option<String> {
         return None;
     }
     let with_blank = format!("{separator} ");
-    Some(if is_usual(&with_blank) && matches!(separator, ":" | " ") { with_blank } else { separator.into() })
+    Some(if rests().all(|rest| rest.starts_with(&with_blank)) && matches!(separator, ":" | " ") {
+        with_blank
+    } else {
+        separator.into()
+    })
 }
 
 #[cfg(test)]

@@ -43,6 +43,8 @@ impl Form {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Allowed {
     None,
+    /// None, and it ends all that are open, as the next command of a run does.
+    EndOfAll,
     Titles,
     TitlesAndSeries,
     TitlesAndSettings,
@@ -52,7 +54,7 @@ pub enum Allowed {
 impl Allowed {
     pub fn has(self, form: Form) -> bool {
         match self {
-            Self::None => false,
+            Self::None | Self::EndOfAll => false,
             Self::Titles => form.is_title(),
             Self::TitlesAndSeries => form.is_title() || form == Form::Series,
             Self::TitlesAndSettings => form.is_title() || matches!(form, Form::Section | Form::Rule | Form::DiffFile),

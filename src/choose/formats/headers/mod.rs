@@ -71,6 +71,7 @@ struct Finding {
     form: Option<Form>,
     indent: u8,
     starts_paragraph: bool,
+    ends_all: bool,
 }
 
 #[derive(Default)]
@@ -82,8 +83,6 @@ pub struct Headers {
     /// Each form so far, from the outermost.
     levels: Vec<Form>,
     open: Vec<Open>,
-    /// The offset of the last line at the margin that started a paragraph, such as `OPTIONS` in a manual.
-    margin_title: Option<u64>,
 }
 
 impl Headers {
@@ -139,6 +138,7 @@ impl Headers {
                 form,
                 indent: mark.indent,
                 starts_paragraph: mark.starts_paragraph,
+                ends_all: mark.allowed == Allowed::EndOfAll,
             }
         };
         marks.iter().enumerate().map(finding).collect()
@@ -168,7 +168,7 @@ impl Headers {
         };
         // Its reader may have put it under a line of the record that it ends.
         if let Some(ended) = self.open.get(staying) {
-            line.parent = line.parent.filter(|&parent| parent < ended.offset || Some(parent) == self.margin_title);
+            line.parent = line.parent.filter(|&parent| parent < ended.offset);
         }
         self.open.truncate(staying);
         self.put_under_header(line);
@@ -178,13 +178,10 @@ impl Headers {
     }
 
     fn place_text(&mut self, line: &mut Line, finding: &Finding) {
-        while self.open.pop_if(|open| open.is_closed_by(finding.indent)).is_some() {}
+        while self.open.pop_if(|open| finding.ends_all || open.is_closed_by(finding.indent)).is_some() {}
         let follows_header = self.open.last().is_some_and(|open| open.body_indent.is_none() && open.indent == 0);
         if let Some(open) = self.open.last_mut() {
             open.body_indent.get_or_insert(finding.indent);
-        }
-        if finding.indent == 0 && finding.starts_paragraph {
-            self.margin_title = Some(line.offset);
         }
         self.put_under_header(line);
         let depth = self.open.len() as u8;

@@ -52,7 +52,8 @@ impl LineFormat for Log {
 
     fn headers(&self, place: &Place) -> Allowed {
         match place.kind {
-            Kind::Text | Kind::Step | Kind::Command => Allowed::TitlesAndSeries,
+            Kind::Text | Kind::Step => Allowed::TitlesAndSeries,
+            Kind::Command => Allowed::EndOfAll,
             _ => Allowed::Titles,
         }
     }

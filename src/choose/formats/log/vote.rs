@@ -72,7 +72,7 @@ fn is_evidence(line: &Sampled) -> bool {
         return place.is_finding();
     }
     let has_job = !line.unwrapped.source.is_empty()
-        && line.wrapper().ends_with(['|', ']'])
+        && is_job_name(line.wrapper())
         && reading.text.starts_with(char::is_alphabetic);
     // A tool that lists or prints files says so of each that it cannot read, and its output is still no log.
     let is_about_file = || {
@@ -81,6 +81,11 @@ fn is_evidence(line: &Sampled) -> bool {
             && is_complaint(reading.body)
     };
     has_job || has_level(reading) || (is_of_run(reading) && !is_about_file())
+}
+
+/// Whether `name` is set off as a runner does that. One word and a colon is more likely the key of a setting.
+fn is_job_name(name: &str) -> bool {
+    name.ends_with(['|', ']']) || name.strip_suffix(':').is_some_and(|name| name.contains([' ', ':']))
 }
 
 /// Whether a logger has put a time before `line`. Times that run backwards, as in a history, are data and stay on it.
