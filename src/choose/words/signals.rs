@@ -144,6 +144,7 @@ pub const RULES: &[Rule] = &[
 
     anywhere(Totals, r"[ (\n][1-9][0-9]* (?:tests? )?(?:failed|failing|failures?|errors?|problems?)>|, (?:Failures|Errors): [1-9]",
         &["= 3 failed, 9 passed in 2s =", "  2 failing", "Tests run: 9, Failures: 0, Errors: 2"], &[Pass, GoodExit]),
+    start(Totals, r"[^ \na-zA-Z]+ fail [1-9][0-9]*$", &["ℹ fail 2", "# fail 12"], &[Pass, GoodExit]),
     anywhere(BadExit, r#"(?i)<exit(?:ed)?(?: with)?(?: exit| error)?(?: code| status| value)?:? \(?(?:-?[1-9]|0x0*[1-9a-f])|<non-zero>"#,
         &["Process completed with exit code 1.", "exit status 2", "the command exited with 1.", "(exit code: 0xc0000005)"], HARMLESS),
     anywhere(BadExit, r"make(?:\[[0-9]+\])?: \*\*\* |(?i:<(?:build|command|compilation|finished:|tests?) fail(?:ed|ure)>)", &["make[1]: *** [all] Error 2", "BUILD FAILED"], HARMLESS),
