@@ -255,6 +255,11 @@ test("a row with a line break in quotes crosses whole", () => {
   expect(text.match(/"dry/g).length).toBe(text.match(/^and/gm).length);
 });
 
+test("a table stays one when its header is megabytes above a row with an error", () => {
+  const rows = range(40_000).map((at) => `${at},fired,"${at === 39_000 ? "error: cracked" : "kept ".repeat(20)}"\n`);
+  expect(cut(`pot,state,note\n${rows.join("")}`, { keep: "auto" }).format).toBe("table");
+});
+
 test("a table may be drawn with lines", () => {
   const row = (...cells) => `│ ${cells.map((cell) => cell.padEnd(12)).join("│ ")}│`;
   const rows = lines(300, (at) => row(nameOf(at), at === 200 ? "cracked" : "fired"));

@@ -37,6 +37,8 @@ pub struct Chooser {
     state: State,
     backlog: VecDeque<Batch>,
     backlog_bytes: usize,
+    /// The first batch, once it has left the backlog. It still votes, since a table shows only by its header.
+    first: Option<Batch>,
     /// The reader of a log, once it has been given anything.
     log: Option<Box<dyn Reader>>,
     not_json: Option<JsonFault>,
@@ -61,6 +63,7 @@ impl Chooser {
             state: State::Json(Json::new(&context, expects_json).into()),
             backlog: VecDeque::new(),
             backlog_bytes: 0,
+            first: None,
             log: None,
             not_json: None,
             context,
@@ -134,7 +137,8 @@ impl Chooser {
         if matches!(self.state, State::Log) {
             return Ok(());
         }
-        let winner = detect(&Vec::from_iter(&self.backlog), exit, &self.context.weights);
+        let batches = Vec::from_iter(self.first.iter().chain(&self.backlog));
+        let winner = detect(&batches, exit, &self.context.weights);
         match self.state {
             _ if winner.format == LOG.format => self.settle_on_log(),
             State::Waiting => self.start_reader(winner),
@@ -167,7 +171,11 @@ impl Chooser {
         let has_term =
             || batch.huge_lines.iter().any(|huge| huge.found.has_match) || self.context.matched.are_in(&batch.text);
         let has_failure = || matches!(self.state, State::Reading(_)) && reports_failure(&batch);
-        if is_near_start || has_term() || has_failure() { self.read_as_log(&batch) } else { Ok(()) }
+        if is_near_start || has_term() || has_failure() {
+            self.read_as_log(&batch)?;
+        }
+        self.first.get_or_insert(batch);
+        Ok(())
     }
 
     fn read_as_log(&mut self, batch: &Batch) -> Result<()> {
