@@ -4,6 +4,7 @@
 
 use super::words::each_word;
 use crate::text::hash::{combine, hash};
+use rustc_hash::FxHashMap;
 
 /// The lowest bits of a term say what sort it is: a word of so many letters, or one of these.
 pub const SORT_BITS: u64 = 15;
@@ -103,13 +104,14 @@ pub fn each_term(text: &str, terms: &mut impl Terms) {
 
 /// All the terms of a text, and the initials of its words.
 pub struct AllTerms {
-    pub terms: Vec<u64>,
+    /// How often the text has each.
+    pub counts: FxHashMap<u64, u32>,
     pub has_initials: Vec<bool>,
 }
 
 impl AllTerms {
     pub fn of(text: &str) -> Self {
-        let mut all = Self { terms: Vec::new(), has_initials: vec![false; INITIALS] };
+        let mut all = Self { counts: FxHashMap::default(), has_initials: vec![false; INITIALS] };
         each_term(text, &mut all);
         all
     }
@@ -122,7 +124,7 @@ impl Terms for AllTerms {
     }
 
     fn take(&mut self, term: u64) -> bool {
-        self.terms.push(term);
+        *self.counts.entry(term).or_default() += 1;
         true
     }
 }
@@ -130,9 +132,10 @@ impl Terms for AllTerms {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::collections::BTreeSet;
 
-    fn terms(text: &str) -> Vec<u64> {
-        AllTerms::of(text).terms
+    fn terms(text: &str) -> BTreeSet<u64> {
+        AllTerms::of(text).counts.into_keys().collect()
     }
 
     #[test]
@@ -152,8 +155,9 @@ mod tests {
 
     #[test]
     fn words_side_by_side_share_all_but_the_whole_name() {
-        assert_eq!(terms("glaze weights"), terms("glazeWeight")[..3]);
-        assert_eq!(terms("glazeWeight")[3] & SORT_BITS, NAME);
-        assert!(terms("冷却")[..3].iter().all(|term| terms("窑炉冷却需要九小时").contains(term)));
+        let (apart, joined) = (terms("glaze weights"), terms("glazeWeight"));
+        assert!(apart.is_subset(&joined));
+        assert_eq!(Vec::from_iter(joined.difference(&apart).map(|term| term & SORT_BITS)), [NAME]);
+        assert_eq!(terms("冷却").intersection(&terms("窑炉冷却需要九小时")).count(), 3);
     }
 }

@@ -26,20 +26,22 @@ fn log2(value: f32) -> f32 {
 
 impl Vocabulary {
     pub fn new(focus: &str, weights: &Weights) -> Self {
-        let AllTerms { mut terms, has_initials } = AllTerms::of(focus);
+        let AllTerms { counts, has_initials } = AllTerms::of(focus);
+        // The order of a hash map differs between the backends.
+        let mut terms = Vec::from_iter(counts);
         terms.sort_unstable();
-        let worth = |same: &[u64]| {
-            let of_sort = match same[0] & SORT_BITS {
+        let worth = |&(term, count): &(u64, u32)| {
+            let of_sort = match term & SORT_BITS {
                 NAME => weights.name,
                 PAIR => weights.pair,
                 letters => ((letters.min(LONG_WORD) - 1) as f32 / weights.full_word).min(1.0),
             };
-            of_sort * (1.0 + weights.repeated * log2(same.len() as f32))
+            of_sort * (1.0 + weights.repeated * log2(count as f32))
         };
         let made_names = std::iter::repeat_n(weights.made_name, MADE_NAMES);
-        let worths = terms.chunk_by(|a, b| a == b).map(worth).chain(made_names).collect();
-        terms.dedup();
-        Self { index_of_term: terms.into_iter().zip(0..).collect(), has_initials, worths, names: Names::of(focus) }
+        let worths = terms.iter().map(worth).chain(made_names).collect();
+        let index_of_term = terms.iter().map(|&(term, _)| term).zip(0..).collect();
+        Self { index_of_term, has_initials, worths, names: Names::of(focus) }
     }
 
     /// Appends to `hits` the index of each of its terms in `text`.
