@@ -57,8 +57,12 @@ pub fn lines(start: usize, mut cursor: Cursor, mut has_line: bool, found: &mut F
             }
             (secret.end, has_line) = (part.end, true);
         }
-        // The letter of an escape is not part of the next line.
-        cursor.at += len.max(if text[cursor.at] == b'\\' { 2 } else { 1 });
+        // The letter and the digits of an escape are not part of the next line.
+        cursor.at += match cursor.rest() {
+            [b'\\', b'u', ..] => 6,
+            [b'\\', ..] => 2,
+            _ => len.max(1),
+        };
     }
     found.secrets.extend(has_line.then_some(secret.clone()));
     (secret.end, has_footer)
