@@ -31,7 +31,10 @@ export default defineConfig({
       },
       { extends: true, test: { name: "memory", include: MEMORY } },
       { extends: true, test: { name: "memory-wasm", include: MEMORY, ...ON_FALLBACK } },
-      { extends: true, test: { name: "pi", include: ["__test__/pi/*.test.mjs"] } },
+      {
+        extends: true,
+        test: { name: "pi", include: ["__test__/pi/*.test.mjs"], globalSetup: "__test__/pi/install.mjs" },
+      },
     ],
   },
 });

@@ -1,4 +1,5 @@
 // Builds the addon for this platform into native/. With --quick it builds much sooner, and runs a little slower.
+// CI needs the full build anyway, so it sets FULL_BUILD to have only that one.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { buildAddon } from "./cargo.mjs";
@@ -11,5 +12,5 @@ const RUSTFLAGS = `${process.env.RUSTFLAGS ?? ""} ${DYNAMIC_MUSL}`;
 const env = HOST.endsWith("musl") ? { ...process.env, RUSTFLAGS } : process.env;
 buildAddon(join(ROOT, "native", `${HOST}.node`), {
   env,
-  profile: process.argv.includes("--quick") ? "quick" : "release",
+  profile: process.argv.includes("--quick") && !process.env.FULL_BUILD ? "quick" : "release",
 });

@@ -1,5 +1,5 @@
 // Building the addon with cargo.
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fail, read } from "./run.mjs";
 
@@ -16,10 +16,17 @@ export function buildAddon(destination, { program = "cargo", profile = "release"
     .flatMap((line) => /** @type {string[]} */ (JSON.parse(line).filenames ?? []))
     .find((file) => /chain_handoff\.(so|dylib|dll|wasm)$/.test(file));
   if (!library) fail("cargo built no library");
-  if (existsSync(destination) && readFileSync(destination).equals(readFileSync(library))) return;
+  putFile(destination, readFileSync(library));
+}
 
-  // Writing over a library crashes any process that has it loaded, so a copy is renamed into place.
+/**
+ * Writing over a library crashes any process that has it loaded, so this renames a new file into place.
+ * @param {string} destination
+ * @param {Buffer} content
+ */
+export function putFile(destination, content) {
+  if (existsSync(destination) && readFileSync(destination).equals(content)) return;
   mkdirSync(dirname(destination), { recursive: true });
-  copyFileSync(library, `${destination}.${process.pid}`);
+  writeFileSync(`${destination}.${process.pid}`, content, { mode: 0o755 });
   renameSync(`${destination}.${process.pid}`, destination);
 }

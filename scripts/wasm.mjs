@@ -1,7 +1,8 @@
 // Builds the WebAssembly fallback into native/, as a script, because that is what every bundler takes along.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { instantiate } from "../lib/wasm-napi.js";
+import { putFile } from "./cargo.mjs";
 import { ROOT } from "./run.mjs";
 import { buildForTarget } from "./rust.mjs";
 
@@ -22,5 +23,4 @@ const built = join(ROOT, "target/wasm/chain-handoff.wasm");
 buildForTarget(built, { target, flags, env: { CARGO_TARGET_DIR: join(ROOT, "target/wasm") } });
 // This throws for any import that the host does not provide, such as one that an upgrade of napi-rs has added.
 instantiate(new WebAssembly.Module(readFileSync(built)));
-mkdirSync(join(ROOT, "native"), { recursive: true });
-writeFileSync(join(ROOT, "native/wasm.js"), `module.exports = "${readFileSync(built, "base64")}";\n`);
+putFile(join(ROOT, "native/wasm.js"), Buffer.from(`module.exports = "${readFileSync(built, "base64")}";\n`));

@@ -2,19 +2,13 @@
 import { spawn } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { onTestFinished } from "vitest";
+import { inject, onTestFinished } from "vitest";
 import { ROOT } from "../../scripts/run.mjs";
-import { NODE_24, nodeTool, npmTool } from "../../scripts/tools.mjs";
 import { lines, nameOf } from "../support/lines.mjs";
 import { scratchDir } from "../support/scratch.mjs";
 
-const PI = join(
-  // The date fixes the versions of its dependencies too, so that no new release of one can fail the tests.
-  npmTool("pi", "@earendil-works/pi-coding-agent@1.10.0", "--before=2026-12-27"),
-  "@earendil-works/pi-coding-agent/dist/bundle/cli.js",
-);
-// pi needs Node 22.19 or later.
-const NODE = Number.parseInt(process.versions.node) >= 24 ? process.execPath : nodeTool(NODE_24);
+const PI = join(inject("piFolder"), "dist/bundle/cli.js");
+const NODE = inject("node");
 
 /** `files` are written in the folder that pi starts in, and `settings` are added to its own. `$AGENT` is its folder. */
 export function startPi({ port }, args, { env: more, files = {}, settings } = {}) {

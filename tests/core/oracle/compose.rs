@@ -97,7 +97,7 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, each: &Captu
             is_compact || report.format.is_some_and(|format| format.name() == "matches"),
         );
         assert_eq!((report.kept_bytes, below), (kept_bytes, ""));
-        return (above.len(), body.len() - above.len(), !is_all && !needs_whole_lines(text, each));
+        return (above.len(), body.len() - above.len(), !is_all && !needs_whole_lines(report));
     }
     let (head, tail) = if keep == Keep::Tail { (below, above) } else { (above, below) };
     assert!(text.starts_with(head) && text.ends_with(tail) && (keep == Keep::Ends || below.is_empty()));
@@ -108,12 +108,9 @@ fn check_body(text: &str, nonce: &str, body: &str, report: &Report, each: &Captu
     (report.kept_bytes, body.len() - report.kept_bytes, true)
 }
 
-/// Whether `text` is of a format whose lines cross whole or not at all, so that room can be left.
-fn needs_whole_lines(text: &str, each: &CaptureOptions) -> bool {
-    let options =
-        CaptureOptions { keep: Some(Keep::Relevant), max_input_bytes: each.max_input_bytes, ..Default::default() };
-    let format = chain_handoff::explain::format_of(text, &options).expect("memory");
-    matches!(format.name(), "text" | "code" | "table" | "json-lines")
+/// Whether the lines of the output's format cross whole or not at all, so that room can be left.
+fn needs_whole_lines(report: &Report) -> bool {
+    report.format.is_some_and(|format| matches!(format.name(), "text" | "code" | "table" | "json-lines"))
 }
 
 /// The room that `task` leaves under each of its limits, or `None` if it is over one.
@@ -186,7 +183,7 @@ pub fn check_compose(template: &str, outputs: &[Vec<u8>], earlier: usize, case: 
     assert_eq!(rest, "");
     assert_eq!(folder.files(), composed.inputs.iter().filter(|report| report.path.is_some()).count());
 
-    for &(_, text_bytes, (used, summary_bytes, wants_room)) in &sizes {
+    for &(report, text_bytes, (used, summary_bytes, wants_room)) in &sizes {
         assert!(used <= limit);
         if !wants_room {
             continue;
@@ -197,6 +194,6 @@ pub fn check_compose(template: &str, outputs: &[Vec<u8>], earlier: usize, case: 
             assert!(other_used <= used + SLACK + spared, "an unfair share");
         }
         let is_at_limit = text_bytes > limit && limit - used < SLACK;
-        assert!(is_at_limit || unused < SLACK * sizes.len(), "{unused} unused");
+        assert!(is_at_limit || unused < SLACK * sizes.len(), "{unused} unused in {report:?}:\n{task}");
     }
 }

@@ -1,4 +1,4 @@
-//! What the library promises, checked the slow and obvious way. The fuzz targets use this too.
+//! What the library promises, checked the slow and obvious way. The fuzzer uses this too.
 
 pub mod capture;
 pub mod compose;

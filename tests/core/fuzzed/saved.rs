@@ -1,19 +1,13 @@
 //! Fuzzes the reader of saved captures, with JSON that is nearly right and has the right checksum.
-#![no_main]
 
-#[allow(dead_code, reason = "the other targets use the rest")]
-mod case;
-#[allow(dead_code, reason = "the other targets use the rest")]
-#[path = "../tests/core/oracle/mod.rs"]
-mod oracle;
-
+use super::case::{Json, Limits, Runs};
+use crate::oracle;
 use arbitrary::Arbitrary;
-use case::{Json, Limits, Runs};
 use chain_handoff::{Capture, Content};
 use serde_json::{Value, json};
 
 #[derive(Arbitrary, Debug)]
-enum Damage {
+pub enum Damage {
     Number(u64),
     Add(i8),
     Text(String),
@@ -52,8 +46,7 @@ fn apply(value: &mut Value, path: &[u8], damage: &Damage) {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|case: (Limits, Limits, bool, Damages, Result<Runs, Json>)| {
-    let (own, asked, clean, damages, output) = case;
+pub fn check((own, asked, clean, damages, output): (Limits, Limits, bool, Damages, Result<Runs, Json>)) {
     let whole = output.map_or_else(|json| json.text().into_bytes(), |runs| runs.bytes());
     let mut options = asked.case(clean).options;
     oracle::capture::check_saved(&whole, &options);
@@ -68,4 +61,4 @@ libfuzzer_sys::fuzz_target!(|case: (Limits, Limits, bool, Damages, Result<Runs, 
     oracle::capture::check_saved(saved.to_string().as_bytes(), &options);
     options.each = Default::default();
     oracle::capture::check_saved(saved.to_string().as_bytes(), &options);
-});
+}

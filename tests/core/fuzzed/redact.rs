@@ -1,5 +1,4 @@
 //! Fuzzes the search for secrets: it does not depend on chunks, and leaves no planted value and no broken JSON.
-#![no_main]
 
 use chain_handoff::{Capture, CaptureOptions, Content, Redact, Secrets, Side};
 
@@ -24,8 +23,7 @@ fn redacted(text: &str, chunk_bytes: usize) -> String {
     String::from_utf16(&capture.peek(Side::Head, usize::MAX).expect("memory")).expect("well-formed text")
 }
 
-libfuzzer_sys::fuzz_target!(|case: (u8, u8, Vec<(u8, &str)>)| {
-    let (length, copies, pieces) = case;
+pub fn check((length, copies, pieces): (u8, u8, Vec<(u8, &str)>)) {
     let once = String::from_iter(pieces.iter().flat_map(|&(piece, text)| [PIECES[usize::from(piece % 32)], text]));
     let text = once.repeat(if copies < 250 { 1 } else { 120_000 / (1 + once.len()) });
     let whole = redacted(&text, usize::MAX);
@@ -35,6 +33,7 @@ libfuzzer_sys::fuzz_target!(|case: (u8, u8, Vec<(u8, &str)>)| {
         serde_json::json!({ "a": once, "b": [once, 1], format!("{once} "): [once], format!("  {once}"): 20261227 })
             .to_string()
             + "\n";
-    let kept: serde_json::Value = serde_json::from_str(&redacted(&json, usize::MAX)).expect("JSON");
+    let kept = redacted(&json, usize::MAX);
+    let kept: serde_json::Value = serde_json::from_str(&kept).unwrap_or_else(|_| panic!("{json}became {kept}"));
     assert_eq!(kept["b"][1], 1);
-});
+}

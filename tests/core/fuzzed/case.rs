@@ -1,4 +1,4 @@
-//! The parts of a case that the targets use.
+//! The parts of a case that the checks use.
 
 use crate::oracle::Case;
 use arbitrary::Arbitrary;
