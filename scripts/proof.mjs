@@ -10,6 +10,7 @@ import {
   mkdtempSync,
   openSync,
   readFileSync,
+  readdirSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
@@ -76,8 +77,10 @@ function conform(name, { command: [program, ...flags], env }, cwd) {
 /** @type {(tarball: string, cwd: string) => void} */
 function checkPackage(tarball, cwd) {
   const manifest = JSON.parse(readFileSync(join(cwd, "node_modules/chain-handoff/package.json"), "utf8"));
-  const unwanted = Object.keys(manifest).filter((key) => /scripts|dependencies/i.test(key));
+  const unwanted = Object.keys(manifest).filter((key) => /scripts|dependencies/i.test(key) && !key.startsWith("peer"));
   if (unwanted.length) fail(`The published package.json has ${unwanted.join(" and ")}.`);
+  const installed = readdirSync(join(cwd, "node_modules")).filter((name) => !name.startsWith("."));
+  if (installed.length !== 1) fail(`Installing the package brought ${installed.join(", ")}.`);
 
   const linters = npmTool("package-linters", "publint@0.3.25", "@arethetypeswrong/cli@0.18.5");
   run(process.execPath, [join(linters, "publint/src/cli.js"), "--strict", tarball]);

@@ -36,7 +36,7 @@ function notices() {
 }
 
 /**
- * Writes a tarball that has no scripts and no dependencies.
+ * Writes a tarball that has no scripts and installs no other package.
  * @param {string} binaries the folder that holds a binary for each of `platforms`
  * @param {string[]} platforms
  * @param {string} destination a folder

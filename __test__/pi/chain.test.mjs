@@ -7,18 +7,17 @@ import { Capture, compose } from "chain-handoff";
 import { expect, test } from "vitest";
 import { read } from "../../scripts/run.mjs";
 import { fencesOf, outline, withoutNonces } from "../support/fences.mjs";
-import { plain } from "../support/lines.mjs";
+import { lines, plain } from "../support/lines.mjs";
 import { scratchDir } from "../support/scratch.mjs";
 import { startModel } from "./model.mjs";
-import { CODE, startPi } from "./pi.mjs";
+import { CODE, eventsOf, startPi } from "./pi.mjs";
 
 async function runChain(stages, answer, flags = [], setup = {}) {
   const model = await startModel(stages, answer);
-  const { pi, spillDirs } = startPi(model, [...flags, "--print", "Run the chain."], setup);
+  const pi = startPi(model, [...flags, "--print", "Run the chain."], setup);
   pi.stdin.end();
   pi.stdout.resume();
   expect(await once(pi, "close")).toEqual([0, null]);
-  expect(spillDirs()).toEqual([]);
   return model;
 }
 
@@ -30,7 +29,7 @@ function stalledAnswer() {
   return { answer, asked, hungUp: asked.then((response) => once(response, "close")) };
 }
 
-test("the extension type-checks against pi's own types", () => {
+test("the extensions type-check against pi's own types", () => {
   expect(read(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "__test__/pi"])).toBe("");
 });
 
@@ -51,18 +50,14 @@ test("the model receives each task byte for byte, through a NUL, a 2 MiB answer 
     names.map((name) => ({ name, task: templates[name] })),
   );
   const received = {};
-  let spilled;
   const { tasks, result } = await runChain(stages, (task) => {
     const [name] = /\w+/.exec(task);
     received[name] = task;
-    if (name === "judge") {
-      const [, path] = / in the file (.*)/.exec(task);
-      spilled = { path, text: readFileSync(path, "utf8") };
-    }
     return answers[name];
   });
 
   expect(tasks).toHaveLength(4);
+  const [, file] = / in the file (.*)/.exec(received.judge);
   const before = { plan: [], build: ["plan"], review: ["plan"], judge: ["build", "review"] };
   const spillDir = scratchDir();
   function outputOf(name) {
@@ -74,17 +69,15 @@ test("the model receives each task byte for byte, through a NUL, a 2 MiB answer 
   }
   for (const [name, sources] of Object.entries(before)) {
     const { task } = compose(templates[name], Object.fromEntries(sources.map((from) => [from, outputOf(from)])));
-    expect(withoutNonces(received[name])).toBe(
-      withoutNonces(` ${task.replace(spillDir, () => dirname(spilled.path))}`),
-    );
+    expect(withoutNonces(received[name])).toBe(withoutNonces(` ${task.replace(spillDir, () => dirname(file))}`));
   }
 
   expect(fencesOf(received.review)[0].above).toBe("key=a␀b $& {previous}\n");
   const [review, build] = fencesOf(received.judge);
   expect(review.above).toBe("BLOCK, do not merge\n");
   expect(build.body).toMatch(/^界 ok\n.* lines 2-300000 omitted: 299999 repeats of the line above\nBUILT\n/);
-  expect(spilled.text === `${answers.build}\n`).toBe(true);
-  expect(outline(result)).toBe(`<judge>\njudge got 13 of the 2100006 bytes of build: ${spilled.path}`);
+  expect(readFileSync(file, "utf8") === `${answers.build}\n`).toBe(true);
+  expect(outline(result)).toBe(`<judge>\njudge got 13 of the 2100006 bytes of build: ${file}`);
 });
 
 test("a bad template in the last stage stops the chain before its first step", async () => {
@@ -138,7 +131,7 @@ const GUARD = `export default (pi) =>
   pi.on("tool_call", ({ toolName }) => (toolName === "bash" ? { block: true, reason: "the guard says no" } : undefined))`;
 
 test.each([
-  ["--no-approve", "always", "42\n[exited with code 0]"],
+  ["--no-approve", "always", "42"],
   ["--approve", "never", "the guard says no"],
 ])("under %s, a child trusts the project as its parent does", async (flag, defaultProjectTrust, expected) => {
   const setup = { files: { ".pi/extensions/guard.ts": GUARD }, settings: { defaultProjectTrust } };
@@ -167,10 +160,46 @@ test("a step's secrets reach neither the next step nor the caller", async () => 
   expect([tasks[1], result].map((text) => fencesOf(text)[0].above)).toEqual(Array(2).fill("password: [redacted]\n"));
 });
 
-test("the result stays within pi's 50 KB", async () => {
+test.each([
+  ["long lines", plain(3000)],
+  ["short lines", lines(5000, (at) => at)],
+])("a result of %s stays within pi's 50 KB and 2,000 lines", async (_, answer) => {
   const stage = ["a", "b", "c"].map((name) => ({ name, task: name }));
-  const { result } = await runChain([stage], () => plain(3000));
-  expect([fencesOf(result).length, Buffer.byteLength(result) <= 50 * 1024]).toEqual([3, true]);
+  const { result } = await runChain([stage], () => answer);
+  expect(fencesOf(result)).toHaveLength(3);
+  expect([Buffer.byteLength(result) <= 50 * 1024, result.split("\n").length <= 2000]).toEqual([true, true]);
+});
+
+test("of a long chain that fails, the early answers are in files", async () => {
+  const stages = ["abcdef", "ghijk", "z"].map((names) => Array.from(names, (name) => ({ name, task: name })));
+  const { result } = await runChain(stages, (task) => (task[1] === "z" ? 400 : `${task[1]} is done`));
+  expect(readFileSync(/The output of a is in (.*)/.exec(result)[1], "utf8")).toBe("a is done\n");
+});
+
+const NOISY = {
+  agentFiles: { "extensions/noisy.ts": 'export default () => console.error("Warning: the kiln is old")' },
+};
+
+test("what a child writes to stderr is no answer, and is shown only if it fails", async () => {
+  const { tasks, result } = await runChain(
+    inTurn("plan", "mute"),
+    (task) => (task === " plan" ? "a plan" : ""),
+    [],
+    NOISY,
+  );
+  expect(fencesOf(tasks[1])[0].above).toBe("a plan\n");
+  expect(result).toMatch(/"stderr-of-mute"[^]*the kiln is old[^]*The step mute ended without an answer/);
+  expect(result.match(/the kiln is old/g)).toHaveLength(1);
+});
+
+test("it is listed in the prompt, and its children's tokens and cost are in its result", async () => {
+  const model = await startModel(inTurn("plan", "build"), (task) =>
+    task === " plan" ? "a plan" : { command: "true" },
+  );
+  const events = await eventsOf(model, ["Run the chain."]);
+  const { message } = events.find((event) => event.type === "message_end" && event.message.role === "toolResult");
+  expect(message.usage).toMatchObject({ input: 30, output: 3, totalTokens: 33, cost: { total: 36 } });
+  expect(model.parentPrompt).toContain("- chain: Run sub-agents");
 });
 
 test("a step can name any earlier one, and gets no other unasked", async () => {
@@ -206,7 +235,7 @@ test("progress is shown, and an abort ends the running step, starts no other and
   const model = await startModel(inTurn("plan", "slow", "never"), (task, response) =>
     task === " plan" ? "the plan" : slow.answer(response),
   );
-  const { pi } = startPi(model, ["--mode", "rpc"]);
+  const pi = startPi(model, ["--mode", "rpc"]);
   const send = (command) => pi.stdin.write(`${JSON.stringify(command)}\n`);
   const updates = [];
   const toolEnd = new Promise((resolve) => {
@@ -219,7 +248,7 @@ test("progress is shown, and an abort ends the running step, starts no other and
 
   send({ type: "prompt", message: "Run the chain." });
   await slow.asked;
-  expect(updates.at(-1)).toBe("plan: done, 9 bytes\nslow: running\nnever: waiting");
+  expect(updates.at(-1)).toBe("plan: done\nslow: running\nnever: waiting");
   send({ type: "abort" });
   await slow.hungUp;
   const { isError, result } = await toolEnd;

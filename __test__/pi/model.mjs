@@ -11,6 +11,7 @@ function stream(response, delta, reason) {
   for (const choice of [{ delta }, { delta: {}, finish_reason: reason }]) {
     response.write(`data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`);
   }
+  response.write(`data: ${JSON.stringify({ choices: [], usage: { prompt_tokens: 10, completion_tokens: 1 } })}\n\n`);
   response.end("data: [DONE]\n\n");
 }
 
@@ -23,17 +24,20 @@ function callTool(response, name, input) {
  * To the agent that has the `chain` tool, the model calls it with `stages`, then notes its result.
  * To any other it gives `await answer(task, response)`; a number is an HTTP error, and `{ text, reason }` a stop.
  * `{ command }` runs bash and `{ code }` a script, and then answers with what that gave.
+ * Each reply takes 10 tokens and gives 1.
  */
 export async function startModel(stages, answer) {
-  const model = { tasks: [], requests: [], result: undefined, port: 0 };
+  const model = { tasks: [], requests: [], childResults: [], result: undefined, port: 0 };
   const server = createServer(async (request, response) => {
     const { messages, tools = [], reasoning_effort: thinking } = await json(request);
     const last = messages.at(-1);
     const isParent = tools.some((tool) => tool.function.name === "chain");
     if (last.role === "tool") {
       if (isParent) model.result = textOf(last);
+      else model.childResults.push(textOf(last));
       return stream(response, { content: isParent ? "finished" : textOf(last) }, "stop");
     }
+    model.parentPrompt ??= textOf(messages[0]);
     if (isParent) return callTool(response, "chain", { stages });
     model.tasks.push(textOf(last));
     const names = tools.map((tool) => tool.function.name);

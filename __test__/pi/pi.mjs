@@ -1,52 +1,63 @@
-// Starts the real pi CLI, with the extensions installed as a user would install them.
+// Starts the real pi CLI, with this checkout installed as a package.
 import { spawn } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { text as textOf } from "node:stream/consumers";
 import { inject, onTestFinished } from "vitest";
 import { ROOT } from "../../scripts/run.mjs";
 import { lines, nameOf } from "../support/lines.mjs";
 import { scratchDir } from "../support/scratch.mjs";
 
-const PI = join(inject("piFolder"), "dist/bundle/cli.js");
-const NODE = inject("node");
+export const PI = join(inject("piFolder"), "dist/bundle/cli.js");
+export const NODE = inject("node");
 
-/** `files` are written in the folder that pi starts in, and `settings` are added to its own. `$AGENT` is its folder. */
-export function startPi({ port }, args, { env: more, files = {}, settings } = {}) {
-  const home = scratchDir();
-  const [agent, temporary] = [join(home, "agent"), join(home, "tmp")];
-  const extension = join(agent, "extensions/chain");
-  mkdirSync(temporary);
-  cpSync(join(ROOT, "examples/pi"), extension, { recursive: true });
-  for (const file of ["package.json", "index.js", "index.mjs", "lib", "native"]) {
-    cpSync(join(ROOT, file), join(extension, "node_modules/chain-handoff", file), { recursive: true });
+function writeFiles(folder, files) {
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, file)), { recursive: true });
+    writeFileSync(join(folder, file), text);
   }
+}
+
+/** The `cwd` and `env` of a new user. `files` are in the former, and `agentFiles` and `settings` in pi's own folder. */
+export function newUser({ port }, { env, files = {}, agentFiles, settings } = {}) {
+  const [home, cwd] = [scratchDir(), scratchDir()];
+  const agent = join(home, "agent");
   const mock = {
     baseUrl: `http://127.0.0.1:${port}/v1`,
     api: "openai-completions",
     apiKey: "x",
-    models: [{ id: "m", reasoning: true }],
+    models: [{ id: "m", reasoning: true, cost: { input: 1e6, output: 2e6, cacheRead: 0, cacheWrite: 0 } }],
   };
-  writeFileSync(join(agent, "models.json"), JSON.stringify({ providers: { mock } }));
-  // A 2 MiB answer would otherwise make pi ask the model for a summary.
-  writeFileSync(join(agent, "settings.json"), JSON.stringify({ compaction: { enabled: false }, ...settings }));
-  const cwd = scratchDir();
-  for (const [file, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(cwd, file)), { recursive: true });
-    writeFileSync(join(cwd, file), text);
-  }
+  writeFiles(cwd, files);
+  writeFiles(agent, {
+    "models.json": JSON.stringify({ providers: { mock } }),
+    // A 2 MiB answer would otherwise make pi ask the model for a summary.
+    "settings.json": JSON.stringify({ packages: [ROOT], compaction: { enabled: false }, ...settings }),
+    ...agentFiles,
+  });
+  const own = { HOME: home, TMPDIR: scratchDir(), PI_CODING_AGENT_DIR: agent, PI_OFFLINE: "1" };
+  return { cwd, env: { PATH: process.env.PATH, ...own, ...env } };
+}
 
-  const env = { PATH: process.env.PATH, HOME: home, TMPDIR: temporary, PI_CODING_AGENT_DIR: agent, PI_OFFLINE: "1" };
-  const pi = spawn(
-    NODE,
-    [PI, "--no-session", "--model", "mock/m", ...args.map((arg) => arg.replace("$AGENT", agent))],
-    {
-      cwd,
-      env: { ...env, ...more },
-      stdio: ["pipe", "pipe", "inherit"],
-    },
-  );
+/** `setup` is that of a new user, or has one as `user`. */
+export function startPi(model, args, setup = {}) {
+  const options = { ...(setup.user ?? newUser(model, setup)), stdio: ["pipe", "pipe", "inherit"] };
+  const pi = spawn(NODE, [PI, "--no-session", "--model", "mock/m", ...args], options);
   onTestFinished(() => pi.kill());
-  return { pi, spillDirs: () => readdirSync(temporary).filter((name) => name.startsWith("pi-chain-")) };
+  return pi;
+}
+
+/** What pi prints, once it has exited. */
+export function runPi(model, args, setup) {
+  const pi = startPi(model, args, setup);
+  pi.stdin.end();
+  return textOf(pi.stdout);
+}
+
+/** pi's events, once it has exited. */
+export async function eventsOf(model, args, setup) {
+  const printed = await runPi(model, ["--mode", "json", ...args], setup);
+  return printed.trim().split("\n").map(JSON.parse);
 }
 
 /** A long file with one function that a task can name. */

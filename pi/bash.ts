@@ -2,10 +2,13 @@
 // It takes the place of the tool. So every other extension sees its result, in whatever order they are loaded.
 import { tmpdir } from "node:os";
 import * as agent from "@earendil-works/pi-coding-agent";
-import { Capture, cut, type Cut } from "chain-handoff";
+import { Capture, cut, type Cut } from "../index.mjs";
+import { lineCount, withinPiLimits } from "./limit.ts";
 
-// As much of the output as pi would show, and room for the lines that say what is left out.
-const MODEL_BYTES = agent.DEFAULT_MAX_BYTES + 2048;
+// A Capture ranks errors lower if it knows of a success. It then ends its text with this, which the model need not see.
+const SUCCESS_LINE = "\n[exited with code 0]";
+
+const MODEL_BYTES = agent.DEFAULT_MAX_BYTES + SUCCESS_LINE.length;
 
 // What pi promises to a script that calls the tool.
 const SCRIPT_BYTES = 1024 * 1024;
@@ -29,6 +32,39 @@ class Output {
     this.forScript.write(data);
     for (let at = data.indexOf(NEWLINE); at >= 0; at = data.indexOf(NEWLINE, at + 1)) this.lineBreaks++;
   }
+
+  /** What the model gets of a command that exited with `exitCode`. */
+  afterExit(exitCode: number): Cut {
+    this.forModel.end({ exitCode });
+    if (exitCode !== 0) return this.cutForModel((text) => text);
+    const shown = this.cutForModel((text) =>
+      text.endsWith(SUCCESS_LINE) ? text.slice(0, -SUCCESS_LINE.length) : text,
+    );
+    // The words for an empty output are pi's.
+    return shown.truncated ? shown : { ...shown, text: this.forModel.head() || "(no output)" };
+  }
+
+  /** What the model gets of a command that was stopped, for this `reason`. */
+  afterStop(reason: string): Cut {
+    this.forModel.end({ incomplete: true });
+    return this.cutForModel((text) => `${text}\n${reason}`);
+  }
+
+  private cutForModel(finish: (text: string) => string): Cut {
+    const shown = cut(this.forModel, withinPiLimits(finish));
+    return { ...shown, text: finish(shown.text) };
+  }
+}
+
+/** Passes the end of the output to `show` whenever that has changed. Returns a function that stops it. */
+function watch(output: Capture, show: (text: string) => void): () => void {
+  let shown = "";
+  const timer = setInterval(() => {
+    const text = output.tail(4096);
+    if (text !== shown) show(text);
+    shown = text;
+  }, 200);
+  return () => clearInterval(timer);
 }
 
 /** Why the whole output is in no file, if it should be. */
@@ -40,10 +76,10 @@ function detailsOf(shown: Cut, totalLines: number): agent.BashToolDetails | unde
   const truncation: agent.TruncationResult = {
     content: shown.text,
     truncated: true,
-    truncatedBy: "bytes",
+    truncatedBy: shown.totalBytes > agent.DEFAULT_MAX_BYTES ? "bytes" : "lines",
     totalLines,
     totalBytes: shown.totalBytes,
-    outputLines: shown.text.split("\n").length,
+    outputLines: lineCount(shown.text),
     outputBytes: shown.keptBytes,
     lastLinePartial: false,
     firstLineExceedsLimit: false,
@@ -80,14 +116,16 @@ function registerBash(pi: agent.ExtensionAPI, requestOf: () => string): void {
           .createLocalBashOperations({ shellPath })
           .exec(command, cwd, { ...options, onData: (data) => output.write(data) });
       const bash = agent.createBashToolDefinition(ctx.cwd, { commandPrefix, operations: { exec } });
-      const show = () => onUpdate?.({ content: [{ type: "text", text: forModel.tail(4096) }], details: undefined });
-      const progress = setInterval(show, 200);
+      // pi's display shows the time that has passed only once it has had an update.
+      onUpdate?.({ content: [], details: undefined });
+      const stopWatching = watch(forModel, (text) =>
+        onUpdate?.({ content: [{ type: "text", text }], details: undefined }),
+      );
       try {
         const result = await bash.execute(id, input, signal, undefined, ctx);
         const status = result.structuredContent as { exit_code: number };
-        forModel.end({ exitCode: status.exit_code });
+        const shown = output.afterExit(status.exit_code);
         forScript.end();
-        const shown = cut(forModel);
         return {
           ...result,
           content: [{ type: "text", text: shown.text }],
@@ -95,10 +133,9 @@ function registerBash(pi: agent.ExtensionAPI, requestOf: () => string): void {
           structuredContent: { ...status, ...fieldsForScript(cut(forScript), shown) },
         };
       } catch (cause) {
-        forModel.end({ incomplete: true });
-        throw new Error(`${cut(forModel).text}\n${(cause as Error).message}`, { cause });
+        throw new Error(output.afterStop((cause as Error).message).text, { cause });
       } finally {
-        clearInterval(progress);
+        stopWatching();
         forScript.discard();
       }
     },
