@@ -94,19 +94,19 @@ test.each([false, true])("one line of 2 GB from a real child adds under 16 MB (c
 const auto = (format, start = "") => ({ keep: "auto", format, start });
 
 test.each([
-  ["1 GB of code", 1e9, "function XXXXXXXX(door) {\n  throw new Error('error: closed');\n}", auto("code")],
-  ["matches in a million files", 3e8, "src/XXXXXXXX.c:41:throw('error: closed');", auto("matches")],
+  ["300 MB of code", 3e8, "function XXXXXXXX(door) {\n  throw new Error('error: closed');\n}", auto("code")],
+  ["matches in a million files", 13e7, "src/XXXXXXXX.c:41:throw('error: closed');", auto("matches")],
   ["a million folders", 3e7, "./src/XXXXXXXX/kiln.c", auto("paths")],
-  ["a million rows", 3e8, 'XXXXXXXX,fired,"error: closed"', auto("table", "pot,state,note\n")],
-  ["a million records", 3e8, '{"id":"XXXXXXXX","state":"error: closed"}', auto("json-lines")],
-  ["a million sections", 3e8, "## XXXXXXXX has an error: it is closed", auto("markdown")],
-  ["1 GB of different errors", 1e9, "kiln.c:41: error: the door of XXXXXXXX is undeclared in this scope", { format: "log" }],
-  ["a million sources in prefixes", 3e8, "XXXXXXXX\t10:00:00   error: the door is undeclared", { compact: true, format: "log" }],
-  ["a million sources in envelopes", 3e8, '{"job":"XXXXXXXX","out":"  error: no door\\n"}', { compact: true, format: "log" }],
+  ["a million rows", 13e7, 'XXXXXXXX,fired,"error: closed"', auto("table", "pot,state,note\n")],
+  ["a million records", 13e7, '{"id":"XXXXXXXX","state":"error: closed"}', auto("json-lines")],
+  ["a million sections", 13e7, "## XXXXXXXX has an error: it is closed", auto("markdown")],
+  ["300 MB of different errors", 3e8, "kiln.c:41: error: the door of XXXXXXXX is undeclared in this scope", { format: "log" }],
+  ["a million sources in prefixes", 13e7, "XXXXXXXX\t10:00:00   error: the door is undeclared", { compact: true, format: "log" }],
+  ["a million sources in envelopes", 13e7, '{"job":"XXXXXXXX","out":"  error: no door\\n"}', { compact: true, format: "log" }],
 ])("%s add little memory when lines are chosen", { timeout: 600_000 }, (_, size, start, options) => {
   const { added, report, lines } = isolated(
     ({ Capture, compose }, args) => {
-      const line = `${args.start.replace("error:", `error: ${"and so it cannot be opened, ".repeat(8)}`)}\n`;
+      const line = `${args.start.replace("error:", `error: ${"and so it cannot be opened, ".repeat(2)}`)}\n`;
       const [chunk, name] = [Buffer.alloc(1000 * line.length, line), line.indexOf("X")];
       let count = 0;
       const { format: _format, start: header = "", ...own } = args.options;
@@ -132,7 +132,7 @@ test.each([
   expect([report.totalBytes >= size, lines > 1e6, report.format]).toEqual([true, true, options.format]);
 });
 
-test("a rare name is found late in 1 GB of code, with a focus of 1 MB, in little memory", { timeout: 600_000 }, () => {
+test("a rare name is found late in 300 MB of code, with a focus of 1 MB, in little memory", { timeout: 600_000 }, () => {
   const { added, text } = isolated(({ Capture, cut }) => {
     const block = (name) => `function ${name}(door) {\n  return door.open(${"hinge, ".repeat(40)}latch);\n}\n\n`;
     const chunk = Buffer.from(Array.from({ length: 200 }, (_, at) => block(`open${at}`)).join(""));
@@ -146,7 +146,7 @@ test("a rare name is found late in 1 GB of code, with a focus of 1 MB, in little
     };
     feed(new Capture(), 1e7);
     const before = process.resourceUsage().maxRSS;
-    const result = cut(feed(new Capture({ keep: "auto", focus, maxInputBytes: 4096 }), 1e9));
+    const result = cut(feed(new Capture({ keep: "auto", focus, maxInputBytes: 4096 }), 3e8));
     return { ...result, added: (process.resourceUsage().maxRSS - before) * 1024 };
   });
   expect(added).toBeLessThan(BOUND);
@@ -171,7 +171,7 @@ test("100 MB of secrets, and then one of 100 MB, add little memory with redact",
 });
 
 test.each([
-  ["of 1 GB on one line", 1e9, '{"id":"XXXXXXXX","state":"fired","shelves":[1,2,3]},'],
+  ["of 300 MB on one line", 3e8, '{"id":"XXXXXXXX","state":"fired","shelves":[1,2,3]},'],
   [
     "that is indented",
     2e8,

@@ -35,7 +35,9 @@ export function newUser({ port }, { env, files = {}, agentFiles, settings } = {}
     "settings.json": JSON.stringify({ packages: [ROOT], compaction: { enabled: false }, ...settings }),
     ...agentFiles,
   });
-  const own = { HOME: home, TMPDIR: scratchDir(), PI_CODING_AGENT_DIR: agent, PI_OFFLINE: "1" };
+  // Every start of pi is quicker with one cache of its compiled code.
+  const cache = { NODE_COMPILE_CACHE: join(ROOT, ".tools/pi/cache") };
+  const own = { HOME: home, TMPDIR: scratchDir(), PI_CODING_AGENT_DIR: agent, PI_OFFLINE: "1", ...cache };
   return { cwd, env: { PATH: process.env.PATH, ...own, ...env } };
 }
 
