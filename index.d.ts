@@ -1,5 +1,5 @@
 /**
- * Builds the next step's task: each input is cut to its share of the room, fenced under a nonce of its own, and
+ * Builds the next step's task: each input is cut to its part of the room, fenced under a nonce of its own, and
  * placed in `template`. The task fits `options.target`, is well-formed Unicode and has no NUL.
  *
  * `{previous}` places every input in order, and `{outputs.NAME}` places one. An input placed nowhere is appended.
@@ -18,14 +18,14 @@
 export function compose(template: string, inputs?: Output | Record<string, Output>, options?: ComposeOptions): Composed;
 
 /**
- * What {@link compose} would keep of one output, with no fence: for the result of a tool. An output that fits comes
- * back as it is. Otherwise all of the text, notices and path included, is within `maxInputBytes`.
+ * What {@link compose} would keep of one output, with no fence: for the result of a tool. An output that fits is not
+ * cut, though it may be cleaned and redacted. Otherwise all of the text, notices and path included, is within `maxInputBytes`.
  *
  * It has no nonce, so the same output gives the same text. An output can forge its notices: to pass on what another
  * agent wrote, use {@link compose}.
  *
  * @example
- * const { text } = cut(log, { keep: "relevant", maxInputBytes: 8192 });
+ * const { text } = cut(log, { keep: "auto", maxInputBytes: 8192 });
  *
  * @throws {RangeError} `ERR_HANDOFF_TOO_LARGE` if not even the notices and the path fit.
  * @throws {Error | TypeError | RangeError} as {@link compose} does, for a Capture, a file or a bad argument.
@@ -155,7 +155,7 @@ export interface EndOptions {
 /** A Node stream, a web stream or any other async iterable of chunks. */
 export type ChunkStream = AsyncIterable<string | Uint8Array>;
 
-/** A {@link Capture} as plain data, in the format of docs/checkpoints.md. */
+/** A {@link Capture} as plain data, which every later release reads. */
 export interface SavedCapture {
   readonly "chain-handoff/capture": { readonly version: number };
 }
@@ -165,10 +165,10 @@ export type Output = string | Uint8Array | Capture | SavedCapture;
 
 /** The options of a {@link Capture}, which {@link cut} and {@link compose} take too. */
 export interface CaptureOptions {
-  /** The most UTF-8 bytes of one input that cross: 256 or more. Default: 32,768. */
+  /** The most UTF-8 bytes that are kept of one input: 256 or more. Default: 32,768. */
   maxInputBytes?: number | undefined;
   /**
-   * What is kept of a long input. Default: `"tail"`.
+   * What is kept of a long input. Default: `"auto"` with a `focus`, and otherwise `"tail"`.
    * - `"auto"`: whatever suits its {@link Format}. It removes colours and redrawn progress, and turns
    *   `compact` on for a log.
    * - `"tail"`, `"head"`: its end, or its start.
@@ -261,7 +261,7 @@ export interface ComposeOptions extends CutOptions {
   maxBytes?: number | undefined;
   /** Put every input in a file, and only its name, size and path in the task. Needs `spillDir`. Default: false. */
   quarantine?: boolean | undefined;
-  /** Outputs that cross only where `{outputs.NAME}` places them. No name may be that of an input too. */
+  /** Outputs that appear only where `{outputs.NAME}` places them. No name may be that of an input too. */
   earlier?: Record<string, Output> | undefined;
 }
 
@@ -269,7 +269,7 @@ export interface ComposeOptions extends CutOptions {
 export interface Composed {
   /** The next step's task. */
   task: string;
-  /** What crossed of each input, in order, and then of each earlier output that was placed. */
+  /** What was kept of each input, in order, and then of each earlier output that was placed. */
   inputs: InputReport[];
   /** Misspelt placeholders, inputs that may have been misread, and files that failed. */
   warnings: Problem[];
@@ -289,7 +289,7 @@ export type Format =
   | "json-lines"
   | "binary";
 
-/** What crossed of one input. */
+/** What was kept of one input. */
 export interface InputReport {
   /** Its name; `previous` for a single output. */
   name: string;
@@ -338,7 +338,7 @@ export interface Problem {
 
 // The drop-in API: an exact replacement for pi-daddy's `chain.ts`, known faults included.
 
-/** The most UTF-8 bytes of one output that cross to the next step: 32,768. */
+/** The most UTF-8 bytes of one output that reach the next step: 32,768. */
 export const HANDOFF_MAX_BYTES: 32768;
 
 /** Linux's limit on one argument, with its terminator. The drop-in functions do not enforce it. */

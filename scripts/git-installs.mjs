@@ -1,4 +1,4 @@
-// Installing the last commit from git, as docs/platforms.md says to. Each manager must be told to run the build.
+// Installing the last commit from git, as docs/releasing.md says to. Each manager must be told to run the build.
 import { writeFileSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";

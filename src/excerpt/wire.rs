@@ -1,4 +1,4 @@
-//! The stored form of a capture, which docs/checkpoints.md specifies, and its conversions.
+//! The stored form of a capture, which docs/saved-form.md specifies, and its conversions.
 //!
 //! These types are frozen, down to the order of their fields, which the checksum depends on. A new version may only add
 //! optional fields and values. No other type is serialised, so all others are free to change.

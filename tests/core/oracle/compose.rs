@@ -9,7 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 const NAMES: [&str; 6] = ["a", "b", "review", "d", "e", "f"];
 
-/// The slack that docs/api.md allows, for a share and for the unused room.
+/// The slack that is allowed, for a share and for the unused room.
 const SLACK: usize = 1024;
 
 /// The length of `task` as a Windows argument.

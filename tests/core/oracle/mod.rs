@@ -52,7 +52,7 @@ fn utf16(text: &str) -> Vec<u16> {
     text.encode_utf16().collect()
 }
 
-/// The text of `bytes`, as docs/api.md describes it.
+/// The text of `bytes`, as docs/capture.md describes it.
 fn decoded(bytes: &[u8]) -> String {
     let from_utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, odd) = rest.as_chunks::<2>();
