@@ -94,4 +94,7 @@ jobs:
           name: tarball
       # The file's name makes this fail unless the tag and the version agree.
       - name: Publish through npm's trusted publishing, which adds provenance by itself
-        run: npm publish "./chain-handoff-${GITHUB_REF_NAME#v}.tgz" --access public
+        run: |
+          # npm refuses a prerelease with no tag, and users of "latest" must not get one.
+          if [[ $GITHUB_REF_NAME == *-* ]]; then tag=next; else tag=latest; fi
+          npm publish "./chain-handoff-${GITHUB_REF_NAME#v}.tgz" --access public --tag "$tag"
