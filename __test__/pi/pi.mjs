@@ -1,15 +1,20 @@
 // Starts the real pi CLI, with this checkout installed as a package.
 import { spawn } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { text as textOf } from "node:stream/consumers";
-import { inject, onTestFinished } from "vitest";
+import { afterAll, inject, onTestFinished } from "vitest";
 import { ROOT } from "../../scripts/run.mjs";
 import { lines, nameOf } from "../support/lines.mjs";
 import { scratchDir } from "../support/scratch.mjs";
 
 export const PI = join(inject("piFolder"), "dist/bundle/cli.js");
 export const NODE = inject("node");
+
+// pi caches its compiled code and that of its extensions here, so the tests of one file share it.
+const TEMPORARY = mkdtempSync(join(tmpdir(), "chain-pi-"));
+afterAll(() => rmSync(TEMPORARY, { recursive: true, force: true }));
 
 function writeFiles(folder, files) {
   for (const [file, text] of Object.entries(files)) {
@@ -35,9 +40,7 @@ export function newUser({ port }, { env, files = {}, agentFiles, settings } = {}
     "settings.json": JSON.stringify({ packages: [ROOT], compaction: { enabled: false }, ...settings }),
     ...agentFiles,
   });
-  // Every start of pi is quicker with one cache of its compiled code.
-  const cache = { NODE_COMPILE_CACHE: join(ROOT, ".tools/pi/cache") };
-  const own = { HOME: home, TMPDIR: scratchDir(), PI_CODING_AGENT_DIR: agent, PI_OFFLINE: "1", ...cache };
+  const own = { HOME: home, TMPDIR: TEMPORARY, PI_CODING_AGENT_DIR: agent, PI_OFFLINE: "1" };
   return { cwd, env: { PATH: process.env.PATH, ...own, ...env } };
 }
 
