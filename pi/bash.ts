@@ -6,7 +6,7 @@ import { Capture, cut, type Cut } from "../index.mjs";
 import { lineCount, withinPiLimits } from "./limit.ts";
 
 // A Capture ranks errors lower if it knows of a success. It then ends its text with this, which the model need not see.
-const SUCCESS_LINE = "\n[exited with code 0]";
+const SUCCESS_LINE = "[exited with code 0]";
 
 const MODEL_BYTES = agent.DEFAULT_MAX_BYTES + SUCCESS_LINE.length;
 
