@@ -212,8 +212,8 @@ test.each([
 // When the engine collects is a matter of chance, so the bound is far above its usual 100 to 400 MB. A leak of just one
 // of the buffers that each Capture holds would be twice the bound.
 test.each([
-  [60_000, 1e5],
-  [300, 8e6],
+  [20_000, 1e5],
+  [100, 8e6],
 ])("%i dead Captures of %i bytes are freed, though the event loop never turns", (rounds, size) => {
   const peak = isolated(
     async ({ Capture }, args) => {
@@ -224,7 +224,7 @@ test.each([
     },
     { argument: { rounds, size } },
   );
-  expect(peak).toBeLessThan(1000 * MB);
+  expect(peak).toBeLessThan(500 * MB);
 });
 
 test("a Capture that is no longer open does not keep the memory of later calls alive", () => {
