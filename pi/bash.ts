@@ -8,7 +8,7 @@ import { lineCount, withinPiLimits } from "./limit.ts";
 // A Capture ranks errors lower if it knows of a success. It then ends its text with this, which the model need not see.
 const SUCCESS_LINE = "[exited with code 0]";
 
-const MODEL_BYTES = agent.DEFAULT_MAX_BYTES + SUCCESS_LINE.length;
+const MODEL_BYTES = agent.DEFAULT_MAX_BYTES + `\n${SUCCESS_LINE}`.length;
 
 // What pi promises to a script that calls the tool.
 const SCRIPT_BYTES = 1024 * 1024;

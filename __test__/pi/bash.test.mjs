@@ -141,5 +141,5 @@ test("works with no usable temporary folder", async () => {
   const setup = { env: { TMPDIR: "/dev/null/none" } };
   expect((await endOf("echo hi", setup)).text).toMatch(/^hi\n/);
   const { details, text } = await endOf("seq 90000", setup);
-  expect([text.endsWith("\n90000"), details.fullOutputError]).toEqual([true, expect.stringContaining("ENOTDIR")]);
+  expect([text.endsWith("\n90000\n"), details.fullOutputError]).toEqual([true, expect.stringContaining("ENOTDIR")]);
 });
