@@ -1,6 +1,6 @@
 // How to start a child pi that has its parent's model, thinking level, key, trust in the project and tools.
 import { existsSync, readFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, isAbsolute, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import {
   type ExtensionAPI,
@@ -60,13 +60,13 @@ function toolsOf(pi: ExtensionAPI): ToolInfo[] {
 }
 
 /** A tool that a host has defined in its own code is left out, lest a child get pi's tool of the same name for it. */
-const canBeLoaded = ({ sourceInfo }: ToolInfo) => sourceInfo.source === "builtin" || existsSync(sourceInfo.path);
+const canBeLoaded = ({ sourceInfo }: ToolInfo) => sourceInfo.source === "builtin" || isAbsolute(sourceInfo.path);
 
 function toolFlags(pi: ExtensionAPI): string[] {
   const tools = toolsOf(pi).filter(canBeLoaded);
   const names = tools.map(({ name }) => name);
   // A child finds installed extensions by itself, but not those that were loaded for its parent alone.
-  const extensions = tools.map(({ sourceInfo }) => sourceInfo.path).filter((path) => existsSync(path));
+  const extensions = tools.map(({ sourceInfo }) => sourceInfo.path).filter(isAbsolute);
   return [
     [...new Set(extensions)].flatMap((path) => ["--extension", path]),
     names.length ? ["--tools", names.join(",")] : ["--no-tools"],
