@@ -20,14 +20,12 @@ export default function chainExtension(pi: ExtensionAPI): void {
 
     async execute(_id, { stages }, signal, onUpdate, ctx) {
       checkStages(stages);
-      const run = new Run(stages, await launchOf(pi, ctx), () => {
+      const run = new Run(stages, await launchOf(pi, ctx), signal, () => {
         const text = run.steps.map(({ name, state }) => `${name}: ${state}`).join("\n");
         onUpdate?.({ content: [{ type: "text", text }], details: { steps: run.steps } });
       });
       signal?.throwIfAborted();
-      const stop = () => run.stop();
-      signal?.addEventListener("abort", stop);
-      const text = await run.complete().finally(() => signal?.removeEventListener("abort", stop));
+      const text = await run.complete();
       return {
         content: [{ type: "text", text }],
         details: { steps: run.steps },

@@ -32,7 +32,9 @@ export class Run {
   usage: Usage | undefined;
   private readonly states = new Map<string, StepState>();
   private readonly notes: string[] = [];
-  private readonly stopper = new AbortController();
+  private readonly failure = new AbortController();
+  /** Fires when a step fails or the caller aborts. That ends the steps that are running, and starts no other. */
+  private readonly stopped: AbortSignal;
   /** The answers of the last stage that has run, and of those before it. */
   private previous: Outputs = {};
   private earlier: Outputs = {};
@@ -42,8 +44,10 @@ export class Run {
   constructor(
     private readonly stages: Step[][],
     private readonly launch: Launch,
+    aborted: AbortSignal | undefined,
     private readonly onChange: () => void,
   ) {
+    this.stopped = AbortSignal.any(aborted ? [aborted, this.failure.signal] : [this.failure.signal]);
     for (const { name } of stages.flat()) this.states.set(name, { name, state: "waiting" });
   }
 
@@ -52,12 +56,7 @@ export class Run {
   }
 
   get hasStopped(): boolean {
-    return this.stopper.signal.aborted;
-  }
-
-  /** Ends the steps that are running, and starts no other. */
-  stop(): void {
-    this.stopper.abort();
+    return this.stopped.aborted;
   }
 
   /** Runs the stages, and returns the text for the model. */
@@ -87,7 +86,7 @@ export class Run {
     this.show({ name, state: "running" });
 
     const onUsage = (usage: Usage) => (this.usage = addUsage(this.usage, usage));
-    const result = await runStep(this.launch, composed.task, { focus, signal: this.stopper.signal, onUsage });
+    const result = await runStep(this.launch, composed.task, { focus, signal: this.stopped, onUsage });
     if (result.failure) {
       // The name of an output has at most 64 characters.
       if (result.stderr.totalBytes) this.errors[`stderr-of-${name}`.slice(0, 64)] = result.stderr;
@@ -101,7 +100,7 @@ export class Run {
   private fail(name: string, failure: string): void {
     this.notes.push(`The step ${name} ${failure}.`);
     this.show({ name, state: "failed", summary: failure });
-    this.stop();
+    this.failure.abort();
   }
 
   private show(step: StepState): void {
