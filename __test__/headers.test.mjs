@@ -32,7 +32,9 @@ function orphansOf(output, text, header) {
   const raw = output.split("\n");
   const shown = new Set(shownOf(output, text));
   const headerOf = (at) => raw.findLastIndex((line, index) => index <= at && header.test(line));
-  return [...shown].filter((at) => /\w/.test(raw[at]) && headerOf(at) >= 0 && !shown.has(headerOf(at))).map((at) => raw[at]);
+  return [...shown]
+    .filter((at) => /\w/.test(raw[at]) && headerOf(at) >= 0 && !shown.has(headerOf(at)))
+    .map((at) => raw[at]);
 }
 
 const hidden = (text, noun) =>
@@ -48,6 +50,9 @@ describe("a generated series", () => {
     [(at) => `./${nameOf(at)}:`, /^\.\//],
     [(at) => `[${nameOf(at)}]`, /^\[\w+]/],
     [(at) => `-[ RECORD ${at} ]-----`, /^-\[ /],
+    [(at) => `>>> ${nameOf(at)}`, /^>>> /],
+    [(at) => `owner=${nameOf(at)}\nshelves: ${at}`, /^owner=/],
+    [(at) => `${nameOf(at)}@1.${at}\nFIRINGS:`, /@/],
     [(at) => `    Folder: C:\\${nameOf(at)}`, /^ {4}Folder/],
   ];
   const BODIES = [
@@ -58,7 +63,10 @@ describe("a generated series", () => {
   const series = fc.record({
     header: fc.constantFrom(...HEADERS),
     body: fc.constantFrom(...BODIES),
-    sizes: fc.array(fc.oneof(fc.integer({ min: 3, max: 6 }), fc.integer({ min: 3, max: 90 })), { minLength: 12, maxLength: 60 }),
+    sizes: fc.array(fc.oneof(fc.integer({ min: 3, max: 6 }), fc.integer({ min: 3, max: 90 })), {
+      minLength: 12,
+      maxLength: 60,
+    }),
     title: fc.constantFrom("", "What the step found\n\n"),
     lineEnd: fc.constantFrom("\n", "\r\n"),
     budget: fc.integer({ min: 600, max: 6000 }),
@@ -80,16 +88,57 @@ describe("a generated series", () => {
   });
 
   test("of any length keeps them, and counts the records that it leaves out", () => {
-    const output = lines(60_000, (at) => `Pot: ${at}\nGlaze: ${at === 51_234 ? "celadon" : nameOf(at)}\nShelf: ${at % 7}\n`);
+    const output = lines(
+      60_000,
+      (at) => `Pot: ${at}\nGlaze: ${at === 51_234 ? "celadon" : nameOf(at)}\nShelf: ${at % 7}\n`,
+    );
     const { text, format } = cutAuto(output, 2048, { match: ["celadon"] });
     expect([format, text.includes("Pot: 51234\nGlaze: celadon")]).toEqual(["text", true]);
     expect(text.match(/^Pot: /gm).length + hidden(text, "section")).toBe(60_000);
   });
 
   test("gives the name of a record whose first line has none", () => {
-    const output = lines(14, (at) => `---\nversion: 1\nkind: ${nameOf(at)}\nspec:\n${lines(40, (row) => `  - cone: ${row}`)}`);
+    const output = lines(
+      14,
+      (at) => `---\nversion: 1\nkind: ${nameOf(at)}\nspec:\n${lines(40, (row) => `  - cone: ${row}`)}`,
+    );
     expect(cutAuto(output, 4096).text.match(/^kind: /gm)).toHaveLength(14);
   });
+});
+
+describe("files that are printed one after another", () => {
+  const code = (at) =>
+    lines(40, (row) => `// Step ${row}.\nfunction ${nameOf(row)}${at}() {\n  fire(${at}, ${row});\n}\n`);
+  const prose = (at) =>
+    `# Kiln ${at}\n\n` +
+    lines(30, (row) => `## Step ${at}.${row}\n\nThe kiln is fired to cone ${row} on each day of the week.\n`);
+
+  test.each([
+    ["// NAME.js", code],
+    ["# NAME.js", code],
+    ["## NAME", code],
+    ['<file path="src/NAME.js">', code],
+    ["--- docs/NAME.md", prose],
+  ])("keep titles such as %s", (title, content) => {
+    const titles = Array.from({ length: 8 }, (_, at) => title.replace("NAME", nameOf(at)));
+    const output = titles.map((line, at) => `${line}\n${content(at)}`).join("");
+    const { text } = cutAuto(output, 2048, { focus: `${nameOf(9)}5` });
+    expect(titles.filter((line) => !text.split("\n").includes(line))).toEqual([]);
+  });
+});
+
+test("a row of a table crosses under the title of its group", () => {
+  const group = (at) => `\n${nameOf(at)} shelf\n${lines(40, (row) => `  ${nameOf(row).padEnd(20)}cone ${at}.${row}`)}`;
+  const output = `  ${"name".padEnd(20)}heat\n${lines(4, (row) => `  ${nameOf(row).padEnd(20)}cold`)}${lines(60, group)}`;
+  const { text, format } = cutAuto(output, 1024, { match: ["cone 30.20"] });
+  expect([format, orphansOf(output, text, /shelf$/)]).toEqual(["table", []]);
+});
+
+test("a number that fills its column does not end the block that it is in", () => {
+  const routine = (at) =>
+    `${nameOf(at)} routine\n\n${lines(60, (row) => `${String((row * 37) % 200).padStart(3)}  LOAD ${at}.${row}`)}`;
+  const output = `${plain(12)}\n${lines(90, routine)}`;
+  expect(orphansOf(output, cutAuto(output, 1024, { match: ["LOAD 80.32"] }).text, /routine$/)).toEqual([]);
 });
 
 describe("a recording", () => {
@@ -98,7 +147,10 @@ describe("a recording", () => {
 
   test.each(recordings)("of %s has every line as it was, under its own header", (name, { header, focus }) => {
     const output = readFileSync(new URL(name, folder), "utf8");
-    for (const options of [1024, 2048, 4096].flatMap((maxInputBytes) => [{ maxInputBytes }, { maxInputBytes, focus }])) {
+    for (const options of [1024, 2048, 4096].flatMap((maxInputBytes) => [
+      { maxInputBytes },
+      { maxInputBytes, focus },
+    ])) {
       const { text } = cut(output, { keep: "auto", ...options });
       expect(orphansOf(output, text, new RegExp(header))).toEqual([]);
     }
@@ -106,7 +158,10 @@ describe("a recording", () => {
 });
 
 describe("text", () => {
-  const history = lines(400, (at) => `${(at * 7919 + 1e7).toString(16)} Fix the failure of ${nameOf(at)} when there is no gas`);
+  const history = lines(
+    400,
+    (at) => `${(at * 7919 + 1e7).toString(16)} Fix the failure of ${nameOf(at)} when there is no gas`,
+  );
 
   test("crosses from its top, whatever words it has", () => {
     const { text, format } = cutAuto(history, 2048);
@@ -140,12 +195,14 @@ test.each([
 
 describe("in a log", () => {
   test("a failure is under the header of its own part", () => {
-    const part = (at) => `env${at}: run tests\n${lines(90, (row) => (at === 3 && row === 40 ? "FAIL door" : `ok ${nameOf(row)}`))}`;
+    const part = (at) =>
+      `env${at}: run tests\n${lines(90, (row) => (at === 3 && row === 40 ? "FAIL door" : `ok ${nameOf(row)}`))}`;
     expect(cutAuto(lines(6, part), 1024).text).toMatch(/env3: run tests\n(?:(?!env).*\n)*FAIL door/);
   });
 
   test.each([
-    (at) => `ERROR job ${nameOf(at)} failed\nIOException: shut\n\tat a.B.c(B.java:1)\nCaused by: a.Error: cold\nINFO served`,
+    (at) =>
+      `ERROR job ${nameOf(at)} failed\nIOException: shut\n\tat a.B.c(B.java:1)\nCaused by: a.Error: cold\nINFO served`,
     (at) => `Traceback (most recent call last):\n  File "kiln.py", line ${at}\n    fire()\nValueError: ${nameOf(at)}`,
   ])("a trace counts as one failure: %#", (failure) => {
     const { text } = cutAuto(lines(200, failure), 1024);
@@ -153,7 +210,10 @@ describe("in a log", () => {
   });
 
   test("findings are counted", () => {
-    const { text } = cutAuto(lines(300, (at) => `kiln.py:${at + 1}:5: E501 ${nameOf(at)} is too long`), 1024);
+    const { text } = cutAuto(
+      lines(300, (at) => `kiln.py:${at + 1}:5: E501 ${nameOf(at)} is too long`),
+      1024,
+    );
     expect(text.match(/E501/g).length + hidden(text, "finding")).toBe(300);
   });
 });
@@ -167,11 +227,17 @@ test.each([
 });
 
 test("a measurement that is called error is no failure", () => {
-  expect(cutAuto(lines(900, (step) => JSON.stringify({ step, error: 1 / (step + 2) })), 600).text).not.toContain("failure");
+  expect(
+    cutAuto(
+      lines(900, (step) => JSON.stringify({ step, error: 1 / (step + 2) })),
+      600,
+    ).text,
+  ).not.toContain("failure");
 });
 
 test("a diff of more files than can be named shows some changes, and counts the other files", () => {
-  const file = (at) => `diff --git a/${at}.c b/${at}.c\n--- a/${at}.c\n+++ b/${at}.c\n@@ -1 +1 @@\n-cold(${at});\n+hot(${at});`;
+  const file = (at) =>
+    `diff --git a/${at}.c b/${at}.c\n--- a/${at}.c\n+++ b/${at}.c\n@@ -1 +1 @@\n-cold(${at});\n+hot(${at});`;
   const { text } = cutAuto(lines(400, file), 2048);
   expect([text.match(/^\+hot/gm).length > 3, text.match(/^diff/gm).length + hidden(text, "file")]).toEqual([true, 400]);
 });

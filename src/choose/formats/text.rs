@@ -11,6 +11,7 @@ use crate::choose::budget::rank::IGNORED;
 use crate::choose::focus::{Joint, Mode, Role, UNBROKEN};
 use crate::choose::render::{Counted, Line, Outline};
 use crate::choose::syntax::list_item;
+use crate::text::runs::run;
 
 pub const TEXT: Definition =
     Definition { format: Text::FORMAT, vote, reader: |context| ByLine::boxed(Text::default(), context) };
@@ -75,7 +76,7 @@ impl LineFormat for Text {
 
     fn place(&mut self, line: &mut Line, seen: &Seen, above: &mut Vec<Entry<Joint>>) -> Joint {
         let text = seen.reading.text.trim_ascii_end();
-        let indent = seen.reading.indent;
+        let indent = seen.reading.indent.saturating_add(width_of_number(text));
         if text.is_empty() {
             self.paragraph = None;
             return UNBROKEN;
@@ -128,7 +129,13 @@ impl LineFormat for Text {
     }
 }
 
-/// Whether `text` could be the name of the lines under it. A number that is padded to its column is no indentation.
+/// The width of the number with which `text` starts, if it does. Numbers are padded so that their ends line up.
+fn width_of_number(text: &str) -> u8 {
+    let digits = run(text.as_bytes(), |byte| byte.is_ascii_digit());
+    if text[digits..].starts_with([' ', '\t']) { digits.try_into().unwrap_or(0) } else { 0 }
+}
+
+/// Whether `text` could be the name of the lines under it.
 fn may_name_block(text: &str) -> bool {
     let first_word = text.split_ascii_whitespace().next().unwrap_or_default();
     list_item::marker_len(text).is_none() && first_word.parse::<f64>().is_err() && !text.ends_with(['.', ','])

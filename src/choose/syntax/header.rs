@@ -34,9 +34,18 @@ pub fn is_path_title(text: &str) -> bool {
     }
 }
 
+/// What stands before the name of a file, if `text` has no other words, as in `// kiln.c` and `<file path="kiln.c">`.
+pub fn lead_of_file(text: &str) -> Option<&str> {
+    let named = text.trim_end_matches(|sign: char| !sign.is_alphanumeric());
+    let (lead, name) = named.split_at(named.rfind([' ', '"', '`'])? + 1);
+    let is_lead = || !lead.contains(char::is_alphanumeric) || lead.to_ascii_lowercase().contains("file");
+    (is_file(name) && is_lead()).then_some(lead)
+}
+
 /// Whether `text` starts a section of settings, as `[kiln]` and `[[package]]` do.
 pub fn is_section(text: &str) -> bool {
-    let Some(name) = text.strip_prefix('[').and_then(|text| text.strip_suffix(']')) else { return false };
+    let uncommented = text.strip_prefix('[').and_then(|text| text.split(" #").next());
+    let Some(name) = uncommented.and_then(|text| text.trim_ascii_end().strip_suffix(']')) else { return false };
     let name = name.strip_prefix('[').and_then(|name| name.strip_suffix(']')).unwrap_or(name);
     name.contains(char::is_alphabetic) && !name.contains([',', '[', ']'])
 }

@@ -16,8 +16,10 @@ pub fn is_comment(text: &str) -> bool {
 /// Whether `text` is a comment, or ends as only a line of a program does.
 pub fn is_statement(text: &str) -> bool {
     let opens_block = text.len() > 1 && text.ends_with(['{', '(', '[']);
+    let assigns_result = text.ends_with(')') && text.contains("= ");
     is_comment(text)
         || opens_block
+        || assigns_result
         || text.ends_with([';', ','])
         || (text.ends_with(':') && text.contains(' '))
         || text.starts_with(['@', '<', '#'])

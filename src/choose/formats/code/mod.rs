@@ -147,8 +147,8 @@ impl LineFormat for Code {
         if text.is_empty() || is_comment || is_directive {
             line.parent = self.open.iter().rfind(|open| open.indent < indent).map(|open| open.offset);
             // A star at the margin is an item of a list or a node of a graph. In a comment, it is indented.
-            let is_item = indent == 0 && text.starts_with("* ");
-            return Note { joint, headers: if is_item { Allowed::All } else { Allowed::None } };
+            let is_item_or_heading = indent == 0 && (text.starts_with("* ") || text.starts_with("## "));
+            return Note { joint, headers: if is_item_or_heading { Allowed::All } else { Allowed::LikeFirstTitle } };
         }
         let last = self.open.last().map(|open| open.offset);
         while self.open.pop_if(|open| open.indent > indent || (open.indent == indent && !goes_on)).is_some() {}

@@ -45,6 +45,8 @@ pub enum Allowed {
     None,
     /// None, and it ends all that are open, as the next command of a run does.
     EndOfAll,
+    /// None by its own form. It is a comment, which is a title only in a text that starts with one like it.
+    LikeFirstTitle,
     Titles,
     TitlesAndSeries,
     TitlesAndSettings,
@@ -52,9 +54,9 @@ pub enum Allowed {
 }
 
 impl Allowed {
-    pub fn has(self, form: Form) -> bool {
+    fn has(self, form: Form) -> bool {
         match self {
-            Self::None | Self::EndOfAll => false,
+            Self::None | Self::EndOfAll | Self::LikeFirstTitle => false,
             Self::Titles => form.is_title(),
             Self::TitlesAndSeries => form.is_title() || form == Form::Series,
             Self::TitlesAndSettings => form.is_title() || matches!(form, Form::Section | Form::Rule | Form::DiffFile),
@@ -76,21 +78,26 @@ pub struct Mark<'a> {
     pub form: Option<Form>,
 }
 
+impl Mark<'_> {
+    pub fn may_be(&self, form: Form) -> bool {
+        self.text.len() <= MAX_HEADER_BYTES && self.allowed.has(form)
+    }
+}
+
 /// The marks of the lines that have these `bodies`. The first of them `starts_paragraph` or not.
 pub fn marks<'a>(bodies: impl Iterator<Item = (&'a str, Allowed)>, mut starts_paragraph: bool) -> Vec<Mark<'a>> {
     let mut marks = Vec::with_capacity(bodies.size_hint().0);
     for (index, (body, allowed)) in bodies.enumerate() {
         let Reading { text, indent, .. } = Reading::without_signals(body, without_graph(body.trim_ascii_end()));
         if !text.is_empty() {
-            let allowed = if text.len() <= MAX_HEADER_BYTES { allowed } else { Allowed::None };
             marks.push(Mark { index, text, indent, starts_paragraph, allowed, form: None });
         }
         starts_paragraph = text.is_empty();
     }
     // A rule is a header only if the line below it is none, so the lines are judged from the last.
     for at in (0..marks.len()).rev() {
-        if marks[at].allowed != Allowed::None {
-            marks[at].form = form_of(&marks, at).filter(|&form| marks[at].allowed.has(form));
+        if marks[at].may_be(Form::PathTitle) {
+            marks[at].form = form_of(&marks, at).filter(|&form| marks[at].may_be(form));
         }
     }
     marks

@@ -10,7 +10,7 @@ use crate::choose::budget::rank::IGNORED;
 use crate::choose::render::{Counted, Line, Outline};
 use crate::choose::syntax::header::is_name_field;
 use mark::{Form, Mark, marks};
-use shape::Shape;
+use series::Series;
 use std::num::NonZero;
 
 pub use mark::Allowed;
@@ -31,13 +31,13 @@ pub fn structure_of<'a>(bodies: impl Iterator<Item = &'a str>) -> Option<Structu
     const MIN_OPTIONS: usize = 4;
     let marks = marks(bodies.map(|body| (body, Allowed::All)), true);
     // A series of indented lines that starts amid other text is more likely the statements of a program.
-    let first =
-        series::find(&marks).filter(|first| first.indent == 0 || first.starts_paragraph).map(|first| first.index);
-    let header = marks.iter().find(|mark| Some(mark.index) == first);
+    let header = Series::find(&marks)
+        .filter(|(series, first)| !series.is_of_files() && (first.indent == 0 || first.starts_paragraph))
+        .map(|(_, first)| first.text);
     // The arguments of one long command go on from line to line.
     let options = marks.iter().filter(|mark| mark.form == Some(Form::Option) && !mark.text.ends_with(['\\', ';']));
     let are_options = options.count() >= MIN_OPTIONS.max(marks.len() / 32);
-    are_options.then_some(Structure::Options).or(header.map(|header| Structure::Series(header.text)))
+    are_options.then_some(Structure::Options).or(header.map(Structure::Series))
 }
 
 /// A header that the next line may be under.
@@ -76,8 +76,8 @@ struct Finding {
 
 #[derive(Default)]
 pub struct Headers {
-    /// The shape of the headers of a series. The first lines decide whether there is any.
-    series: Option<Shape>,
+    /// The first lines decide whether there is any.
+    series: Option<Series>,
     has_started: bool,
     follows_text: bool,
     /// Each form so far, from the outermost.
@@ -122,16 +122,15 @@ impl Headers {
         let marks =
             marks(entries.iter().map(|entry| (entry.candidate.body(), allowed(&entry.note))), !self.follows_text);
         if !std::mem::replace(&mut self.has_started, true) {
-            self.series = series::find(&marks).map(Shape::of);
+            self.series = Series::find(&marks).map(|(series, _)| series);
         }
-        let form_of = |mark: &Mark| {
-            let series = self.series.as_ref().filter(|shape| series::is_member(mark, shape));
-            series.map(series::form_of_series).or(mark.form)
-        };
+        let form_of = |mark: &Mark| self.series.as_ref().and_then(|series| series.form_of(mark)).or(mark.form);
+        let is_nameless = self.series.as_ref().is_some_and(|series| series.is_nameless);
         let finding = |(at, mark): (usize, &Mark)| {
             let form = form_of(mark);
             let record = marks[at + 1..].iter().take(NAME_REACH).take_while(|below| form_of(below).is_none());
-            let last_of_name = form.and_then(|form| last_of_name(mark, form, record)).unwrap_or(mark.index);
+            let last_of_name =
+                form.and_then(|form| last_of_name(mark, form, is_nameless, record)).unwrap_or(mark.index);
             Finding {
                 index: mark.index,
                 last_of_name,
@@ -207,8 +206,18 @@ impl Headers {
 }
 
 /// If a `header` does not say which record it starts: the index of the last line of that `record` which does.
-fn last_of_name<'a>(header: &Mark, form: Form, record: impl Iterator<Item = &'a Mark<'a>> + Clone) -> Option<usize> {
-    let is_bare = form == Form::Rule || header.text.starts_with("[[") || !header.text.contains(char::is_alphanumeric);
+fn last_of_name<'a>(
+    header: &Mark,
+    form: Form,
+    is_series_nameless: bool,
+    record: impl Iterator<Item = &'a Mark<'a>> + Clone,
+) -> Option<usize> {
+    let is_bare = match form {
+        Form::Series => {
+            (is_series_nameless && header.allowed == Allowed::All) || !header.text.contains(char::is_alphanumeric)
+        }
+        _ => form == Form::Rule || header.text.starts_with("[["),
+    };
     let may_lack_name = is_bare || (form == Form::Series && !is_name_field(header.text));
     if !may_lack_name {
         return None;

@@ -3,42 +3,69 @@
 //! A series starts with its header, so only the first few lines of a text can be one. The header is the first of those
 //! whose shape comes again and again, and each time starts something.
 
-use super::mark::{Form, Mark};
+use super::mark::{Allowed, Form, Mark};
 use super::shape::Shape;
 use crate::choose::syntax::header::rule_sign;
 
 /// The first header is among so many lines, below any title or comment.
 const FIRST_LINES: usize = 8;
 
+/// What people and shells put before a line to set it off.
+const MARKERS: &str = "$%>#=-*+";
+
 /// A line that is within so many lines below the start of a record is one of that record's fields.
 const FIELD_REACH: usize = 4;
 
-/// The first header of the series that `marks` are, if they are one.
-pub fn find<'a>(marks: &'a [Mark<'a>]) -> Option<&'a Mark<'a>> {
-    for (at, first) in marks.iter().enumerate().take(FIRST_LINES) {
-        match first.form {
+pub struct Series {
+    shape: Shape,
+    /// Whether its headers all say the same, and so name no record.
+    pub is_nameless: bool,
+}
+
+impl Series {
+    /// The series that `marks` are, if they are one, and its first header.
+    pub fn find<'a, 'text>(marks: &'a [Mark<'text>]) -> Option<(Self, &'a Mark<'text>)> {
+        // What stands below a line that its reader knows, such as a heading, is a part of that.
+        let first_lines = marks.iter().take(FIRST_LINES).take_while(|mark| mark.allowed != Allowed::None);
+        for (at, first) in first_lines.enumerate() {
+            let series_of = |shape: Option<Shape>| {
+                let recurrence = Recurrence::of(marks, at, shape?).filter(|recurrence| recurrence.is_series(at))?;
+                Some((Self { is_nameless: recurrence.are_equal(), shape: recurrence.shape }, first))
+            };
+            let series = series_of(Shape::of_file(first))
+                .or_else(|| series_of(Some(Shape::of(first))))
+                .or_else(|| series_of(Shape::of_punctuation(first)));
             // Headers that show by their own form need no series.
-            Some(form) if marks[at + 1..].iter().any(|other| other.form == Some(form)) => return None,
-            None if Recurrence::of(marks, at).is_some_and(|recurrence| recurrence.is_series(at)) => {
-                return Some(first);
+            let has_siblings = || first.form.is_some() && marks[at + 1..].iter().any(|other| other.form == first.form);
+            if series.is_some() || has_siblings() {
+                return series;
             }
-            _ => {}
         }
+        None
     }
-    None
+
+    /// Whether it is a series of whole files, which may be of any format.
+    pub fn is_of_files(&self) -> bool {
+        matches!(self.shape, Shape::File { .. })
+    }
+
+    /// The form of `mark`, if that is one of its headers.
+    pub fn form_of(&self, mark: &Mark) -> Option<Form> {
+        is_member(mark, &self.shape).then(|| form_of_members(&self.shape))
+    }
 }
 
-/// The form of the headers that have this `shape`. A path names a whole file, which may have sections of its own.
-pub fn form_of_series(shape: &Shape) -> Form {
-    if *shape == Shape::Path { Form::PathTitle } else { Form::Series }
+/// A path names a whole file, which may have sections of its own.
+fn form_of_members(shape: &Shape) -> Form {
+    if matches!(shape, Shape::Path | Shape::File { .. }) { Form::PathTitle } else { Form::Series }
 }
 
-pub fn is_member(mark: &Mark, shape: &Shape) -> bool {
-    mark.form.is_none()
-        && mark.allowed.has(form_of_series(shape))
-        && shape.fits(mark)
-        && !mark.text.starts_with(['}', ')', ']'])
-        && rule_sign(mark.text).is_none()
+fn is_member(mark: &Mark, shape: &Shape) -> bool {
+    let may_be = match shape {
+        Shape::File { .. } => mark.may_be(Form::PathTitle) || mark.allowed == Allowed::LikeFirstTitle,
+        _ => mark.form.is_none() && mark.may_be(form_of_members(shape)),
+    };
+    may_be && shape.fits(mark) && !mark.text.starts_with(['}', ')', ']']) && rule_sign(mark.text).is_none()
 }
 
 /// The lines of a text that have one shape.
@@ -50,9 +77,8 @@ struct Recurrence<'a> {
 }
 
 impl<'a> Recurrence<'a> {
-    /// Those with the shape of the line at `first`, unless that cannot be a header or is not the first of them.
-    fn of(marks: &'a [Mark<'a>], first: usize) -> Option<Self> {
-        let shape = Shape::of(&marks[first]);
+    /// Those with this `shape` of the line at `first`, unless that cannot be a header or is not the first of them.
+    fn of(marks: &'a [Mark<'a>], first: usize, shape: Shape) -> Option<Self> {
         let is_member = |&at: &usize| is_member(&marks[at], &shape);
         (0..=first).find(is_member).filter(|&at| at == first)?;
         let members = (first..marks.len()).filter(is_member).collect();
@@ -71,10 +97,27 @@ impl<'a> Recurrence<'a> {
     /// Whether they are headers, given that the first has so many `lines_above` it.
     fn is_series(&self, lines_above: usize) -> bool {
         let least = if lines_above == 0 { 2 } else { 3 };
-        self.members.len() >= least
-            && self.are_apart()
-            && !self.are_rows()
-            && (self.start_the_paragraphs() || ((lines_above == 0 || !self.are_fields()) && self.start_records()))
+        if self.members.len() < least || !self.are_apart() {
+            return false;
+        }
+        let start_something =
+            || self.start_the_paragraphs() || ((lines_above == 0 || !self.are_fields()) && self.start_records());
+        match self.shape {
+            Shape::File { .. } => true,
+            Shape::Punctuation(_) => self.members.len() >= 3 && self.are_distinct() && start_something(),
+            _ if lines_above > 0 && self.first().indent > 0 && self.are_equal() => false,
+            _ => !self.are_rows() && start_something(),
+        }
+    }
+
+    fn are_equal(&self) -> bool {
+        self.members.iter().all(|&at| self.marks[at].text == self.first().text)
+    }
+
+    /// Whether most say something else than the one before.
+    fn are_distinct(&self) -> bool {
+        let repeats = self.members.windows(2).filter(|pair| self.marks[pair[0]].text == self.marks[pair[1]].text);
+        4 * repeats.count() < self.members.len()
     }
 
     /// Whether most have other lines under them. A runner may end each part as it started it, so its lines come in pairs.
@@ -89,18 +132,32 @@ impl<'a> Recurrence<'a> {
         let next_word = |mark: &Mark<'a>| {
             mark.text.split_ascii_whitespace().skip(1).find(|word| word.contains(char::is_alphabetic))
         };
-        let is_like_below = |at: usize| match &self.marks[at..] {
-            [member, below, ..] => {
-                below.indent == member.indent && next_word(member).is_some_and(|word| Some(word) == next_word(below))
-            }
-            _ => false,
+        let is_like_below = |at: usize, distance: usize| {
+            let member = &self.marks[at];
+            let is_alike = |below: &Mark<'a>| below.indent == member.indent && next_word(below) == next_word(member);
+            next_word(member).is_some() && self.marks.get(at + distance).is_some_and(is_alike)
         };
-        self.share(is_like_below) >= 0.7
+        // The first field of a record may repeat its name, but the second seldom does.
+        self.share(|at| is_like_below(at, 1)) >= 0.7 && self.share(|at| is_like_below(at, 2)) >= 0.5
     }
 
     /// Whether their first word is the name of a field or of who speaks, as `Package:` and `make[1]:` are.
     fn is_label(&self) -> bool {
         self.first().text.split_ascii_whitespace().next().is_some_and(|word| word.ends_with(':'))
+    }
+
+    /// Whether their shape shows by itself that they name something, as in `Package: kiln`, `$ make` and `>kiln`.
+    fn are_marked(&self) -> bool {
+        let first = self.first();
+        let is_marker = |word: &str| word.chars().all(|sign| MARKERS.contains(sign));
+        // In a log, such signs start many a message.
+        let has_marker =
+            first.allowed == Allowed::All && first.indent == 0 && first.text.split(' ').next().is_some_and(is_marker);
+        match &self.shape {
+            Shape::Path | Shape::File { .. } => true,
+            Shape::Word { .. } => self.is_label() || has_marker,
+            Shape::Punctuation(signs) => signs[0].is_ascii_punctuation(),
+        }
     }
 
     /// Whether they start paragraphs, and either most paragraphs start so or they go on alike. Prose does neither.
@@ -127,8 +184,7 @@ impl<'a> Recurrence<'a> {
         let first = self.first();
         let below = |at: usize| self.marks.get(at + 1);
         let usual_shape = below(self.members[self.members.len() / 2]).map(Shape::of);
-        self.shape == Shape::Path
-            || self.is_label()
+        self.are_marked()
             || self.share(|at| usual_shape.as_ref().zip(below(at)).is_some_and(|(usual, below)| usual.fits(below)))
                 >= 0.7
             || self.share(|at| below(at).is_some_and(|below| below.indent > first.indent)) >= 0.8

@@ -62,6 +62,8 @@ pub struct Table {
     gutter: usize,
     /// The offset of the last row.
     row: u64,
+    /// The offset of the title above the last group of rows, if the table has such groups.
+    group: Option<u64>,
     outliers: Outliers,
 }
 
@@ -73,6 +75,7 @@ impl Table {
             columns: Vec::new(),
             gutter: 0,
             row: 0,
+            group: None,
             outliers: Outliers::default(),
         }
     }
@@ -139,11 +142,16 @@ impl LineFormat for Table {
             last.candidate.companion = NonZero::new(line.offset);
             return (note, self.count_values(body, note, line.offset));
         }
+        let starts_paragraph = !line.is_blank() && above.last().is_some_and(|last| last.candidate.is_blank());
+        if note == Note::Stray && starts_paragraph && self.syntax.rows > 0 {
+            line.parent = Some(self.syntax.header);
+            self.group = Some(line.offset);
+        }
         if note != Note::Row {
             return (note, 0);
         }
         self.row = line.offset;
-        line.parent = Some(self.syntax.header);
+        line.parent = self.group.max(Some(self.syntax.header));
         self.gutter = line.text.len().saturating_sub(seen.reading.body.len());
         if let Some(header) = index_of(above, self.syntax.header).filter(|_| self.syntax.rows == 1) {
             let rule = above.get(header + 1).and_then(|rule| NonZero::new(rule.candidate.offset));
@@ -155,7 +163,7 @@ impl LineFormat for Table {
     }
 
     fn open_parents(&self) -> Vec<u64> {
-        vec![self.syntax.header, self.row]
+        [self.syntax.header, self.row].into_iter().chain(self.group).collect()
     }
 
     fn score(&mut self, entries: &mut [Entry<Self::Note>], _: bool) {

@@ -31,10 +31,13 @@ impl Layout {
             let words = names.clone().filter(|name| {
                 !name.starts_with(|first: char| first.is_ascii_digit()) && name.contains(char::is_alphabetic)
             });
+            // A colon after the first name alone makes the others its value.
+            let is_field = names.clone().next().is_some_and(|first| first.ends_with(':'))
+                && (line.starts_with(' ') || !line.ends_with(':'));
             // A line of code may end in a separator too, but it has a blank after the others.
             !(line.ends_with([',', ';']) && (line.contains(' ') || cells.len() < 4))
                 && names.clone().count() >= 2
-                && !names.clone().next().is_some_and(|first| first.ends_with(':') && line.starts_with(' '))
+                && !is_field
                 && 2 * words.count() > names.clone().count()
                 && names.into_iter().all(is_name)
         };
