@@ -53,6 +53,7 @@ describe("a generated series", () => {
     [(at) => `>>> ${nameOf(at)}`, /^>>> /],
     [(at) => `owner=${nameOf(at)}\nshelves: ${at}`, /^owner=/],
     [(at) => `${nameOf(at)}@1.${at}\nFIRINGS:`, /@/],
+    [(at) => `Module ${nameOf(at)}`, /^Module /],
     [(at) => `    Folder: C:\\${nameOf(at)}`, /^ {4}Folder/],
   ];
   const BODIES = [
@@ -119,6 +120,7 @@ describe("files that are printed one after another", () => {
     ["## NAME", code],
     ['<file path="src/NAME.js">', code],
     ["--- docs/NAME.md", prose],
+    ["Topic: NAME", prose],
   ])("keep titles such as %s", (title, content) => {
     const titles = Array.from({ length: 8 }, (_, at) => title.replace("NAME", nameOf(at)));
     const output = titles.map((line, at) => `${line}\n${content(at)}`).join("");
@@ -240,4 +242,9 @@ test("a diff of more files than can be named shows some changes, and counts the 
     `diff --git a/${at}.c b/${at}.c\n--- a/${at}.c\n+++ b/${at}.c\n@@ -1 +1 @@\n-cold(${at});\n+hot(${at});`;
   const { text } = cutAuto(lines(400, file), 2048);
   expect([text.match(/^\+hot/gm).length > 3, text.match(/^diff/gm).length + hidden(text, "file")]).toEqual([true, 400]);
+});
+
+test("a trace that marks some lines with +++ is no diff", () => {
+  const call = (at) => (at % 50 === 3 ? "+++ exited with 0 +++" : `opened ${nameOf(at)} as ${at}`);
+  expect(cutAuto(lines(900, call), 1024).format).toBe("text");
 });

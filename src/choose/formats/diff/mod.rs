@@ -29,7 +29,8 @@ fn vote(sample: &Sample, to_beat: f32) -> f32 {
     let mut has_file = false;
     sample.vote(1.25, to_beat, |line| {
         let is_in_diff = syntax.read(line.offset, &line.reading, true).is_some() || syntax.file.is_some();
-        has_file |= syntax.file.is_some();
+        // A tracer marks its own lines with `+++` too, but no hunk follows those.
+        has_file |= syntax.file.is_some() && (syntax.hunk.is_some() || line.reading.body.starts_with("diff -"));
         has_file && (is_in_diff || line.reading.body.starts_with(['+', '-', ' ']))
     })
 }

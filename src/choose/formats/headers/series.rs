@@ -65,7 +65,12 @@ fn is_member(mark: &Mark, shape: &Shape) -> bool {
         Shape::File { .. } => mark.may_be(Form::PathTitle) || mark.allowed == Allowed::LikeFirstTitle,
         _ => mark.form.is_none() && mark.may_be(form_of_members(shape)),
     };
-    may_be && shape.fits(mark) && !mark.text.starts_with(['}', ')', ']']) && rule_sign(mark.text).is_none()
+    may_be && shape.fits(mark) && !goes_on(mark.text) && rule_sign(mark.text).is_none()
+}
+
+/// Whether `text` closes something, or is a remark behind dots.
+fn goes_on(text: &str) -> bool {
+    text.starts_with(['}', ')', ']']) || (text.starts_with("..") && text.trim_start_matches('.').starts_with(' '))
 }
 
 /// The lines of a text that have one shape.
@@ -123,8 +128,11 @@ impl<'a> Recurrence<'a> {
     /// Whether most have other lines under them. A runner may end each part as it started it, so its lines come in pairs.
     fn are_apart(&self) -> bool {
         let adjacent = self.share(|at| self.marks.get(at + 1).is_some_and(|below| self.shape.fits(below)));
-        let are_few = 8 * self.members.len() <= self.marks.len();
-        adjacent <= if self.is_label() && are_few { 0.7 } else { 0.25 }
+        adjacent <= if self.is_label() && self.are_few() { 0.7 } else { 0.25 }
+    }
+
+    fn are_few(&self) -> bool {
+        8 * self.members.len() <= self.marks.len()
     }
 
     /// Whether the lines below them go on as they do. Such lines are rows, whose first words come round in turn.
@@ -160,6 +168,12 @@ impl<'a> Recurrence<'a> {
         }
     }
 
+    /// Whether they are few, and each is the same word and a name, as `Module kiln` is.
+    fn are_titles(&self) -> bool {
+        let is_title = |at: usize| self.marks[at].text.split_ascii_whitespace().count() == 2;
+        self.first().allowed == Allowed::All && self.are_few() && self.are_distinct() && self.share(is_title) >= 0.9
+    }
+
     /// Whether they start paragraphs, and either most paragraphs start so or they go on alike. Prose does neither.
     fn start_the_paragraphs(&self) -> bool {
         let first = self.first();
@@ -185,6 +199,7 @@ impl<'a> Recurrence<'a> {
         let below = |at: usize| self.marks.get(at + 1);
         let usual_shape = below(self.members[self.members.len() / 2]).map(Shape::of);
         self.are_marked()
+            || self.are_titles()
             || self.share(|at| usual_shape.as_ref().zip(below(at)).is_some_and(|(usual, below)| usual.fits(below)))
                 >= 0.7
             || self.share(|at| below(at).is_some_and(|below| below.indent > first.indent)) >= 0.8

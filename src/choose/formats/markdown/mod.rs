@@ -109,11 +109,7 @@ impl LineFormat for Markdown {
     const MODE: Mode = Mode::Passages;
 
     fn headers(&self, note: &Note) -> Allowed {
-        match note.element {
-            Element::Text if self.headings.is_empty() => Allowed::TitlesAndSeries,
-            Element::Text => Allowed::Titles,
-            _ => Allowed::None,
-        }
+        if note.element == Element::Text { Allowed::TitlesAndSeries } else { Allowed::None }
     }
 
     fn is_quoted(_: &Note) -> bool {
