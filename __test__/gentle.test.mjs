@@ -19,6 +19,7 @@ test.each([
   ["form feeds and vertical tabs", "(defun fire ())\n\f\n(defun cool ())\v\n"],
   ["separators", "8=FIX\x019=65\x01\n7\x1famber\x1e\n"],
   ["escapes that start no sequence", "nnoremap x ifire\x1bdd\x1b\n\x1b$B$+$^\x1b(B\n"],
+  ["a backspace that underlines nothing", "_\b = 1\n"],
   ["a bell, a delete, a backspace and a C1 control", "a\x07 b\x7f c\bd \u0085 \u009b31m\n"],
 ])("%s: unchanged", (_, output) => {
   expect(cut(output, { keep: "auto", maxInputBytes: 1 << 20 }).text).toBe(output);

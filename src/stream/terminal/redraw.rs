@@ -21,8 +21,9 @@ pub fn returns_redraw(line: &str, from_start: bool) -> bool {
 /// Whether the backspaces in `line` redraw it: there are several, or one makes a letter bold or underlined.
 pub fn backspaces_redraw(line: &str) -> bool {
     let Some((before, after)) = line.split_once('\x08') else { return false };
-    let is_overstrike = before.chars().next_back().is_some_and(|first| first == '_' || after.starts_with(first));
-    is_overstrike || after.contains('\x08')
+    let is_bold = before.chars().next_back().is_some_and(|letter| after.starts_with(letter));
+    let is_underlined = before.ends_with('_') && after.starts_with(char::is_alphanumeric);
+    is_bold || is_underlined || after.contains('\x08')
 }
 
 /// A line without its sequences.
