@@ -17,6 +17,8 @@ pub fn value_after_arrow(old: Cursor) -> Option<Cursor> {
         None if next.take("(") => {
             next = next.after({ next }.take_while(|byte| byte != b')' && byte != b'\n').len() + 1)
         }
+        // The arrow after the last parameter of a function leads to its type or its body.
+        None if next.word(b"").ends_with(b")") => return None,
         None => next = next.after(next.word(b"").len()),
     }
     next.at = next.at.min(next.text.len());

@@ -72,7 +72,13 @@ pub fn after_flag(cue: Cursor, flag: &'static str, found: &mut Found) -> Option<
         // The flag also stands for a port, a path and a patch, which have dots, slashes or only one case.
         let word = value.sampled().word(b"");
         let has_both_cases = word.iter().any(u8::is_ascii_uppercase) && word.iter().any(u8::is_ascii_lowercase);
-        has_both_cases && Look::of(word) == Look::Random && !word.iter().any(|byte| b"./:=_".contains(byte))
+        let is_generated =
+            has_both_cases && Look::of(word) == Look::Random && !word.iter().any(|byte| b"./:=_".contains(byte));
+        // A client of a database is given its user, and then its password with no blank.
+        let follows_user = !is_parted && [" -u", " --user"].iter().any(|flag| contains(cue.line_before(), flag));
+        // A shorter word is more likely the rest of a flag, such as `-print0`.
+        let is_password = word.len() >= 8 && word[0].is_ascii_alphabetic() && Look::of(word) >= Look::Numbered;
+        is_generated || (follows_user && is_password)
     } else {
         value = value.after(value.sampled().word(b":/=").len());
         let password = (is_parted && value.take(":")).then(|| value.sampled().word(b""))?;
@@ -100,4 +106,16 @@ pub fn in_sql(cue: Cursor, spelling: &'static str, found: &mut Found) -> Option<
         None => (value.sampled().word(b";"), Look::Numbered),
     };
     found.add(value, (is_statement && Look::of(password) >= least && is_password(password)).then_some(password)?)
+}
+
+/// The password in `SET PASSWORD FOR user = '…'` of SQL.
+pub fn for_sql_user(cue: Cursor, spelling: &'static str, found: &mut Found) -> Option<()> {
+    let mut value = cue.after(spelling.len());
+    value.take_while(|byte| byte > b' ' && byte != b'=');
+    value.skip_blanks();
+    value.take("=").then_some(())?;
+    value.skip_blanks();
+    let quote = value.take_quote()?;
+    let password = value.sampled().quoted(quote)?;
+    found.add(value, (Look::of(password) >= Look::Words && is_password(password)).then_some(password)?)
 }

@@ -105,7 +105,7 @@ const SHAPES: &[Shape] = &[
             // Placeholders and prose
             "TOKEN=$CI_TOKEN", "SECRET=[secure]", "token: ${{ secrets.DEPLOY_TOKEN }}", "API_KEY=your-key-here", "Authorization: Bearer YOUR_TOKEN", "Authorization: failed for user 7",
             r#"{"password":"Enter your password"}"#, r#"{"password":"Passwort"}"#, "invalid token: expected a name", "  --token TOKEN   the token to use", "use --password instead of it", "--- PASS: TestSha1a2b3c4d",
-            "the password has 12 characters", "- name: DB_PASSWORD\n  valueFrom: {key: db}\n- name: PORT\n  value: 5432abc", r#"[{"name":"token"},{"value":"…"}]"#, "password: {\n  default: \"Passwort\"\n}", "id,password,address1", r#"write("native_password", "latin1")"#, "class Login:\n    password: Hashable", "password = x => candidate",
+            "the password has 12 characters", "- name: DB_PASSWORD\n  valueFrom: {key: db}\n- name: PORT\n  value: 5432abc", r#"[{"name":"token"},{"value":"…"}]"#, "password: {\n  default: \"Passwort\"\n}", "id,password,address1", r#"write("native_password", "latin1")"#, "class Login:\n    password: Hashable", "password = x => candidate", "def sign(token: Any) -> SigV4Auth:",
             // Settings about a secret, and other keys
             "MAX_TOKENS=4096", "TOKEN_EXPIRY=3600000", "TOKEN_FILE=/run/token", "USE_TOKEN=false", "BY_PASS_RATE=0.95", "SECRET_SCANNING=enabled", "CREDENTIALS=/etc/shop/key.json", "PWD=/home/bot",
             "PublicKeyToken=b77a5c56", "nextPageToken: …", "CACHE_KEY=…", "key: …", "secret_id = …", r#""auth-token": "^5.0.2""#,
@@ -120,6 +120,16 @@ const SHAPES: &[Shape] = &[
         cues: &["identified "], find: logins::in_sql, has_lines: false,
         examples: &["CREATE USER bot IDENTIFIED BY '«swordfish»';", "alter user bot identified with sha256_password by '«a b c»'", "CREATE USER bot IDENTIFIED BY «Summer2031»;"],
         others: &["it is identified by 'name' alone", "IDENTIFIED BY '${PASSWORD}'", "identified by sha256sum"],
+    },
+    Shape {
+        cues: &["set password for "], find: logins::for_sql_user, has_lines: false,
+        examples: &["SET PASSWORD FOR 'bot'@'%' = '«swordfish»';"],
+        others: &["set password for the user 'bot'", "SET PASSWORD FOR bot = '${PASSWORD}'"],
+    },
+    Shape {
+        cues: &["/key/", "/apikey/"], find: urls::after_key, has_lines: false,
+        examples: &["https://hub.example/trigger/deploy/with/key/«…»", "https://api.example/apikey/«…»/orders"],
+        others: &["https://keys.example/key/0123456789ABCDEF0123456789ABCDEF", "cache/key/…"],
     },
     Shape {
         cues: &["hook"], find: urls::of_webhook, has_lines: false,
@@ -149,8 +159,8 @@ const SHAPES: &[Shape] = &[
     },
     Shape {
         cues: &[" -u", "-user", " -p"], find: logins::after_flag, has_lines: false,
-        examples: &["curl -u bot:«hunter2» shop.example", "curl --proxy-user 'bot:«…»'", "mysql -p«…» shop"],
-        others: &["docker run -u 1000:1000 --user www-data:www-data -p 8080:80", "git log -p 3f9a1b2c4d5e", "mkdir -p /tmp/…"],
+        examples: &["curl -u bot:«hunter2» shop.example", "curl --proxy-user 'bot:«…»'", "mysql -p«…» shop", "mysqldump -ubot -p«summer2031» shop"],
+        others: &["docker run -u 1000:1000 --user www-data:www-data -p 8080:80", "git log -p 3f9a1b2c4d5e", "mkdir -p /tmp/…", "docker run -u bot -p8080:80", "find . -user bot -print0"],
     },
     Shape {
         cues: &[private_key::BEGIN], find: private_key::block, has_lines: true,

@@ -1,7 +1,7 @@
 //! Secrets in the path of a URL. Whoever has the address of a webhook or a bot can use it.
 
 use super::Found;
-use super::cursor::{Cursor, is_among, is_in_token, run_back};
+use super::cursor::{Cursor, contains, is_among, is_in_token, run_back};
 use super::look::Look;
 
 const MIN_SECRET_BYTES: usize = 16;
@@ -50,6 +50,17 @@ fn generated_path(mut cursor: Cursor, found: &mut Found) -> Option<()> {
         }
     }
     None
+}
+
+/// A generated segment of a URL's path that the segment before it calls a key.
+pub fn after_key(cue: Cursor, spelling: &'static str, found: &mut Found) -> Option<()> {
+    let start = cue.after(spelling.len());
+    let key = { start }.take_while(is_in_token);
+    let url = cue.line_before().rsplit(u8::is_ascii_whitespace).next()?;
+    // The fingerprint of a public key is in hexadecimal.
+    let is_secret =
+        key.len() >= MIN_SECRET_BYTES && Look::of(key) == Look::Random && !key.iter().all(u8::is_ascii_hexdigit);
+    found.add(start, (is_secret && contains(url, "://")).then_some(key)?)
 }
 
 /// The token of a bot, which is its number, a colon and a key that starts with `AA`.
