@@ -2,6 +2,7 @@
 //! so none is ever shown under another's header.
 
 mod mark;
+mod recurrence;
 mod series;
 mod shape;
 

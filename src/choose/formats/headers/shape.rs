@@ -1,8 +1,8 @@
 //! What the headers of a series have in common.
 
-use super::mark::{Allowed, Mark};
+use super::mark::{Allowed, Form, Mark};
 use crate::choose::formats::code::looks_like_code;
-use crate::choose::syntax::header::lead_of_file;
+use crate::choose::syntax::header::{lead_of_file, rule_sign};
 use crate::choose::syntax::path::{has_extension, is_path};
 use crate::text::runs::run;
 
@@ -44,6 +44,20 @@ impl Shape {
         signs.iter().any(|&sign| sign != WORDS && sign != b',').then_some(Self::Punctuation(signs))
     }
 
+    /// The form of the headers that have it. A path names a whole file, which may have sections of its own.
+    pub fn form(&self) -> Form {
+        if matches!(self, Self::Path | Self::File { .. }) { Form::PathTitle } else { Form::Series }
+    }
+
+    /// Whether `mark` has it, and may be a header.
+    pub fn has_header(&self, mark: &Mark) -> bool {
+        let may_be = match self {
+            Self::File { .. } => mark.may_be(self.form()) || mark.allowed == Allowed::LikeFirstTitle,
+            _ => mark.form.is_none() && mark.may_be(self.form()),
+        };
+        may_be && self.fits(mark) && !goes_on(mark.text) && rule_sign(mark.text).is_none()
+    }
+
     pub fn fits(&self, mark: &Mark) -> bool {
         let text = mark.text;
         match self {
@@ -60,6 +74,11 @@ impl Shape {
             Self::Punctuation(signs) => mark.indent == 0 && punctuation(text).eq(signs.iter().copied()),
         }
     }
+}
+
+/// Whether `text` closes something, or is a remark behind dots.
+fn goes_on(text: &str) -> bool {
+    text.starts_with(['}', ')', ']']) || (text.starts_with("..") && text.trim_start_matches('.').starts_with(' '))
 }
 
 /// The first word of `text`, without any value that is joined to it, as in `subject=kiln`.
