@@ -1,5 +1,7 @@
 //! Looks things up by keys of four bytes, at about the same cost for thousands of them as for one.
 
+use rustc_hash::FxHashMap;
+
 const BITS: usize = 1 << 18;
 
 /// The first four of `bytes`, with zeros for any that it lacks.
@@ -17,8 +19,8 @@ pub fn hash(key: u32, bits: u32) -> usize {
 
 /// Things that are looked for, by their keys. A bit for the hash of each key rules out most places in a text at once.
 pub struct Sieve<T> {
-    /// Sorted by key.
-    entries: Vec<(u32, T)>,
+    /// Those of each key are sorted.
+    things: FxHashMap<u32, Vec<T>>,
     hashes: Box<[u32; BITS / 32]>,
     /// These bits are set in a key before it is looked up, so that they make no difference.
     ignored_bits: u32,
@@ -34,7 +36,11 @@ impl<T: Copy + Ord> Sieve<T> {
         }
         entries.sort_unstable();
         entries.dedup();
-        Self { entries, hashes, ignored_bits }
+        let mut things = FxHashMap::<u32, Vec<T>>::default();
+        for (key, thing) in entries {
+            things.entry(key).or_default().push(thing);
+        }
+        Self { things, hashes, ignored_bits }
     }
 
     /// Each thing whose key is in `text`, with the offset of that key, in the order of the text.
@@ -42,8 +48,7 @@ impl<T: Copy + Ord> Sieve<T> {
         let places = std::iter::successors(self.next_place(text, 0), |at| self.next_place(text, at + 1));
         places.flat_map(|at| {
             let key = key_of(&text[at..]) | self.ignored_bits;
-            let from_first = &self.entries[self.entries.partition_point(|&(other, _)| other < key)..];
-            from_first.iter().take_while(move |&&(other, _)| other == key).map(move |&(_, thing)| (at, thing))
+            self.things.get(&key).into_iter().flatten().map(move |&thing| (at, thing))
         })
     }
 

@@ -50,10 +50,11 @@ fn is_coded(word: &str) -> bool {
 
 impl Names {
     pub fn of(focus: &str) -> Self {
-        let count = compounds(focus).count();
+        let words = Vec::from_iter(compounds(focus));
+        let count = words.len();
         let is_short = count <= SHORT_FOCUS_WORDS && focus.len() <= 16 * SHORT_FOCUS_WORDS;
         let mut names = FxHashMap::default();
-        for (at, word) in compounds(focus).enumerate() {
+        for (at, word) in words.into_iter().enumerate() {
             let start = word.as_ptr().addr() - focus.as_ptr().addr();
             let is_marked = focus[..start].ends_with('`') || focus[start + word.len()..].starts_with('(');
             if !(is_short || is_marked || is_coded(word)) {

@@ -104,14 +104,16 @@ pub fn each_term(text: &str, terms: &mut impl Terms) {
 
 /// All the terms of a text, and the initials of its words.
 pub struct AllTerms {
-    /// How often the text has each.
-    pub counts: FxHashMap<u64, u32>,
+    /// Each term, in the order of the text, and how often the text has it.
+    pub counts: Vec<(u64, u32)>,
+    pub index_of_term: FxHashMap<u64, u32>,
     pub has_initials: Vec<bool>,
 }
 
 impl AllTerms {
     pub fn of(text: &str) -> Self {
-        let mut all = Self { counts: FxHashMap::default(), has_initials: vec![false; INITIALS] };
+        let mut all =
+            Self { counts: Vec::new(), index_of_term: FxHashMap::default(), has_initials: vec![false; INITIALS] };
         each_term(text, &mut all);
         all
     }
@@ -124,7 +126,11 @@ impl Terms for AllTerms {
     }
 
     fn take(&mut self, term: u64) -> bool {
-        *self.counts.entry(term).or_default() += 1;
+        let index = *self.index_of_term.entry(term).or_insert_with(|| {
+            self.counts.push((term, 0));
+            self.counts.len() as u32 - 1
+        });
+        self.counts[index as usize].1 += 1;
         true
     }
 }
@@ -135,7 +141,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     fn terms(text: &str) -> BTreeSet<u64> {
-        AllTerms::of(text).counts.into_keys().collect()
+        AllTerms::of(text).index_of_term.into_keys().collect()
     }
 
     #[test]

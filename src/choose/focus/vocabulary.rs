@@ -26,10 +26,7 @@ fn log2(value: f32) -> f32 {
 
 impl Vocabulary {
     pub fn new(focus: &str, weights: &Weights) -> Self {
-        let AllTerms { counts, has_initials } = AllTerms::of(focus);
-        // The order of a hash map differs between the backends.
-        let mut terms = Vec::from_iter(counts);
-        terms.sort_unstable();
+        let AllTerms { counts, index_of_term, has_initials } = AllTerms::of(focus);
         let worth = |&(term, count): &(u64, u32)| {
             let of_sort = match term & SORT_BITS {
                 NAME => weights.name,
@@ -39,8 +36,7 @@ impl Vocabulary {
             of_sort * (1.0 + weights.repeated * log2(count as f32))
         };
         let made_names = std::iter::repeat_n(weights.made_name, MADE_NAMES);
-        let worths = terms.iter().map(worth).chain(made_names).collect();
-        let index_of_term = terms.iter().map(|&(term, _)| term).zip(0..).collect();
+        let worths = counts.iter().map(worth).chain(made_names).collect();
         Self { index_of_term, has_initials, worths, names: Names::of(focus) }
     }
 

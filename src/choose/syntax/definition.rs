@@ -47,7 +47,10 @@ pub fn in_line(text: &str, opens_block: bool) -> Option<(&str, Definition)> {
     }
     let keyword = first_word(text);
     let text = after_receiver(text).unwrap_or(text);
-    let is_in_head = |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || b"_-.$@#&*/\"' \t".contains(&byte);
+    let is_sign_of_head = |byte: u8| {
+        matches!(byte, b'_' | b'-' | b'.' | b'$' | b'@' | b'#' | b'&' | b'*' | b'/' | b'"' | b'\'' | b' ' | b'\t')
+    };
+    let is_in_head = |byte: u8| byte.is_ascii_alphanumeric() || !byte.is_ascii() || is_sign_of_head(byte);
     let (head, rest) = text.split_at(run(text.as_bytes(), is_in_head));
     let words = head.split_ascii_whitespace().count();
     let is_member = words == 1 && head.trim_start_matches(['.', '"']).contains('.') && !head.starts_with('"');

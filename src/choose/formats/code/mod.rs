@@ -167,8 +167,7 @@ impl LineFormat for Code {
             let may_define = !text.starts_with(CLOSERS) && !is_statement_keyword(text);
             self.open.push(Open { offset: line.offset, indent, may_define });
         }
-        let has_label =
-            text.split_once(": ").is_some_and(|(label, _)| label.bytes().all(|byte| byte.is_ascii_alphabetic()));
+        let has_label = text.trim_start_matches(|sign: char| sign.is_ascii_alphabetic()).starts_with(": ");
         let may_be_header = (line.parent.is_none() || (has_label && follows_end)) && may_start_record(text);
         let headers = if may_be_header { Allowed::All } else { Allowed::TitlesAndSettings };
         Note { joint, headers }
