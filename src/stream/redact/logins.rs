@@ -62,29 +62,38 @@ fn is_password(text: &[u8]) -> bool {
     !(is_path || is_code || is_placeholder(text) || is_among(text, &["password", "pass", "passwd", "pwd", "token"]))
 }
 
-/// The password in `-u user:password`, and a generated one after `-p`.
-pub fn after_flag(cue: Cursor, flag: &'static str, found: &mut Found) -> Option<()> {
+/// Where the value of the `flag` at `cue` starts, and whether a blank or `=` parts it from the flag.
+fn value_of_flag<'a>(cue: Cursor<'a>, flag: &str) -> Option<(Cursor<'a>, bool)> {
     let mut value = cue;
     value.take(flag).then_some(())?;
     let is_parted = value.take("=") || value.skip_blanks() > 0;
     value.take_quote();
-    let is_secret = if flag == " -p" {
-        // The flag also stands for a port, a path and a patch, which have dots, slashes or only one case.
-        let word = value.sampled().word(b"");
-        let has_both_cases = word.iter().any(u8::is_ascii_uppercase) && word.iter().any(u8::is_ascii_lowercase);
-        let is_generated =
-            has_both_cases && Look::of(word) == Look::Random && !word.iter().any(|byte| b"./:=_".contains(byte));
-        // A client of a database is given its user, and then its password with no blank.
-        let follows_user = !is_parted && [" -u", " --user"].iter().any(|flag| contains(cue.line_before(), flag));
-        // A shorter word is more likely the rest of a flag, such as `-print0`.
-        let is_password = word.len() >= 8 && word[0].is_ascii_alphabetic() && Look::of(word) >= Look::Numbered;
-        is_generated || (follows_user && is_password)
-    } else {
-        value = value.after(value.sampled().word(b":/=").len());
-        let password = (is_parted && value.take(":")).then(|| value.sampled().word(b""))?;
-        // A user and a group look the same, but are words or numbers.
-        Look::of(password) >= Look::Numbered && !password.iter().all(u8::is_ascii_digit)
-    };
+    Some((value, is_parted))
+}
+
+/// The password in `-u user:password`.
+pub fn after_user_flag(cue: Cursor, flag: &'static str, found: &mut Found) -> Option<()> {
+    let (user, is_parted) = value_of_flag(cue, flag)?;
+    let mut value = user.after(user.sampled().word(b":/=").len());
+    let password = (is_parted && value.take(":")).then(|| value.sampled().word(b""))?;
+    // A user and a group look the same, but are words or numbers.
+    let is_secret = Look::of(password) >= Look::Numbered && !password.iter().all(u8::is_ascii_digit);
+    found.add(value, is_secret.then(|| value.word(b""))?)
+}
+
+/// The password after `-p`, if it is generated or follows a user.
+pub fn after_password_flag(cue: Cursor, flag: &'static str, found: &mut Found) -> Option<()> {
+    let (value, is_parted) = value_of_flag(cue, flag)?;
+    let word = value.sampled().word(b"");
+    let look = Look::of(word);
+    // The flag also stands for a port, a path and a patch, which have dots, slashes or only one case.
+    let has_both_cases = word.iter().any(u8::is_ascii_uppercase) && word.iter().any(u8::is_ascii_lowercase);
+    let is_generated = has_both_cases && look == Look::Random && !word.iter().any(|byte| b"./:=_".contains(byte));
+    // A shorter word is more likely the rest of a flag, such as `-print0`.
+    let may_be_password = word.len() >= 8 && word[0].is_ascii_alphabetic() && look >= Look::Numbered;
+    // A client of a database is given its user, and then its password with no blank.
+    let follows_user = || !is_parted && [" -u", " --user"].iter().any(|flag| contains(cue.line_before(), flag));
+    let is_secret = is_generated || (may_be_password && follows_user());
     found.add(value, is_secret.then(|| value.word(b""))?)
 }
 

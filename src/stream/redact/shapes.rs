@@ -158,9 +158,14 @@ const SHAPES: &[Shape] = &[
         ],
     },
     Shape {
-        cues: &[" -u", "-user", " -p"], find: logins::after_flag, has_lines: false,
-        examples: &["curl -u bot:«hunter2» shop.example", "curl --proxy-user 'bot:«…»'", "mysql -p«…» shop", "mysqldump -ubot -p«summer2031» shop"],
-        others: &["docker run -u 1000:1000 --user www-data:www-data -p 8080:80", "git log -p 3f9a1b2c4d5e", "mkdir -p /tmp/…", "docker run -u bot -p8080:80", "find . -user bot -print0"],
+        cues: &[" -u", "-user"], find: logins::after_user_flag, has_lines: false,
+        examples: &["curl -u bot:«hunter2» shop.example", "curl --proxy-user 'bot:«…»'"],
+        others: &["docker run -u 1000:1000 --user www-data:www-data -p 8080:80"],
+    },
+    Shape {
+        cues: &[" -p"], find: logins::after_password_flag, has_lines: false,
+        examples: &["mysql -p«…» shop", "mysqldump -ubot -p«summer2031» shop"],
+        others: &["git log -p 3f9a1b2c4d5e", "mkdir -p /tmp/…", "docker run -u bot -p8080:80", "find . -user bot -print0"],
     },
     Shape {
         cues: &[private_key::BEGIN], find: private_key::block, has_lines: true,
