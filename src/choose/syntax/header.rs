@@ -42,6 +42,11 @@ pub fn lead_of_file(text: &str) -> Option<&str> {
     (is_file(name) && is_lead()).then_some(lead)
 }
 
+/// Whether `text` is the command that a diff prints above each of its files, as `diff --git a/kiln.c b/kiln.c` is.
+pub fn is_diff_command(text: &str) -> bool {
+    text.starts_with("diff -")
+}
+
 /// Whether `text` starts a section of settings, as `[kiln]` and `[[package]]` do.
 pub fn is_section(text: &str) -> bool {
     let uncommented = text.strip_prefix('[').and_then(|text| text.split(" #").next());

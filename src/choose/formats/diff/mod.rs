@@ -13,6 +13,7 @@ use crate::choose::budget::index_of;
 use crate::choose::budget::rank::fade;
 use crate::choose::focus::{Mode, Role};
 use crate::choose::render::{Counted, Line, Outline};
+use crate::choose::syntax::header::is_diff_command;
 use crate::choose::weights::weights;
 
 pub use syntax::{DiffLine, Syntax};
@@ -30,7 +31,7 @@ fn vote(sample: &Sample, to_beat: f32) -> f32 {
     sample.vote(1.25, to_beat, |line| {
         let is_in_diff = syntax.read(line.offset, &line.reading, true).is_some() || syntax.file.is_some();
         // A tracer marks its own lines with `+++` too, but no hunk follows those.
-        has_file |= syntax.file.is_some() && (syntax.hunk.is_some() || line.reading.body.starts_with("diff -"));
+        has_file |= syntax.file.is_some() && (syntax.hunk.is_some() || is_diff_command(line.reading.body));
         has_file && (is_in_diff || line.reading.body.starts_with(['+', '-', ' ']))
     })
 }

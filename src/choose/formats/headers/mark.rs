@@ -1,6 +1,8 @@
 //! What the form of each line, and of those beside it, says of whether it is a header.
 
-use crate::choose::syntax::header::{banner_sign, is_option, is_path_title, is_section, rule_sign, without_graph};
+use crate::choose::syntax::header::{
+    banner_sign, is_diff_command, is_option, is_path_title, is_section, rule_sign, without_graph,
+};
 use crate::choose::syntax::path::is_path;
 use crate::choose::words::scan::Reading;
 
@@ -82,6 +84,11 @@ impl Mark<'_> {
     pub fn may_be(&self, form: Form) -> bool {
         self.text.len() <= MAX_HEADER_BYTES && self.allowed.has(form)
     }
+
+    /// A line that is allowed any form is allowed that of a title.
+    fn may_have_form(&self) -> bool {
+        self.may_be(Form::PathTitle)
+    }
 }
 
 /// The marks of the lines that have these `bodies`. The first of them `starts_paragraph` or not.
@@ -96,7 +103,7 @@ pub fn marks<'a>(bodies: impl Iterator<Item = (&'a str, Allowed)>, mut starts_pa
     }
     // A rule is a header only if the line below it is none, so the lines are judged from the last.
     for at in (0..marks.len()).rev() {
-        if marks[at].may_be(Form::PathTitle) {
+        if marks[at].may_have_form() {
             marks[at].form = form_of(&marks, at).filter(|&form| marks[at].may_be(form));
         }
     }
@@ -120,7 +127,7 @@ fn form_of(marks: &[Mark], at: usize) -> Option<Form> {
     if is_path_title(mark.text) || (mark.allowed == Allowed::All && is_folder()) {
         return Some(Form::PathTitle);
     }
-    if mark.text.starts_with("diff -") {
+    if is_diff_command(mark.text) {
         return Some(Form::DiffFile);
     }
     if is_section(mark.text) {
